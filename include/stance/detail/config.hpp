@@ -1,0 +1,29 @@
+// Compiler hints. Each has a plain fallback, and none changes a type's layout.
+#pragma once
+
+#if defined(__GNUC__)
+#define STANCE_INLINE [[gnu::always_inline]] inline
+#define STANCE_NOINLINE [[gnu::noinline]] inline
+#define STANCE_COLD [[gnu::cold, gnu::noinline]] inline
+#elif defined(_MSC_VER)
+#define STANCE_INLINE __forceinline
+#define STANCE_NOINLINE __declspec(noinline) inline
+#define STANCE_COLD __declspec(noinline) inline
+#else
+#define STANCE_INLINE inline
+#define STANCE_NOINLINE inline
+#define STANCE_COLD inline
+#endif
+
+// An exception type must be visible to be caught outside the shared library that threw it.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define STANCE_VISIBLE __attribute__((visibility("default")))
+#else
+#define STANCE_VISIBLE
+#endif
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define STANCE_HAS_EXCEPTIONS 1
+#else
+#define STANCE_HAS_EXCEPTIONS 0
+#endif
