@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.24)
-project(stance VERSION 0.1.0 DESCRIPTION "State machines for games" LANGUAGES CXX)
+
+file(STRINGS include/stance/version.hpp stance_version REGEX "^#define STANCE_VERSION_[A-Z]+ [0-9]+")
+string(REGEX MATCHALL "[0-9]+" stance_version "${stance_version}")
+list(JOIN stance_version "." stance_version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/stance/version.hpp)
+
+project(stance VERSION ${stance_version} DESCRIPTION "State machines for games" LANGUAGES CXX)
 
 add_library(stance INTERFACE)
 add_library(stance::stance ALIAS stance)
