@@ -1,14 +1,19 @@
-find_package(benchmark REQUIRED)
+set(STANCE_BENCH_OPTIMISATION -O2 CACHE STRING "The benchmarks' optimisation flag, whatever the build type (not MSVC)")
+
+set(BENCHMARK_ENABLE_TESTING OFF)
+set(BENCHMARK_ENABLE_INSTALL OFF)
+set(BENCHMARK_ENABLE_WERROR OFF)
+stance_find_or_fetch(benchmark benchmark::benchmark https://github.com/google/benchmark.git v1.9.1)
 
 # One Google Benchmark program, `bench_<name>`.
 function(stance_add_benchmark name)
     add_executable(bench_${name} ${ARGN})
     target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench)
     target_link_libraries(bench_${name} PRIVATE stance::stance benchmark::benchmark_main)
+    target_compile_definitions(bench_${name} PRIVATE NDEBUG)
+    if(NOT MSVC)
+        target_compile_options(bench_${name} PRIVATE ${STANCE_BENCH_OPTIMISATION})
+    endif()
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(suite IN LISTS suites)
-    cmake_path(GET suite PARENT_PATH folder)
-    add_subdirectory(${folder})
-endforeach()
+stance_add_subdirectories()

@@ -1,21 +1,47 @@
-set(STANCE_CASES_DIR "" CACHE PATH "A folder whose statecharts/ and plans/ hold conformance cases to run too")
-
-find_package(Catch2 REQUIRED)
+stance_find_or_fetch(Catch2 Catch2::Catch2 https://github.com/catchorg/Catch2.git v3.8.1)
+find_package(Threads REQUIRED)
 
 add_library(stance_test_support STATIC support/main.cpp support/allocations.cpp)
 target_include_directories(stance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(stance_test_support PUBLIC stance::stance Catch2::Catch2)
-target_compile_options(stance_test_support PUBLIC -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+target_link_libraries(stance_test_support PUBLIC stance::stance stance_warnings Catch2::Catch2 Threads::Threads)
 
-# One Catch2 program, `test_<name>`, run as the test `<name>`.
-function(stance_add_test name)
-    add_executable(test_${name} ${ARGN})
-    target_link_libraries(test_${name} PRIVATE stance_test_support)
-    add_test(NAME ${name} COMMAND test_${name})
+# Stance's own headers are left out, so that each test still has to include what it uses.
+target_precompile_headers(stance_test_support PRIVATE support/catch.hpp
+                          <algorithm> <chrono> <functional> <memory> <optional> <string> <vector>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+# A precompiled header only serves programs that are compiled as it was.
+function(stance_reuse_precompiled_header target)
+    get_target_property(sources ${target} SOURCES)
+    foreach(property COMPILE_OPTIONS COMPILE_FLAGS COMPILE_FEATURES CXX_STANDARD CXX_VISIBILITY_PRESET
+                     POSITION_INDEPENDENT_CODE VISIBILITY_INLINES_HIDDEN PRECOMPILE_HEADERS)
+        get_property(value TARGET ${target} PROPERTY ${property})
+        if(NOT "${value}" STREQUAL "${CMAKE_${property}}")
+            return()
+        endif()
+    endforeach()
+    foreach(source IN LISTS sources)
+        get_source_file_property(options ${source} COMPILE_OPTIONS)
+        if(options)
+            set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+        endif()
+    endforeach()
+    target_precompile_headers(${target} REUSE_FROM stance_test_support)
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(suite IN LISTS suites)
-    cmake_path(GET suite PARENT_PATH folder)
-    add_subdirectory(${folder})
-endforeach()
+# stance_add_test(name files... [LABELS labels...]): one Catch2 program, `test_<name>`, run as the test `<name>`.
+# .ci/run gives these labels a meaning:
+#   threads    also runs under ThreadSanitizer
+#   optimised  also runs at -O2
+#   once       runs with the first compiler only
+function(stance_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" LABELS)
+    add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
+    target_link_libraries(test_${name} PRIVATE stance_test_support)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES LABELS "${test_LABELS}")
+    # Deferred, because the caller may yet change the program's options.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL stance_reuse_precompiled_header test_${name})")
+endfunction()
+
+stance_add_subdirectories()

@@ -1,0 +1,42 @@
+# What Stance's own tests, examples and benchmarks share. A game that only links stance::stance sees none of it.
+include(FetchContent)
+
+set(STANCE_CASES_DIR "" CACHE PATH "A folder of conformance cases (statecharts/, plans/) and workloads (bench/)")
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(NOT DEFINED CMAKE_COMPILE_WARNING_AS_ERROR)
+    set(CMAKE_COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
+endif()
+
+add_library(stance_warnings INTERFACE)
+if(MSVC)
+    target_compile_options(stance_warnings INTERFACE /W4 /permissive- /utf-8 /bigobj)
+    target_compile_definitions(stance_warnings INTERFACE _CRT_SECURE_NO_WARNINGS)
+else()
+    target_compile_options(stance_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+endif()
+
+# Adds every folder here that has a CMakeLists.txt, so that a new suite needs no edit elsewhere.
+function(stance_add_subdirectories)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()
+
+# Uses the installed `package`, whatever its version, or else fetches `tag`. Warnings in its `target` are not ours.
+function(stance_find_or_fetch package target repository tag)
+    set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+    if(NOT DEFINED CMAKE_CXX_STANDARD)
+        set(CMAKE_CXX_STANDARD 20)
+    endif()
+    FetchContent_Declare(${package} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON FIND_PACKAGE_ARGS)
+    FetchContent_MakeAvailable(${package})
+
+    get_target_property(fetched ${target} ALIASED_TARGET)
+    if(fetched)
+        set_property(TARGET ${fetched} APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+                     $<TARGET_PROPERTY:${fetched},INTERFACE_INCLUDE_DIRECTORIES>)
+    endif()
+endfunction()

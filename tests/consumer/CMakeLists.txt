@@ -1,0 +1,17 @@
+# Builds and runs a game outside the checkout, in each of the ways that a game can get Stance.
+find_package(Git)
+
+set(ways find_package copy)
+if(Git_FOUND)
+    list(APPEND ways fetch_content)
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+    foreach(way IN LISTS ways)
+        add_test(NAME consumer_${way}
+                 COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DCHECKOUT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+                         -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DGIT=${GIT_EXECUTABLE}
+                         -P ${CMAKE_CURRENT_SOURCE_DIR}/build_game.cmake)
+        set_tests_properties(consumer_${way} PROPERTIES LABELS once)
+    endforeach()
+endif()

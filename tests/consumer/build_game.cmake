@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.24)
+
+foreach(folder "$ENV{TMPDIR}" "$ENV{TEMP}" /tmp)
+    if(IS_DIRECTORY "${folder}")
+        string(RANDOM LENGTH 10 suffix)
+        file(TO_CMAKE_PATH "${folder}/stance-consumer-${suffix}" work)
+        break()
+    endif()
+endforeach()
+
+function(fail why)
+    file(REMOVE_RECURSE ${work})
+    message(FATAL_ERROR "${why}")
+endfunction()
+
+function(run)
+    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${work} RESULT_VARIABLE failed)
+    if(failed)
+        fail("Failed: ${ARGN}")
+    endif()
+endfunction()
+
+# The working tree is copied, so that uncommitted changes are tested and a source archive can run this too.
+foreach(part .cmake CMakeLists.txt LICENSE bench examples include tests)
+    file(COPY ${CHECKOUT}/${part} DESTINATION ${work}/stance)
+endforeach()
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/game DESTINATION ${work})
+set(configure ${CMAKE_COMMAND} -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${COMPILER})
+
+if(WAY STREQUAL "fetch_content")
+    set(git ${GIT} -C stance -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
+    run(${git} init --quiet)
+    run(${git} add --all)
+    run(${git} commit --quiet --no-verify --message=Stance)
+    run(${git} branch release)
+    set(where -DURL=file://${work}/stance)
+elseif(WAY STREQUAL "find_package")
+    run(${configure} -S stance -B stance/build -DSTANCE_BUILD_TESTS=OFF -DSTANCE_BUILD_EXAMPLES=OFF)
+    run(${CMAKE_COMMAND} --install stance/build --prefix ${work}/installed)
+    # The package must survive a move, and the loss of its sources.
+    file(RENAME ${work}/installed ${work}/moved)
+    file(REMOVE_RECURSE ${work}/stance)
+    set(where -DCMAKE_PREFIX_PATH=${work}/moved)
+else()
+    file(RENAME ${work}/stance/include ${work}/game/vendor)
+endif()
+
+run(${configure} -S game -B build -DWAY=${WAY} -DVERSION=${VERSION} ${where})
+run(${CMAKE_COMMAND} --build build --config Debug)
+run(${CMAKE_CTEST_COMMAND} --test-dir build --build-config Debug --output-on-failure --no-tests=error)
+
+run(${CMAKE_COMMAND} --install build --config Debug --prefix ${work}/shipped)
+file(GLOB_RECURSE shipped ${work}/shipped/*)
+if(shipped)
+    fail("Stance added install rules to the game: ${shipped}")
+endif()
+
+file(REMOVE_RECURSE ${work})
