@@ -1,0 +1,4 @@
+// Goal-oriented action planning.
+#pragma once
+
+#include <stance/goap/planner.hpp>

@@ -1,0 +1,30 @@
+// Helpers for vectors that are used as bit sets or as scratch memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace stance::detail::planning {
+
+using Word = std::uint64_t;
+inline constexpr std::size_t word_bits = 64;
+
+constexpr std::size_t words_for(std::size_t bits) noexcept { return (bits + word_bits - 1) / word_bits; }
+constexpr Word bit_in_word(std::size_t bit) noexcept { return Word{1} << (bit % word_bits); }
+constexpr void set_bit(Word* words, std::size_t bit) noexcept { words[bit / word_bits] |= bit_in_word(bit); }
+
+/// After this, `extra` insertions cannot fail.
+template <class T>
+void make_room(std::vector<T>& items, std::size_t extra = 1) {
+    if (items.capacity() - items.size() < extra) items.reserve(items.size() * 2 + extra);
+}
+
+/// Makes the first `size` items usable, whatever they hold.
+template <class T>
+T* at_least(std::vector<T>& items, std::size_t size) {
+    if (items.size() < size) items.resize(size + size / 2);
+    return items.data();
+}
+
+}  // namespace stance::detail::planning

@@ -1,0 +1,205 @@
+// Cuts a problem down before it is searched, in time linear in the size of the domain.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <stance/goap/detail/buffers.hpp>
+#include <stance/goap/detail/task.hpp>
+#include <stance/goap/domain.hpp>
+
+namespace stance::detail::planning {
+
+class Pruner {
+public:
+    /// Fills `task`, unless the goal is plainly out of reach.
+    /// @return in that case, the condition that nothing provides.
+    std::optional<goap::Condition> prune(const goap::Domain& domain, const goap::World& world, const goap::Goal& goal,
+                                         const goap::Pricing& pricing, Task& task) {
+        domain.admit(world);
+        for (const goap::Condition condition : goal) domain.index_of(condition.fact(), "a goal");
+
+        reach_forward(domain, world, pricing);
+        for (const goap::Condition condition : goal) {
+            if (!literals_[condition.index()].reachable) return root_cause(domain, condition);
+        }
+        trace_backward(domain, goal);
+        encode(domain, goal, task);
+        appraise_goal(task);
+        return std::nullopt;
+    }
+
+private:
+    static constexpr std::uint32_t no_bit = ~std::uint32_t{0};
+
+    struct LiteralNotes {
+        std::uint32_t bit = no_bit;
+        bool reachable = false;
+        bool at_start = false;
+        bool needed = false;    // by the goal or by a kept action
+        bool unstable = false;  // false at the start, or a kept action undoes it
+
+        /// Only these need providers, and a bit in the state.
+        [[nodiscard]] bool wanted() const noexcept { return needed && unstable; }
+    };
+
+    struct ActionNotes {
+        double cost = 0;
+        std::uint32_t unmet = 0;  // preconditions not yet reached
+        bool usable = false;
+        bool kept = false;
+    };
+
+    /// Finds what could ever hold if no action undid anything. Only actions that it reaches are priced.
+    void reach_forward(const goap::Domain& domain, const goap::World& world, const goap::Pricing& pricing) {
+        literals_.assign(2 * domain.fact_count(), {});
+        actions_.assign(domain.action_count(), {});
+        Literal* const queue = at_least(queue_, literals_.size() + 1);
+        std::size_t queued = 0;
+
+        for (std::uint32_t fact = 0; fact < domain.fact_count(); ++fact) {
+            const Literal holding = 2 * fact + (goap::Domain::is_true(world, fact) ? 1U : 0U);
+            literals_[holding].reachable = literals_[holding].at_start = true;
+            literals_[opposite(holding)].unstable = true;
+        }
+        const auto reach = [&](std::size_t action) {
+            ActionNotes& notes = actions_[action];
+            notes.cost = domain.cost(domain.action_at(action), pricing);
+            notes.usable = notes.cost < goap::ruled_out;
+            if (!notes.usable) return;
+            for (const goap::Condition effect : domain.actions_[action].causes) {
+                queue[queued] = effect.index();
+                queued += literals_[effect.index()].reachable ? 0U : 1U;
+                literals_[effect.index()].reachable = true;
+            }
+        };
+        for (std::size_t action = 0; action < actions_.size(); ++action) {
+            std::uint32_t unmet = 0;
+            for (const goap::Condition need : domain.actions_[action].needs) {
+                unmet += literals_[need.index()].at_start ? 0U : 1U;
+            }
+            actions_[action].unmet = unmet;
+            if (unmet == 0) reach(action);
+        }
+        for (std::size_t next = 0; next < queued; ++next) {
+            for (const std::uint32_t action : domain.uses_[queue[next]].consumers) {
+                if (--actions_[action].unmet == 0) reach(action);
+            }
+        }
+    }
+
+    /// Follows an unreachable condition back to the nearest that no action is even waiting to provide. If its needs
+    /// only go round in a circle, it is the answer itself.
+    goap::Condition root_cause(const goap::Domain& domain, goap::Condition unreachable) {
+        std::size_t queued = 0;
+        const auto visit = [&](Literal literal) {
+            if (literals_[literal].reachable || literals_[literal].needed) return;
+            literals_[literal].needed = true;
+            queue_[queued++] = literal;
+        };
+        visit(unreachable.index());
+        for (std::size_t next = 0; next < queued; ++next) {
+            const Literal literal = queue_[next];
+            bool awaited = false;
+            for (const std::uint32_t action : domain.uses_[literal].providers) {
+                awaited = awaited || actions_[action].unmet != 0;
+                for (const goap::Condition need : domain.actions_[action].needs) visit(need.index());
+            }
+            if (!awaited) return {domain.fact_at(literal / 2), (literal & 1U) != 0};
+        }
+        return unreachable;
+    }
+
+    /// Keeps the usable providers of wanted conditions, which are left in the queue. Taking every other action out of
+    /// a plan leaves a plan, because those can only undo what is needed.
+    void trace_backward(const goap::Domain& domain, const goap::Goal& goal) {
+        Literal* const queue = queue_.data();
+        std::size_t queued = 0;
+        const auto mark = [&](Literal literal, bool LiteralNotes::*flag) {
+            LiteralNotes& notes = literals_[literal];
+            const bool was_wanted = notes.wanted();
+            notes.*flag = true;
+            queue[queued] = literal;
+            queued += notes.wanted() != was_wanted ? 1U : 0U;
+        };
+        for (const goap::Condition condition : goal) mark(condition.index(), &LiteralNotes::needed);
+        for (std::size_t next = 0; next < queued; ++next) {
+            for (const std::uint32_t action : domain.uses_[queue[next]].providers) {
+                if (!actions_[action].usable || actions_[action].kept) continue;
+                actions_[action].kept = true;
+                const goap::Domain::Rule& rule = domain.actions_[action];
+                for (const goap::Condition need : rule.needs) mark(need.index(), &LiteralNotes::needed);
+                for (const goap::Condition effect : rule.causes) mark((!effect).index(), &LiteralNotes::unstable);
+            }
+        }
+        wanted_count_ = queued;
+    }
+
+    void encode(const goap::Domain& domain, const goap::Goal& goal, Task& task) {
+        task.width = wanted_count_ == 0 ? 1 : words_for(wanted_count_);
+        task.start.assign(task.width, 0);
+        task.goal.assign(task.width, 0);
+
+        std::uint32_t bits = 0;
+        const auto number = [&](Literal literal) {
+            LiteralNotes& notes = literals_[literal];
+            if (!notes.wanted() || notes.bit != no_bit) return;
+            notes.bit = bits++;
+            if (notes.at_start) set_bit(task.start.data(), notes.bit);
+        };
+        const auto include = [&](Word* mask, goap::Condition condition) {
+            if (const std::uint32_t bit = literals_[condition.index()].bit; bit != no_bit) set_bit(mask, bit);
+        };
+        bool contradictory = false;  // then the task gets no moves, and its search ends at once
+        for (const goap::Condition condition : goal) {
+            number(condition.index());
+            include(task.goal.data(), condition);
+            contradictory = contradictory || literals_[(!condition).index()].bit != no_bit;
+        }
+        task.worth.assign(bits, goap::ruled_out);
+        for (std::size_t at = 0; at < wanted_count_; ++at) number(queue_[at]);
+
+        task.moves.clear();
+        for (std::size_t action = 0; action < actions_.size() && !contradictory; ++action) {
+            if (actions_[action].kept) task.moves.push_back({actions_[action].cost, domain.action_at(action)});
+        }
+        task.masks.assign(task.moves.size() * Task::masks_per_move * task.width, 0);
+        for (std::size_t move = 0; move < task.moves.size(); ++move) {
+            const goap::Domain::Rule& rule = domain.actions_[task.moves[move].action.index()];
+            for (const goap::Condition need : rule.needs) include(task.mask(move, Task::needs), need);
+            for (const goap::Condition effect : rule.causes) {
+                include(task.mask(move, Task::gives), effect);
+                include(task.mask(move, Task::takes), !effect);
+            }
+        }
+    }
+
+    /// Shares each move's cost among the goal conditions that it gives; a condition is worth its smallest share. So no
+    /// move lowers the estimate by more than it costs. A condition that no move gives stays `ruled_out`.
+    static void appraise_goal(Task& task) {
+        const std::size_t words = words_for(task.worth.size());
+        for (std::size_t move = 0; move < task.moves.size(); ++move) {
+            const Word* const gives = task.mask(move, Task::gives);
+            int count = 0;
+            for (std::size_t at = 0; at < words; ++at) {
+                for (Word given = gives[at] & task.goal[at]; given != 0; given &= given - 1) ++count;
+            }
+            for (std::size_t at = 0; at < words; ++at) {
+                for (Word given = gives[at] & task.goal[at]; given != 0; given &= given - 1) {
+                    double& worth = task.worth[at * word_bits + static_cast<std::size_t>(std::countr_zero(given))];
+                    if (const double share = task.moves[move].cost / count; share < worth) worth = share;
+                }
+            }
+        }
+    }
+
+    std::vector<LiteralNotes> literals_;
+    std::vector<ActionNotes> actions_;
+    std::vector<Literal> queue_;  // has a spare place, so that a push can be written first and counted after
+    std::size_t wanted_count_ = 0;
+};
+
+}  // namespace stance::detail::planning

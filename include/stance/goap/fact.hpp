@@ -1,0 +1,119 @@
+// The small values that a planning problem is written in.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <vector>
+
+namespace stance::detail::planning {
+
+/// Tells one domain's ids from another's. Zero is no domain.
+enum class DomainTag : std::uint32_t {};
+
+/// A condition without its domain: twice the fact's index, plus one if the fact is to be true.
+using Literal = std::uint32_t;
+
+constexpr Literal opposite(Literal literal) noexcept { return literal ^ 1U; }
+
+}  // namespace stance::detail::planning
+
+namespace stance::goap {
+
+class Domain;
+class Fact;
+class World;
+
+/// Names one of a domain's actions. A default one is null.
+class ActionId {
+public:
+    constexpr ActionId() noexcept = default;
+
+    /// Its place in the order of declaration, from 0.
+    [[nodiscard]] constexpr std::size_t index() const noexcept { return index_; }
+    constexpr explicit operator bool() const noexcept { return domain_ != detail::planning::DomainTag{}; }
+    // Not a hidden friend, so that it also serves what converts to an id.
+    constexpr bool operator==(const ActionId&) const noexcept = default;
+
+private:
+    friend Domain;
+
+    constexpr ActionId(std::uint32_t index, detail::planning::DomainTag domain) noexcept
+        : index_{index}, domain_{domain} {}
+
+    std::uint32_t index_ = 0;
+    detail::planning::DomainTag domain_{};
+};
+
+/// A fact and the value it should have, written `fact` or `!fact`. A default one is null.
+class Condition {
+public:
+    constexpr Condition() noexcept = default;
+    constexpr Condition(Fact subject, bool wanted = true) noexcept;
+
+    [[nodiscard]] constexpr Fact fact() const noexcept;
+    [[nodiscard]] constexpr bool value() const noexcept { return (literal_ & 1U) != 0; }
+    /// A number below twice the domain's `fact_count()`, distinct for each of its conditions.
+    [[nodiscard]] constexpr std::uint32_t index() const noexcept { return literal_; }
+
+    [[nodiscard]] constexpr Condition operator!() const noexcept {
+        Condition other = *this;
+        other.literal_ = detail::planning::opposite(literal_);
+        return other;
+    }
+    friend constexpr bool operator==(Condition, Condition) noexcept = default;
+
+private:
+    detail::planning::Literal literal_ = 0;
+    detail::planning::DomainTag domain_{};
+};
+
+/// Something true or false of the world, made by `Domain::fact`. A default one is null, and an error to use.
+class Fact {
+public:
+    constexpr Fact() noexcept = default;
+
+    /// Its place in the order of declaration, from 0.
+    [[nodiscard]] constexpr std::size_t index() const noexcept { return index_; }
+    [[nodiscard]] constexpr Condition operator!() const noexcept { return {*this, false}; }
+    friend constexpr bool operator==(Fact, Fact) noexcept = default;
+
+private:
+    friend Condition;
+    friend Domain;
+    friend World;
+
+    constexpr Fact(std::uint32_t index, detail::planning::DomainTag domain) noexcept : index_{index}, domain_{domain} {}
+
+    std::uint32_t index_ = 0;
+    detail::planning::DomainTag domain_{};
+};
+
+constexpr Condition::Condition(Fact subject, bool wanted) noexcept
+    : literal_{subject.index_ * 2 + (wanted ? 1U : 0U)}, domain_{subject.domain_} {}
+
+constexpr Fact Condition::fact() const noexcept { return {literal_ / 2, domain_}; }
+
+/// Conditions that must all hold. Facts that it leaves out may end either way.
+class Goal {
+public:
+    Goal() = default;
+    Goal(std::initializer_list<Condition> conditions) : conditions_{conditions} {}
+
+    Goal& add(Condition condition) {
+        conditions_.push_back(condition);
+        return *this;
+    }
+    /// Keeps its memory.
+    void clear() noexcept { conditions_.clear(); }
+
+    [[nodiscard]] auto begin() const noexcept { return conditions_.begin(); }
+    [[nodiscard]] auto end() const noexcept { return conditions_.end(); }
+    [[nodiscard]] std::size_t size() const noexcept { return conditions_.size(); }
+    [[nodiscard]] bool empty() const noexcept { return conditions_.empty(); }
+
+private:
+    std::vector<Condition> conditions_;
+};
+
+}  // namespace stance::goap
