@@ -15,6 +15,12 @@
 #define STANCE_COLD inline
 #endif
 
+#if defined(__GNUC__)
+#define STANCE_UNROLL _Pragma("GCC unroll 4")
+#else
+#define STANCE_UNROLL
+#endif
+
 // An exception type must be visible to be caught outside the shared library that threw it.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define STANCE_VISIBLE __attribute__((visibility("default")))

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <stance/chart.hpp>
+#include <stance/detail/compile.hpp>
+#include <stance/detail/plans.hpp>
+#include <stance/detail/validate.hpp>
+#include <stance/error.hpp>
+#include <stance/state_ref.hpp>
+
+namespace stance {
+namespace detail {
+
+/// Seals the chart and makes its tables, or reports all its problems as one error.
+STANCE_COLD void build_chart(ChartData& chart) {
+    Problems problems;
+    Validator{chart, problems}.run();
+    chart.sealed = true;
+    if (problems.ranges.empty()) {
+        Compiler{chart}.run();
+        PlanMaker{chart}.run();
+        chart.valid = true;
+        return;
+    }
+    if (problems.ranges.size() == 1) return report(&chart, {problems.texts});
+    std::string list = concat({"the chart has ", Number{problems.ranges.size()}, " problems:"});
+    for (const Range problem : problems.ranges) append(list, {"\n- ", problems.text(problem)});
+    report(&chart, {list});
+}
+
+}  // namespace detail
+
+/// Describes states and transitions for the context type `C`, and builds a `Chart`. It is also the root state:
+/// `state`, `parallel`, `final_state` and `any` are those of a `StateRef`.
+template <class C>
+class Builder : public detail::StateParent<C, Builder<C>> {
+public:
+    Builder() : inside_{new detail::ChartData, 0} {}
+    Builder(Builder&& other) noexcept : inside_{std::exchange(other.inside_, {})} {}
+    Builder& operator=(Builder&& other) noexcept {
+        std::swap(inside_, other.inside_);
+        return *this;
+    }
+    ~Builder() { detail::release(inside_.chart); }
+
+    /// Starts in this state, at any depth, instead of the first.
+    Builder& initial(StateId state) {
+        detail::declare_initial(inside_, state);
+        return *this;
+    }
+
+    /// A state's stay also runs in the update that entered it, though at most once in any update.
+    Builder& stay_on_entry() {
+        if (detail::editable(inside_.chart)) inside_.chart->stay_on_entry = true;
+        return *this;
+    }
+
+    /// How many steps may cause one another in one call, and how many runs an `every` may catch up by. The default
+    /// is 1,000.
+    template <std::integral Count>
+    Builder& max_steps(Count steps) {
+        constexpr std::uint32_t most = detail::none - 1;
+        if (!detail::editable(inside_.chart)) return *this;
+        inside_.chart->max_steps = steps < 1                    ? 0
+                                   : std::cmp_less(steps, most) ? static_cast<std::uint32_t>(steps)
+                                                                : most;
+        return *this;
+    }
+
+    /// Receives a wrong chart's error, and every misuse of its machines, in place of the default, which throws.
+    /// If it returns, the call that failed does nothing more. It must not drive the machine that failed.
+    template <class F>
+    requires std::invocable < const std::decay_t<F>
+    &, const Error& > Builder& on_error(F&& handler) {
+        using Handler = std::decay_t<F>;
+        if (!detail::editable(inside_.chart)) return *this;
+        const Handler* const kept = detail::keep<Handler>(*inside_.chart, std::forward<F>(handler));
+        if (detail::is_null(*kept)) {
+            detail::note_fault(inside_, true, "has a null on_error() callback. Pass a function, or leave it out.");
+            return *this;
+        }
+        inside_.chart->error_object = kept;
+        inside_.chart->error_handler = [](const void* object, const Error& error) {
+            (*static_cast<const Handler*>(object))(error);
+        };
+        return *this;
+    }
+
+    /// Everything that would make `build()` fail.
+    [[nodiscard]] std::vector<Error> problems() const {
+        std::vector<Error> errors;
+        // A built chart may be running on other threads, and has no problems to find.
+        if (inside_.chart == nullptr || inside_.chart->valid) return errors;
+        detail::Problems found;
+        detail::Validator{*inside_.chart, found}.run();
+        for (const detail::Range problem : found.ranges) errors.push_back(detail::make_error({found.text(problem)}));
+        return errors;
+    }
+
+    /// Uses up the builder; its handles still convert to ids. If there are problems, `on_error` gets one error that
+    /// lists them all, and if it returns, the chart tests false and cannot run.
+    [[nodiscard]] Chart<C> build() {
+        if (!detail::editable(inside_.chart)) return {};
+        detail::build_chart(*inside_.chart);
+        return detail::Access::make<Chart<C>>(detail::ChartShare{detail::retain(inside_.chart)});
+    }
+
+private:
+    friend struct detail::Access;
+
+    detail::Place inside_;
+};
+
+}  // namespace stance

@@ -1,0 +1,114 @@
+// An FSM's calls, free of templates: the checks for misuse, and the frame of the outermost call.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/drive.hpp>
+#include <stance/detail/owned_machine.hpp>
+
+namespace stance::detail {
+
+/// Marks a machine as inside a call for as long as it lives.
+struct OutermostCall : Frame {
+    STANCE_INLINE explicit OutermostCall(Machine& running, double seconds = 0) noexcept
+        : Frame{running, seconds}, owner{running} {
+        running.frame = this;
+    }
+    OutermostCall(const OutermostCall&) = delete;
+    OutermostCall& operator=(const OutermostCall&) = delete;
+    STANCE_INLINE ~OutermostCall() { owner.frame = nullptr; }
+
+    Machine& owner;
+};
+
+/// Whether the machine has a chart that can run; if not, that is reported.
+inline bool has_chart(const ChartData* chart, const char* call) {
+    if (chart != nullptr && chart->valid) return true;
+    report(chart, {call, chart == nullptr ? " needs a chart, and there is none. Construct from a built Chart."
+                                          : " cannot use a chart whose build() failed. Fix its problems()."});
+    return false;
+}
+
+/// Whether a halted machine's `call` is to be reported, and if so, reports it. Either way the call does nothing.
+STANCE_COLD void ignore_call(const Machine& machine, const char* call) {
+    if (machine.is(Machine::never_started) && has_chart(machine.chart, call)) {
+        report(machine.chart, {call, " was called on a machine that was never started. Call start() first."});
+    }
+}
+
+inline bool is_running(const Machine& machine, const char* call) {
+    if (machine.is(Machine::halted)) ignore_call(machine, call);
+    return !machine.is(Machine::halted);
+}
+
+/// Whether the machine can be started; if not, that is reported.
+STANCE_NOINLINE bool can_start(const Machine& machine) {
+    if (!has_chart(machine.chart, "start()")) return false;
+    if (machine.is(Machine::halted)) return is_at_rest(machine, "a machine was started");
+    const ChartData& chart = *machine.chart;
+    report(&chart, {"start() was called on a machine that is already running, in ",
+                    describe_state(chart.draft, chart.states[machine.leaf].declared), ". Call stop() first."});
+    return false;
+}
+
+STANCE_NOINLINE void call_start(Machine& machine, void* context) {
+    if (!can_start(machine)) return;
+    OutermostCall call{machine};
+    machine.now = machine.entered = machine.wake = 0;
+    drive_start(call, context);
+}
+
+/// A stop, `go_to` or `trigger` on a running machine. @return whether it caused a step, or was queued.
+STANCE_NOINLINE bool call_request(Machine& machine, void* context, Cause cause, std::uint32_t subject) {
+    if (machine.frame != nullptr) {
+        machine.frame->queue.push(cause, subject);
+        return true;
+    }
+    OutermostCall call{machine};
+    machine.wake = 0;
+    return drive_request(call, context, {cause, subject, {}});
+}
+
+STANCE_NOINLINE bool call_send(Machine& machine, void* context, const Event& event, std::uint32_t menu) {
+    if (menu == no_menu && !is_running(machine, "send()")) return false;
+    OutermostCall call{machine};
+    ScopeGuard unschedule{[&] { machine.wake = 0; }};
+    const bool taken = drive_event(call, context, event, menu);
+    unschedule.dismiss();
+    return taken;
+}
+
+STANCE_NOINLINE void call_unplanned_update(Machine& machine, void* context, double seconds) {
+    if (!is_at_rest(machine, "a machine was updated")) return;
+    if (!is_frame_time(seconds)) return report_bad_dt(machine.chart, seconds);
+    if (!is_running(machine, "update()")) return;
+    machine.now += to_ticks_or(seconds, longest_span);
+    if (machine.now >= clock_limit) wind_back(machine);
+    OutermostCall call{machine, seconds};
+    machine.wake = 0;
+    drive_update(call, context);
+}
+
+STANCE_NOINLINE void resume_update(Frame& frame, void* context, const Callback* link) {
+    ScopeGuard unschedule{[&] { frame.machine.wake = 0; }};
+    resume_plan(frame, context, link);
+    unschedule.dismiss();
+}
+
+STANCE_INLINE void call_update(Machine& machine, void* context, double seconds) {
+    if (is_ordinary(seconds)) [[likely]] {
+        const Ticks now = machine.now + to_ticks(seconds);
+        if (now < machine.wake && machine.frame == nullptr) [[likely]] {
+            machine.now = now;
+            const Callback* const poll = machine.chart->plans[machine.leaf].poll;
+            OutermostCall call{machine, seconds};
+            if (const Callback* const link = run_plan(call, context, poll)) [[unlikely]] {
+                resume_update(call, context, link);
+            }
+            return;
+        }
+    }
+    call_unplanned_update(machine, context, seconds);
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,260 @@
+// The tables that machines run on. States are numbered here in document order, so that a state's descendants are
+// the numbers from its own up to its `end`, and histories come after all the rest.
+//
+// Lanes. States that can be active together but are not nested lie in different lanes: a parallel state's first
+// region continues its lane, and each later region starts another. States that exclude each other reuse lanes. A
+// machine keeps one number for each lane, its tip: the deepest active state there, or 0.
+//
+// Cells. Each state owns a few of the machine's 64-bit cells, reused in the same way: when it was entered, when
+// each `every` last came due, each computed delay, and whether its completion is still owed.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <stance/detail/draft.hpp>
+#include <stance/detail/index_table.hpp>
+#include <stance/error.hpp>
+#include <stance/ids.hpp>
+
+namespace stance::detail {
+
+inline constexpr StateIndex no_state = 0xFFFF;
+
+/// A signal is what a list of transitions answers to: one of these, or one of the chart's events.
+enum Signal : std::uint32_t { polled_signal, immediate_signal, done_signal, unheard_signal, first_event_signal };
+
+struct StateNode {
+    Range enter;  ///< in `callbacks`: its enter actions, then its transitions' delays and arms
+    Range stay;
+    Range exit;    ///< its transitions' disarms, then its exit actions
+    Range every;   ///< in `repeats`
+    Range timers;  ///< in `timers`: its transitions that can come due with no event
+    StateIndex parent = 0;
+    StateIndex end = 0;
+    StateIndex lane = 0;
+    StateIndex depth = 0;
+    StateIndex tip_after_exit = 0;
+    StateIndex initial = 0;           ///< where plain entry goes; for a history, its default
+    StateIndex next_region = 0;       ///< the region that follows this state's own in any legal set, or 0
+    StateIndex stay_above = 0;        ///< the nearest ancestor in its lane with a stay or `every`, or 0
+    StateIndex history_above = 0;     ///< the nearest ancestor with a history, or 0
+    StateIndex any_scope = no_state;  ///< itself or the nearest ancestor with an `any()`
+    Kind kind = Kind::plain;
+    bool leaf = false;
+    bool keeps_deep_history = false;
+    bool inline_clock = false;     ///< a leaf of lane 0, whose entry time is `Machine::entered`
+    std::uint32_t first_cell = 0;  ///< clock cells come first: the entry time unless inline, then each `every`
+    std::uint32_t clock_cells = 0;
+    std::uint32_t cells = 0;
+    std::uint32_t done_cell = none;  ///< non-zero while its completion is owed
+    std::uint32_t history = none;    ///< where a machine records its tips
+    std::uint32_t declared = 0;
+    std::uint64_t own_signals = 0;  ///< `signal_bit`s, to skip most look-ups
+    std::uint64_t any_signals = 0;
+
+    [[nodiscard]] bool compound() const noexcept { return !leaf && kind == Kind::plain; }
+    [[nodiscard]] bool has_stay() const noexcept { return !stay.empty() || !every.empty(); }
+};
+
+constexpr std::uint64_t signal_bit(std::uint32_t signal) noexcept { return std::uint64_t{1} << (signal % 64U); }
+
+struct TransitionNode {
+    Range guards;  ///< in `callbacks`
+    Range actions;
+    Range targets;
+    Ticks fixed_delay = 0;
+    std::uint32_t delay_cell = none;
+    std::uint32_t next = none;  ///< the next of its source's own, or `any()`, transitions with its signal
+    StateIndex source = 0;
+    StateIndex domain = no_state;  ///< the deepest state that it does not exit; unknown if it targets a history
+    StateIndex hop_target = 0;     ///< its target if that is an ordinary leaf directly inside `domain`, else 0
+    Wait wait = Wait::polled;
+    bool timed = false;
+    bool any = false;
+    bool local = false;
+    bool yields = false;  ///< an `any()` that does nothing while its target is active
+};
+
+struct Repeat {
+    Callback action;
+    Ticks period;
+    std::uint32_t cell;
+};
+
+/// Entries of `Plan::menu` that are not positions in `menu_items`.
+inline constexpr std::uint32_t empty_menu = 0;
+inline constexpr std::uint32_t no_menu = 1;
+
+/// What selection would find while this state is the only active leaf, worked out ahead of time.
+struct Plan {
+    /// An update in which no timer is due: the first guard of each candidate, by rank, and then the stays.
+    const Callback* poll = nullptr;
+    /// For each signal, where its candidates start in `menu_items`.
+    const std::uint32_t* menu = nullptr;
+    /// How long after entry `poll` stops being enough, where `fixed_wake` says that one number can tell.
+    Ticks first_deadline = never;
+    bool fixed_wake = false;
+    bool busy = false;              ///< it or an ancestor has work on every update
+    bool unplanned = false;         ///< that work is not in `poll`
+    bool settles = false;           ///< it or an ancestor has an `immediately()`
+    bool stays_on_arrival = false;  ///< some stay may be due in the update that enters it from a sibling
+};
+
+/// Where things lie in a machine's one block of memory, its record. Owned objects come first.
+struct RecordLayout {
+    std::size_t cells = 0;
+    std::size_t tips = 0;
+    std::size_t history = 0;
+    std::size_t scratch = 0;   ///< working space of a step; what precedes it is the machine's state
+    std::size_t disabled = 0;  ///< a bit for each transition; a crowd's records end here
+    std::size_t staging = 0;   ///< room to copy objects before any is overwritten
+    std::size_t size = 0;
+    std::size_t alignment = alignof(Ticks);
+    bool needed = false;  ///< false if a machine's inline fields hold everything
+    bool copy_can_throw = false;
+};
+
+/// Something on the heap that lives as long as the chart: a callable, a prototype, a share of an object.
+struct Held {
+    void* object;
+    void (*destroy)(void*) noexcept;
+};
+
+struct ChartData {
+    Array<Plan> plans;  ///< for each state
+    IndexTable enum_signals;
+    IndexTable type_signals;
+    Array<StateNode> states;
+    Array<TransitionNode> transitions;
+    Array<Callback> callbacks;
+    Array<std::uint32_t> menu_items;  ///< runs of transitions, each ending in `none`
+    Array<StateIndex> targets;
+    Array<Repeat> repeats;
+    Array<std::uint32_t> timers;
+    Array<std::uint32_t> wider_signal;  ///< for an enum value's signal, that of its whole type
+    IndexTable lists;                   ///< a state and a signal to the first such transition
+    IndexTable children;                ///< a declared parent and a name to the declared child
+    Array<Callback> links;              ///< what the plans point into
+    Array<std::uint32_t> menus;
+    RecordLayout record;
+    std::uint32_t lanes = 1;
+    std::uint32_t max_steps = 1000;
+    bool stay_on_entry = false;
+    bool root_timed = false;  ///< something can ask how long the root has been active
+    bool sealed = false;      ///< `build()` was called
+    bool valid = false;       ///< and succeeded
+
+    Draft draft;
+    Array<Held> held;
+    void (*error_handler)(const void* object, const Error& error) = nullptr;
+    const void* error_object = nullptr;
+    mutable std::atomic<std::size_t> users{1};
+
+    STANCE_COLD ChartData() { draft.states.add(DeclaredState{}); }
+    ChartData(const ChartData&) = delete;
+    ChartData& operator=(const ChartData&) = delete;
+    STANCE_COLD ~ChartData() {
+        for (const Held& item : held) item.destroy(item.object);
+    }
+
+    /// Tells this chart's ids from others'. It decides nothing else, so runs do not depend on the address.
+    [[nodiscard]] std::uint32_t tag() const noexcept {
+        return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(this) >> 6U) * 2 + 1;
+    }
+
+    [[nodiscard]] StateId declared_id(std::uint32_t declared) const noexcept {
+        return declared == 0 || declared == none ? StateId{} : StateId{declared, tag()};
+    }
+    [[nodiscard]] StateId state_id(StateIndex state) const noexcept { return declared_id(states[state].declared); }
+    [[nodiscard]] TransitionId transition_id(std::uint32_t transition) const noexcept {
+        return transition == none ? TransitionId{} : TransitionId{transition, tag()};
+    }
+
+    [[nodiscard]] bool owns(StateId id) const noexcept { return id.chart_ == tag() && id.index_ < draft.states.size(); }
+    [[nodiscard]] bool owns(TransitionId id) const noexcept {
+        return id.chart_ == tag() && id.index_ < draft.transitions.size();
+    }
+
+    /// @return the state, or 0 if the id is null or foreign, or the chart is not valid.
+    [[nodiscard]] StateIndex index_of(StateId id) const noexcept {
+        return valid && owns(id) ? static_cast<StateIndex>(draft.states[id.index_].order) : StateIndex{0};
+    }
+
+    /// Whether `inner` is `outer` or a descendant of it. A history contains nothing.
+    [[nodiscard]] STANCE_INLINE bool contains(StateIndex outer, StateIndex inner) const noexcept {
+        return inner >= outer && inner < states[outer].end;
+    }
+
+    /// The first of a state's own, or `any()`, transitions that answer to `signal`, or `none`.
+    [[nodiscard]] STANCE_INLINE std::uint32_t first_in_list(StateIndex state, bool any,
+                                                            std::uint32_t signal) const noexcept {
+        const StateNode& node = states[state];
+        if (((any ? node.any_signals : node.own_signals) & signal_bit(signal)) == 0) return none;
+        return lists.find(list_key(state, any), signal);
+    }
+
+    static constexpr std::uint64_t list_key(StateIndex state, bool any) noexcept { return state * 2U + (any ? 1 : 0); }
+
+    [[nodiscard]] STANCE_INLINE std::uint32_t signal_of(TypeId type, std::uint64_t value, bool is_enum) const noexcept {
+        const auto group = static_cast<std::uint64_t>(type);
+        std::uint32_t signal = is_enum ? enum_signals.find(group, value) : none;
+        if (signal == none) signal = type_signals.find(group, 0);
+        return signal == none ? unheard_signal : signal;
+    }
+};
+
+/// Sends an error to the chart's handler, which may return. With no chart or no handler it fails.
+STANCE_COLD void report(const ChartData* chart, const Error& error) {
+    if (chart == nullptr || chart->error_handler == nullptr) fail(error);
+    chart->error_handler(chart->error_object, error);
+}
+
+STANCE_COLD void report(const ChartData* chart, TextParts parts) { report(chart, make_error(parts)); }
+
+inline const ChartData* retain(const ChartData* chart) noexcept {
+    if (chart != nullptr) chart->users.fetch_add(1, std::memory_order_relaxed);
+    return chart;
+}
+
+STANCE_NOINLINE void release(const ChartData* chart) noexcept {
+    if (chart != nullptr && chart->users.fetch_sub(1, std::memory_order_acq_rel) == 1) delete chart;
+}
+
+/// One share of a chart.
+class ChartShare {
+public:
+    ChartShare() = default;
+    /// Takes over a share that is already counted.
+    explicit ChartShare(const ChartData* chart) noexcept : chart_{chart} {}
+    ChartShare(const ChartShare& other) noexcept : chart_{retain(other.chart_)} {}
+    ChartShare(ChartShare&& other) noexcept : chart_{std::exchange(other.chart_, nullptr)} {}
+    ChartShare& operator=(ChartShare other) noexcept {
+        std::swap(chart_, other.chart_);
+        return *this;
+    }
+    ~ChartShare() { release(chart_); }
+
+    [[nodiscard]] STANCE_INLINE const ChartData* get() const noexcept { return chart_; }
+    [[nodiscard]] bool valid() const noexcept { return chart_ != nullptr && chart_->valid; }
+
+private:
+    const ChartData* chart_ = nullptr;
+};
+
+/// The door through which Stance's other layers reach the insides of its public classes.
+struct Access {
+    template <class Public>
+    static auto& inside(Public& object) noexcept {
+        return object.inside_;
+    }
+
+    template <class Public, class... Parts>
+    STANCE_INLINE static Public make(Parts&&... parts) {
+        return Public{static_cast<Parts&&>(parts)...};
+    }
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,181 @@
+// One running copy of a chart: its data, and questions about it. A `Machine` owns nothing; FSM and Crowd do.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <stance/detail/chart_data.hpp>
+#include <stance/detail/topology.hpp>
+
+namespace stance::detail {
+
+struct Machine;
+
+/// Why a step is taken.
+enum class Cause : std::uint8_t { start, stop, go_to, trigger, event, polled, immediate, completion };
+
+/// One thing that a machine did.
+struct Sighting {
+    enum class What : std::uint8_t { entered, exited, fired, dropped };
+
+    What what;
+    Cause cause;
+    StateIndex state;          ///< entered or exited; what fired's source; a `go_to`'s target
+    std::uint32_t transition;  ///< what fired, or `none` for a `go_to`
+    const Event* event;        ///< what was dropped, or what led to this step, or null
+};
+
+/// What the debugging layer attaches to a machine.
+class Probe {
+public:
+    virtual void see(const Machine& machine, const Sighting& sighting) noexcept = 0;
+
+protected:
+    Probe() = default;
+    Probe(const Probe&) = default;
+    Probe& operator=(const Probe&) = default;
+    ~Probe() = default;
+};
+
+struct Machine {
+    /// Every flag but `has_record` keeps calls off the precomputed plans.
+    enum Flag : std::uint8_t { halted = 1, never_started = 2, has_disabled = 4, observed = 8, has_record = 16 };
+    static constexpr std::uint8_t off_plan = halted | never_started | has_disabled | observed;
+    static constexpr std::size_t spare_size = 13;
+
+    const ChartData* chart = nullptr;
+    Frame* frame = nullptr;  ///< the outermost call in progress
+    Ticks now = 0;           ///< since the start
+    Ticks wake = 0;          ///< before this time, the leaf's plan is a whole update; 0 is always safe
+    Ticks entered = 0;       ///< when `leaf` was
+    Probe* probe = nullptr;
+    /// The record's address if there is a record; else a bit for each disabled transition.
+    unsigned char spare[spare_size] = {};
+    std::uint8_t flags = halted | never_started;
+    StateIndex leaf = 0;  ///< the tip of lane 0
+
+    [[nodiscard]] STANCE_INLINE bool is(std::uint8_t flag) const noexcept { return (flags & flag) != 0; }
+    void set(std::uint8_t flag, bool on) noexcept {
+        flags = static_cast<std::uint8_t>(on ? flags | flag : flags & ~flag);
+    }
+
+    /// @pre `is(has_record)`
+    [[nodiscard]] STANCE_INLINE std::byte* record() const noexcept {
+        std::byte* address = nullptr;
+        std::memcpy(&address, spare, sizeof address);
+        return address;
+    }
+
+    void set_record(std::byte* address) noexcept {
+        std::memcpy(spare, &address, sizeof address);
+        set(has_record, true);
+    }
+
+    template <class T>
+    [[nodiscard]] STANCE_INLINE T* part(std::size_t offset) const noexcept {
+        return static_cast<T*>(static_cast<void*>(record() + offset));
+    }
+
+    [[nodiscard]] STANCE_INLINE Ticks& cell(std::uint32_t at) const noexcept {
+        return part<Ticks>(chart->record.cells)[at];
+    }
+
+    /// The tips that were recorded when a state with a history last exited, from its own lane on; 0 if never.
+    [[nodiscard]] StateIndex* recorded(const StateNode& node) const noexcept {
+        return part<StateIndex>(chart->record.history) + node.history;
+    }
+
+    [[nodiscard]] STANCE_INLINE StateIndex tip(StateIndex lane) const noexcept {
+        return lane == 0 ? leaf : part<StateIndex>(chart->record.tips)[lane];
+    }
+
+    STANCE_INLINE void set_tip(StateIndex lane, StateIndex state) noexcept {
+        (lane == 0 ? leaf : part<StateIndex>(chart->record.tips)[lane]) = state;
+    }
+
+    /// The tip of the first lane after `state`'s that has one, or 0. Slower than `next_leaf`, but right in the
+    /// middle of a step too, when some regions are empty.
+    [[nodiscard]] StateIndex next_tip(StateIndex state) const noexcept {
+        if (frame == nullptr) return next_leaf(state);
+        for (std::uint32_t lane = chart->states[state].lane + 1U; lane < chart->lanes; ++lane) {
+            if (const StateIndex found = tip(static_cast<StateIndex>(lane))) return found;
+        }
+        return 0;
+    }
+
+    /// The root always is.
+    [[nodiscard]] STANCE_INLINE bool is_active(StateIndex state) const noexcept {
+        return chart->contains(state, tip(chart->states[state].lane));
+    }
+
+    /// The active leaf after `state`, or 0. Between steps, every active leaf is reached so from `leaf`.
+    [[nodiscard]] STANCE_INLINE StateIndex next_leaf(StateIndex state) const noexcept {
+        const StateIndex region = chart->states[state].next_region;
+        return region == 0 ? region : tip(chart->states[region].lane);
+    }
+
+    [[nodiscard]] STANCE_INLINE bool finished() const noexcept {
+        const StateNode& node = chart->states[leaf];
+        return node.kind == Kind::final && node.parent == 0;
+    }
+
+    [[nodiscard]] Ticks entry_time(StateIndex state) const noexcept {
+        const StateNode& node = chart->states[state];
+        return state == 0 ? 0 : node.inline_clock ? entered : cell(node.first_cell);
+    }
+
+    /// How long an active state has been so. Time stands still in a top-level final state.
+    [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept {
+        return earlier((finished() ? entered : now) - entry_time(state), longest_span);
+    }
+
+    [[nodiscard]] Ticks delay_of(const TransitionNode& transition) const noexcept {
+        return transition.delay_cell == none ? transition.fixed_delay : cell(transition.delay_cell);
+    }
+
+    [[nodiscard]] bool is_due(const TransitionNode& transition) const noexcept {
+        return elapsed(transition.source) + slack >= delay_of(transition);
+    }
+
+    [[nodiscard]] bool owes_completion(const StateNode& node) const noexcept {
+        return node.done_cell != none && cell(node.done_cell) != 0;
+    }
+
+    /// A bit for each transition, `disabled_size()` bytes of them.
+    [[nodiscard]] unsigned char* disabled_bits() noexcept {
+        return is(has_record) ? part<unsigned char>(chart->record.disabled) : spare;
+    }
+    [[nodiscard]] const unsigned char* disabled_bits() const noexcept {
+        return is(has_record) ? part<unsigned char>(chart->record.disabled) : spare;
+    }
+    [[nodiscard]] std::size_t disabled_size() const noexcept {
+        return is(has_record) ? (chart->transitions.size() + 7) / 8 : spare_size;
+    }
+
+    [[nodiscard]] STANCE_INLINE bool is_enabled(std::uint32_t transition) const noexcept {
+        if (!is(has_disabled) || transition / 8 >= disabled_size()) return true;
+        return (disabled_bits()[transition / 8] & (1U << (transition % 8))) == 0;
+    }
+
+    /// Whether this is an `any()` that would do nothing, since its targets are active.
+    [[nodiscard]] bool yields(const TransitionNode& transition) const noexcept {
+        if (!transition.yields) return false;
+        for (const StateIndex target : chart->targets[transition.targets]) {
+            if (!is_active(yield_state(*chart, target))) return false;
+        }
+        return true;
+    }
+
+    // Queries by id, which never fail.
+    [[nodiscard]] StateIndex active_index(StateId id) const noexcept {
+        const StateIndex state = chart == nullptr ? StateIndex{0} : chart->index_of(id);
+        return state != 0 && is_active(state) ? state : StateIndex{0};
+    }
+    [[nodiscard]] double time_in(StateId id) const noexcept {
+        const StateIndex state = active_index(id);
+        return state == 0 ? 0 : to_seconds(elapsed(state));
+    }
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,102 @@
+// The life of a machine's record: making, copying and destroying it and the objects in it.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstring>
+#include <new>
+
+#include <stance/detail/machine.hpp>
+#include <stance/detail/scope_guard.hpp>
+
+namespace stance::detail {
+
+inline std::byte* allocate_aligned(std::size_t size, std::size_t alignment) {
+    const bool special = alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+    return static_cast<std::byte*>(special ? ::operator new (size, std::align_val_t{alignment}) : ::operator new(size));
+}
+
+inline void free_aligned(std::byte* memory, std::size_t alignment) noexcept {
+    if (alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__) return ::operator delete (memory, std::align_val_t{alignment});
+    ::operator delete(memory);
+}
+
+/// Destroys the first `count` owned objects, last first.
+STANCE_NOINLINE void destroy_objects(const ChartData& chart, std::byte* record, std::uint32_t count) noexcept {
+    while (count-- != 0) chart.draft.objects[count].type->destroy(record + chart.draft.objects[count].offset);
+}
+
+inline void destroy_objects(const ChartData& chart, std::byte* record) noexcept {
+    destroy_objects(chart, record, chart.draft.objects.size());
+}
+
+/// Copies the owned objects of `from`, or the prototypes if it is null, into raw memory: all or none.
+STANCE_NOINLINE void copy_objects(const ChartData& chart, std::byte* record, const std::byte* from) {
+    std::uint32_t made = 0;
+    ScopeGuard undo{[&] { destroy_objects(chart, record, made); }};
+    for (const OwnedObject& object : chart.draft.objects) {
+        object.type->copy(record + object.offset, from == nullptr ? object.prototype : from + object.offset);
+        ++made;
+    }
+    undo.dismiss();
+}
+
+/// Fills the first `size` bytes of a raw record: with a copy of `from`, or if that is null, as for a new machine.
+inline void construct_record(const ChartData& chart, std::byte* record, const std::byte* from, std::size_t size) {
+    const std::size_t start = chart.record.cells;
+    copy_objects(chart, record, from);
+    if (from == nullptr) {
+        std::memset(record + start, 0, size - start);
+    } else {
+        std::memcpy(record + start, from + start, size - start);
+    }
+}
+
+/// Allocates the record of a machine that owns its own.
+STANCE_NOINLINE std::byte* new_record(const ChartData& chart, const std::byte* from) {
+    std::byte* const record = allocate_aligned(chart.record.size, chart.record.alignment);
+    ScopeGuard undo{[&] { free_aligned(record, chart.record.alignment); }};
+    construct_record(chart, record, from, chart.record.staging);
+    undo.dismiss();
+    return record;
+}
+
+/// Overwrites one machine's record with another's. If copying an object throws, nothing has changed.
+STANCE_NOINLINE void assign_record(const ChartData& chart, std::byte* record, const std::byte* from) {
+    const RecordLayout& layout = chart.record;
+    if (layout.copy_can_throw) {
+        std::byte* const staging = record + layout.staging;
+        copy_objects(chart, staging, from);
+        const ScopeGuard clear{[&] { destroy_objects(chart, staging); }};
+        for (const OwnedObject& item : chart.draft.objects)
+            item.type->take(record + item.offset, staging + item.offset);
+    } else {
+        for (const OwnedObject& item : chart.draft.objects)
+            item.type->overwrite(record + item.offset, from + item.offset);
+    }
+    std::memcpy(record + layout.cells, from + layout.cells, layout.staging - layout.cells);
+}
+
+/// A parameter that takes a state or a transition, as an id or a handle.
+struct OwnerId {
+    template <std::convertible_to<StateId> Id>
+    OwnerId(const Id& id) noexcept : state{static_cast<StateId>(id)} {}
+    template <std::convertible_to<TransitionId> Id>
+    OwnerId(const Id& id) noexcept : transition{static_cast<TransitionId>(id)} {}
+
+    StateId state;
+    TransitionId transition;
+};
+
+/// The first object of exactly this type that a machine owns for a state or a transition, or null.
+inline void* find_object(const Machine& machine, OwnerId owner, TypeId type) noexcept {
+    if (!machine.is(Machine::has_record)) return nullptr;
+    const Draft& draft = machine.chart->draft;
+    std::uint32_t at = none;
+    if (machine.chart->owns(owner.state)) at = draft.states[owner.state.index()].objects.first;
+    if (machine.chart->owns(owner.transition)) at = draft.transitions[owner.transition.index()].objects.first;
+    while (at != none && draft.objects[at].type->type() != type) at = draft.objects[at].next;
+    return at == none ? nullptr : machine.record() + draft.objects[at].offset;
+}
+
+}  // namespace stance::detail

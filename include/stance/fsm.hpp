@@ -1,0 +1,132 @@
+#pragma once
+
+#include <concepts>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <stance/active_states.hpp>
+#include <stance/chart.hpp>
+#include <stance/detail/calls.hpp>
+#include <stance/detail/context.hpp>
+#include <stance/ids.hpp>
+
+namespace stance {
+
+/// One agent's running copy of a `Chart`. The context is passed to every call, as a `C&` or a temporary, and never
+/// stored, so `C` may be incomplete here and may move between calls.
+///
+/// Inside a callback, `send`, `trigger`, `go_to` and `stop` are queued, and run on the outermost call's context
+/// before that call returns. A stopped machine ignores `update`, `send`, `trigger` and `go_to`; on one that was
+/// never started they are misuse.
+///
+/// A copy is exact and independent. Neither copying nor destroying runs any hook.
+template <class C>
+class FSM {
+public:
+    FSM() = default;
+    explicit FSM(const Chart<C>& chart) : inside_{detail::Access::inside(chart).get()} {}
+
+    /// Enters the initial states. After a stop it clears history and timers, but keeps owned objects and
+    /// `set_enabled`.
+    void start(detail::Context<C> context) { detail::call_start(inside_, context.address); }
+
+    /// Exits all active states, if the machine is running.
+    void stop(detail::Context<C> context) {
+        if (running()) detail::call_request(inside_, context.address, detail::Cause::stop, 0);
+    }
+
+    /// One frame: advances time, settles `immediately()` transitions, takes at most one step of polled ones, and
+    /// runs the stays. `dt` is seconds or a `std::chrono` duration.
+    STANCE_INLINE void update(detail::Context<C> context, detail::Seconds dt) {
+        detail::call_update(inside_, context.address, dt.value);
+    }
+
+    /// Offers `event` to the active states, innermost first. Inside a callback it is queued instead.
+    /// @return whether a transition took it, or it was queued.
+    template <detail::Sendable E>
+    STANCE_INLINE bool send(detail::Context<C> context, E&& event) {
+        using Event = std::remove_cvref_t<E>;
+        if (inside_.frame != nullptr) [[unlikely]] {
+            inside_.frame->queue.push(std::forward<E>(event));
+            return true;
+        }
+        const std::uint32_t menu =
+            detail::menu_for(inside_, detail::type_id<Event>(), detail::number_of(event), std::is_enum_v<Event>);
+        return menu != detail::empty_menu && detail::call_send(inside_, context.address, detail::view_of(event), menu);
+    }
+
+    /// Fires a transition if its source is active, it is enabled, and its `when` and `after` hold. It is misuse on
+    /// one that waits for an event or a completion.
+    /// @return whether it fired, or was queued.
+    bool trigger(detail::Context<C> context, TransitionId transition) {
+        return detail::is_running(inside_, "trigger()") && detail::can_trigger(inside_, transition) &&
+               detail::call_request(inside_, context.address, detail::Cause::trigger, transition.index());
+    }
+
+    /// Changes state with no declared transition, exiting only what it must. An active target re-enters.
+    void go_to(detail::Context<C> context, StateId state) {
+        if (!detail::is_running(inside_, "go_to()")) return;
+        if (const detail::StateIndex target = detail::checked_target(inside_, state)) {
+            detail::call_request(inside_, context.address, detail::Cause::go_to, target);
+        }
+    }
+
+    /// Removes or restores a transition for this machine alone, at once. Its `arm` and `disarm` run either way.
+    void set_enabled(TransitionId transition, bool enabled) {
+        if (!detail::has_chart(inside_.chart, "set_enabled()")) return;
+        if (!inside_.chart->owns(transition)) return detail::report_bad_id(inside_, "set_enabled()", !transition);
+        inside_.set_enabled(transition.index(), enabled);
+    }
+
+    [[nodiscard]] bool enabled(TransitionId transition) const noexcept {
+        return inside_.chart != nullptr && inside_.chart->owns(transition) && inside_.is_enabled(transition.index());
+    }
+
+    [[nodiscard]] bool is_in(StateId state) const noexcept { return inside_.active_index(state) != 0; }
+    [[nodiscard]] bool is_in(std::string_view path) const noexcept {
+        return is_in(detail::find_state(inside_.chart, path));
+    }
+
+    /// The first active leaf, or null.
+    [[nodiscard]] StateId current() const noexcept {
+        return inside_.leaf == 0 ? StateId{} : inside_.chart->state_id(inside_.leaf);
+    }
+
+    /// All active leaves.
+    [[nodiscard]] ActiveStates active() const noexcept { return detail::Access::make<ActiveStates>(inside_); }
+
+    /// The seconds for which a state has been active; 0 if it is not.
+    [[nodiscard]] double time_in(StateId state) const noexcept { return inside_.time_in(state); }
+
+    /// Started and not stopped since. A finished machine is still running.
+    [[nodiscard]] bool running() const noexcept { return !inside_.is(detail::Machine::halted); }
+
+    /// Whether a top-level final state is active. Updates and events then do nothing.
+    [[nodiscard]] bool finished() const noexcept { return inside_.leaf != 0 && inside_.finished(); }
+
+    /// This machine's own copy of a state's or a transition's object; null unless it has one of exactly that type.
+    /// The pointer lasts until the machine is destroyed, loaded, or assigned a machine by move or of another chart.
+    template <class T>
+    requires std::is_class_v<T>
+    [[nodiscard]] T* get(detail::OwnerId owner) noexcept {
+        return static_cast<T*>(detail::find_object(inside_, owner, detail::type_id<std::remove_const_t<T>>()));
+    }
+
+    template <class T>
+    requires std::is_class_v<T>
+    [[nodiscard]] const T* get(detail::OwnerId owner) const noexcept {
+        return static_cast<T*>(detail::find_object(inside_, owner, detail::type_id<std::remove_const_t<T>>()));
+    }
+
+    [[nodiscard]] Chart<C> chart() const noexcept {
+        return detail::Access::make<Chart<C>>(detail::ChartShare{detail::retain(inside_.chart)});
+    }
+
+private:
+    friend struct detail::Access;
+
+    detail::OwnedMachine inside_;
+};
+
+}  // namespace stance

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace stance {
+namespace detail {
+
+struct ChartData;
+
+/// Names one state or transition of one chart. A default one is null. To any other chart it names nothing.
+template <class Subject>
+class Id {
+public:
+    constexpr Id() noexcept = default;
+
+    constexpr explicit operator bool() const noexcept { return chart_ != 0; }
+
+    /// Its place in the order of declaration, which is the same on every run: an index for your own tables.
+    [[nodiscard]] constexpr std::uint32_t index() const noexcept { return index_; }
+
+    friend constexpr auto operator<=>(Id, Id) noexcept = default;
+
+private:
+    friend struct ChartData;
+
+    constexpr Id(std::uint32_t index, std::uint32_t chart) noexcept : index_{index}, chart_{chart} {}
+
+    std::uint32_t index_ = 0;
+    std::uint32_t chart_ = 0;
+};
+
+struct StateSubject;
+struct TransitionSubject;
+
+}  // namespace detail
+
+using StateId = detail::Id<detail::StateSubject>;
+using TransitionId = detail::Id<detail::TransitionSubject>;
+
+}  // namespace stance

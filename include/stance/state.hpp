@@ -1,0 +1,56 @@
+// States and transitions written as classes.
+//
+// An object that is given by value is a prototype: each machine owns a copy, which is copied and moved with the
+// machine and keeps its members across visits. An object that is given by `std::shared_ptr` serves every machine,
+// so it keeps what belongs to one agent in the context.
+#pragma once
+
+#include <stance/control.hpp>
+
+namespace stance {
+
+class Archive;
+
+/// A state's behaviour. Each hook runs before the actions that were added to the same state.
+template <class C>
+class State {
+public:
+    State() = default;
+    State(const State&) = default;
+    State(State&&) noexcept = default;
+    State& operator=(const State&) = default;
+    State& operator=(State&&) noexcept = default;
+    virtual ~State() = default;
+
+    virtual void enter(C&, Control&) {}
+    virtual void stay(C&, Control&) {}
+    virtual void exit(C&, Control&) {}
+
+    /// Saves or loads an owned object's members. Without it, a load returns the object to its prototype.
+    virtual void serialize(Archive&) {}
+};
+
+/// A transition's behaviour. `decide` and `fire` run before the transition's other guards and actions.
+template <class C>
+class Transition {
+public:
+    Transition() = default;
+    Transition(const Transition&) = default;
+    Transition(Transition&&) noexcept = default;
+    Transition& operator=(const Transition&) = default;
+    Transition& operator=(Transition&&) noexcept = default;
+    virtual ~Transition() = default;
+
+    /// Its source was entered: reset, subscribe. `Control::transition()` is the id to `trigger` later.
+    virtual void arm(C&, Control&) {}
+    /// A guard, with no side effects.
+    [[nodiscard]] virtual bool decide(const C&, const Control&) const { return true; }
+    virtual void fire(C&, Control&) {}
+    /// Its source is being left, or the machine stopped: unsubscribe.
+    virtual void disarm(C&, Control&) {}
+
+    /// Saves or loads an owned object's members. Without it, a load returns the object to its prototype.
+    virtual void serialize(Archive&) {}
+};
+
+}  // namespace stance

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include <stance/ids.hpp>
+#include <stance/transition_ref.hpp>
+
+namespace stance {
+
+template <class C>
+class StateRef;
+
+template <class C>
+class AnyRef;
+
+namespace detail {
+
+/// What transitions can start from: a state, or anywhere inside one.
+template <class C, class Self, bool any>
+class TransitionSource {
+public:
+    /// Adds a transition. One to its own source exits, re-enters and restarts timers.
+    TransitionRef<C> to(StateId target) const { return handle(declare_transition(source(), any, target)); }
+
+    /// Adds a transition to several states at once, each in a different region of a parallel state.
+    TransitionRef<C> to(std::span<const StateId> targets) const {
+        return handle(declare_transition(source(), any, Form::transition, targets.data(), targets.size()));
+    }
+
+    TransitionRef<C> to(std::initializer_list<StateId> targets) const {
+        return to(std::span<const StateId>{targets.begin(), targets.size()});
+    }
+
+    /// Adds a transition with no target: its actions run and nothing exits. It cannot be polled.
+    TransitionRef<C> react() const { return handle(declare_transition(source(), any, Form::reaction, nullptr, 0)); }
+
+private:
+    [[nodiscard]] Place source() const noexcept { return Access::inside(static_cast<const Self&>(*this)); }
+
+    [[nodiscard]] TransitionRef<C> handle(std::uint32_t transition) const noexcept {
+        return Access::make<TransitionRef<C>>(source().chart, source().chart->transition_id(transition));
+    }
+};
+
+/// What states can be added to: the builder, or a state.
+template <class C, class Self>
+class StateParent {
+public:
+    /// Adds a child. The first is the initial one. Names are unique among siblings, and have no '/'.
+    StateRef<C> state(std::string_view name) const { return add(name, Kind::plain); }
+
+    /// Adds a child, and gives each machine its own copy of a `State` object for it.
+    template <Prototype<State<C>> T>
+    StateRef<C> state(std::string_view name, T object) const {
+        const StateRef<C> child = state(name);
+        bind_object<C, State<C>>(Access::inside(child), std::move(object));
+        return child;
+    }
+
+    /// Adds a child whose `State` object is shared by all machines.
+    template <std::derived_from<State<C>> T>
+    StateRef<C> state(std::string_view name, std::shared_ptr<T> object) const {
+        const StateRef<C> child = state(name);
+        bind_object<C, State<C>>(Access::inside(child), std::move(object));
+        return child;
+    }
+
+    /// Adds a child whose own children, its regions, are all active at once.
+    StateRef<C> parallel(std::string_view name) const { return add(name, Kind::parallel); }
+
+    /// Adds a child that completes its parent. At the top level it finishes the machine.
+    StateRef<C> final_state(std::string_view name) const { return add(name, Kind::final); }
+
+    /// The source of transitions from anywhere inside. They beat all the transitions there, and do nothing while
+    /// their target is active, unless marked `reenter()`.
+    [[nodiscard]] AnyRef<C> any() const noexcept { return Access::make<AnyRef<C>>(parent()); }
+
+private:
+    [[nodiscard]] Place parent() const noexcept { return Access::inside(static_cast<const Self&>(*this)); }
+
+    [[nodiscard]] StateRef<C> add(std::string_view name, Kind kind) const {
+        return Access::make<StateRef<C>>(parent().chart, declare_state(parent(), name, kind));
+    }
+};
+
+}  // namespace detail
+
+/// What `any()` returns: it has `to` and `react`.
+template <class C>
+class AnyRef : public detail::TransitionSource<C, AnyRef<C>, true> {
+private:
+    friend struct detail::Access;
+
+    explicit AnyRef(detail::Place scope) noexcept : inside_{scope} {}
+
+    detail::Place inside_;
+};
+
+/// A handle to a state that is being declared. Modifiers need the builder to be alive and unbuilt; the conversion
+/// to an id works for good.
+///
+/// Actions take `([C&], [Control&])`, and a stay may take `float dt` between the two. Those of one kind run in the
+/// order added. The `<&T::f>()` forms bind a function or member at compile time, so that it inlines.
+template <class C>
+class StateRef : public detail::StateParent<C, StateRef<C>>, public detail::TransitionSource<C, StateRef<C>, false> {
+public:
+    StateRef() = default;
+
+    [[nodiscard]] StateId id() const noexcept { return id_; }
+    operator StateId() const noexcept { return id_; }
+    friend bool operator==(const StateRef& a, const StateRef& b) noexcept { return a.id_ == b.id_; }
+
+    /// Starts in this descendant, or history, instead of the first child. On a history, sets its default.
+    StateRef initial(StateId descendant) const {
+        detail::declare_initial(inside_, descendant);
+        return *this;
+    }
+
+    template <detail::Storable F>
+    StateRef on_enter(F&& action) const {
+        detail::bind_callable<C, void, detail::Hook::enter>(inside_, static_cast<F&&>(action));
+        return *this;
+    }
+
+    template <auto action>
+    StateRef on_enter() const {
+        return on_enter(detail::Bound<action>{});
+    }
+
+    /// Runs on each update that finds the state active and does not leave it.
+    template <detail::Storable F>
+    StateRef on_stay(F&& action) const {
+        detail::bind_callable<C, void, detail::Hook::stay>(inside_, static_cast<F&&>(action));
+        return *this;
+    }
+
+    template <auto action>
+    StateRef on_stay() const {
+        return on_stay(detail::Bound<action>{});
+    }
+
+    template <detail::Storable F>
+    StateRef on_exit(F&& action) const {
+        detail::bind_callable<C, void, detail::Hook::exit>(inside_, static_cast<F&&>(action));
+        return *this;
+    }
+
+    template <auto action>
+    StateRef on_exit() const {
+        return on_exit(detail::Bound<action>{});
+    }
+
+    /// Runs once for each elapsed period while the state is active, without drift, before the state's stays.
+    template <detail::Storable F>
+    StateRef every(detail::Seconds period, F&& action) const {
+        detail::bind_callable<C, void, detail::Hook::every>(inside_, static_cast<F&&>(action));
+        detail::declare_period(inside_, period.value);
+        return *this;
+    }
+
+    template <auto action>
+    StateRef every(detail::Seconds period) const {
+        return every(period, detail::Bound<action>{});
+    }
+
+    /// Adds a target that resumes the child that was active when this state last exited.
+    StateRef history() const {
+        return {inside_.chart, detail::declare_history(inside_, detail::Kind::shallow_history)};
+    }
+
+    /// Adds a target that resumes every descendant that was active when this state last exited.
+    StateRef deep_history() const {
+        return {inside_.chart, detail::declare_history(inside_, detail::Kind::deep_history)};
+    }
+
+    /// Lets saves that knew this state by another path still load.
+    StateRef formerly(std::string_view path) const {
+        detail::declare_former_path(inside_, path);
+        return *this;
+    }
+
+private:
+    friend struct detail::Access;
+
+    StateRef(detail::ChartData* chart, std::uint32_t state) noexcept
+        : inside_{chart, state}, id_{chart->declared_id(state)} {}
+
+    detail::Place inside_;
+    StateId id_;
+};
+
+}  // namespace stance

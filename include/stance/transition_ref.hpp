@@ -1,0 +1,151 @@
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <stance/detail/bind_callable.hpp>
+#include <stance/detail/bind_object.hpp>
+#include <stance/ids.hpp>
+
+namespace stance {
+
+/// A handle to a transition that is being declared. `E` is the event that it waits for, once `on` has said so.
+/// Modifiers need the builder to be alive and unbuilt; the conversion to an id works for good.
+///
+/// With none of `on`, `on_done`, `manual` and `immediately`, the transition is polled on each update.
+template <class C, class E = void>
+class TransitionRef {
+public:
+    TransitionRef() = default;
+
+    /// Forgets the event's type, so that handles to different transitions can be kept together.
+    template <class Other>
+    requires std::is_void_v<E> TransitionRef(TransitionRef<C, Other> other)
+    noexcept : chart_{other.chart_}, id_{other.id_} {}
+
+    [[nodiscard]] TransitionId id() const noexcept { return id_; }
+    operator TransitionId() const noexcept { return id_; }
+    friend bool operator==(TransitionRef a, TransitionRef b) noexcept { return a.id_ == b.id_; }
+
+    /// Waits for an event of exactly this type.
+    template <detail::EventValue Event>
+    TransitionRef<C, Event> on() const {
+        detail::declare_wait(place(), detail::Wait::event_type, detail::type_id<Event>(), &detail::event_names<Event>);
+        return {chart_, id_};
+    }
+
+    /// Waits for one value of an enum.
+    template <detail::Enum Event>
+    TransitionRef<C, Event> on(Event value) const {
+        detail::declare_wait(place(), detail::Wait::event_value, detail::type_id<Event>(), &detail::event_names<Event>,
+                             detail::number_of(value));
+        return {chart_, id_};
+    }
+
+    /// Waits for the source to complete. If `when` or `after` refuses, each update tries again while it stays so.
+    TransitionRef on_done() const { return wait(detail::Wait::done); }
+
+    /// Fires only through `trigger`.
+    TransitionRef manual() const { return wait(detail::Wait::manual); }
+
+    /// Is checked after every step, and on each update.
+    TransitionRef immediately() const { return wait(detail::Wait::immediate); }
+
+    /// Adds a guard; all must hold. It takes `([const C&], [const E&], [const Control&])`.
+    template <detail::Storable F>
+    TransitionRef when(F&& guard) const {
+        detail::bind_callable<C, E, detail::Hook::guard>(place(), static_cast<F&&>(guard));
+        return *this;
+    }
+
+    /// Binds a function or member at compile time, so that it inlines.
+    template <auto guard>
+    TransitionRef when() const {
+        return when(detail::Bound<guard>{});
+    }
+
+    /// Holds only once the source has been active this long. With `on`, an earlier event is dropped.
+    TransitionRef after(detail::Seconds delay) const {
+        detail::declare_delay(place(), detail::Delay::fixed, delay.value);
+        return *this;
+    }
+
+    /// Computes the delay each time the source is entered. A negative or NaN result counts as 0.
+    template <detail::Storable F>
+    requires(!detail::TimeSpan<std::remove_cvref_t<F>>) TransitionRef after(F&& delay)
+    const {
+        detail::declare_delay(place(), detail::Delay::computed);
+        detail::bind_callable<C, void, detail::Hook::delay>(place(), static_cast<F&&>(delay));
+        return *this;
+    }
+
+    template <auto delay>
+    TransitionRef after() const {
+        return after(detail::Bound<delay>{});
+    }
+
+    /// Appends an action, which runs between the exits and the entries. It takes `([C&], [const E&], [Control&])`.
+    template <detail::Storable F>
+    TransitionRef then(F&& action) const {
+        detail::bind_callable<C, E, detail::Hook::action>(place(), static_cast<F&&>(action));
+        return *this;
+    }
+
+    template <auto action>
+    TransitionRef then() const {
+        return then(detail::Bound<action>{});
+    }
+
+    /// Gives each machine its own copy of a `Transition` object.
+    template <detail::Prototype<Transition<C>> T>
+    TransitionRef via(T object) const {
+        detail::bind_object<C, Transition<C>>(place(), std::move(object));
+        return *this;
+    }
+
+    /// Shares one `Transition` object among all machines.
+    template <std::derived_from<Transition<C>> T>
+    TransitionRef via(std::shared_ptr<T> object) const {
+        detail::bind_object<C, Transition<C>>(place(), std::move(object));
+        return *this;
+    }
+
+    /// A transition to a descendant does not exit its source. It has no effect from a parallel source.
+    TransitionRef local() const { return flag(&detail::DeclaredTransition::local); }
+
+    /// Lets an `any()` transition fire while its target is active.
+    TransitionRef reenter() const { return flag(&detail::DeclaredTransition::reenter); }
+
+    /// Its label in messages, traces and diagrams, and its identity in saves.
+    TransitionRef named(std::string_view name) const {
+        detail::declare_name(place(), name);
+        return *this;
+    }
+
+private:
+    template <class, class>
+    friend class TransitionRef;
+    friend struct detail::Access;
+
+    TransitionRef(detail::ChartData* chart, TransitionId id) noexcept : chart_{chart}, id_{id} {}
+
+    [[nodiscard]] detail::Place place() const noexcept { return {chart_, id_.index()}; }
+
+    TransitionRef wait(detail::Wait what) const {
+        detail::declare_wait(place(), what);
+        return *this;
+    }
+
+    TransitionRef flag(bool detail::DeclaredTransition::*which) const {
+        detail::declare_flag(place(), which);
+        return *this;
+    }
+
+    detail::ChartData* chart_ = nullptr;
+    TransitionId id_;
+};
+
+}  // namespace stance
