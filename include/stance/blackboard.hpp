@@ -1,0 +1,342 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <stance/archive.hpp>
+#include <stance/blackboard_entry.hpp>
+#include <stance/detail/any_value.hpp>
+#include <stance/detail/blackboard_save.hpp>
+#include <stance/detail/envelope.hpp>
+#include <stance/detail/name_table.hpp>
+#include <stance/detail/watchers.hpp>
+#include <stance/error.hpp>
+#include <stance/key.hpp>
+#include <stance/saved_types.hpp>
+
+namespace stance {
+
+/// Names a watcher to the board that has it. A default one is null.
+class WatchId {
+public:
+    WatchId() = default;
+
+    explicit operator bool() const noexcept { return serial_ != 0; }
+    bool operator==(const WatchId&) const = default;
+
+private:
+    friend Blackboard;
+
+    WatchId(std::uint64_t hash, std::uint64_t serial) noexcept : hash_{hash}, serial_{serial} {}
+
+    std::uint64_t hash_ = 0;
+    std::uint64_t serial_ = 0;
+};
+
+/// Named values of any copyable type, for states to hand each other. A key is a string or a `Key<T>`.
+///
+/// Nothing converts: an `int` is not found as a `float`. Reads fall through to the parent when this board lacks the
+/// key; writes are local. A pointer or reference to a value lasts until its key is erased or given a value of
+/// another type, or its board is cleared, assigned to, loaded or destroyed.
+class Blackboard {
+    using Name = detail::HashedName;
+
+    /// Either kind of key, where the value's type does not matter.
+    struct AnyKey {
+        template <std::convertible_to<std::string_view> Text>
+        AnyKey(const Text& key) noexcept : name{key} {}
+        template <class T>
+        AnyKey(const Key<T>& key) noexcept : name{key.name_} {}
+
+        Name name;
+    };
+
+public:
+    using Entry = BlackboardEntry;
+    using iterator = detail::EntryIterator;
+
+    Blackboard() noexcept = default;
+
+    /// Reads through to `parent`, which it does not own and which must stay where it is.
+    explicit Blackboard(const Blackboard* parent) noexcept : parent_{parent} {}
+
+    /// Copies the values and the parent. The copy has no watchers.
+    Blackboard(const Blackboard& other) : values_{other.values_}, parent_{other.parent_} {}
+
+    /// Takes the values, the parent and the watchers, and leaves `other` empty. Pointers to values stay good.
+    Blackboard(Blackboard&& other) noexcept { *this = std::move(other); }
+
+    /// Restores `other`'s values, order and parent, reusing this board's memory. This board keeps its own watchers,
+    /// and none of them runs. If copying a value throws, the board is valid but partly assigned.
+    Blackboard& operator=(const Blackboard& other) {
+        if (this == &other) return *this;
+        values_ = other.values_;
+        adopt_parent_of(other);
+        return *this;
+    }
+
+    /// As the move constructor: this board's own watchers are dropped.
+    Blackboard& operator=(Blackboard&& other) noexcept {
+        if (this == &other) return *this;
+        adopt_parent_of(other);
+        Watchers* const dropped = std::exchange(watchers_, std::exchange(other.watchers_, nullptr));
+        if (watchers_) watchers_->follow(*this);
+        values_ = std::move(other.values_);
+        if (dropped) dropped->abandon();
+        return *this;
+    }
+
+    ~Blackboard() {
+        if (watchers_) std::exchange(watchers_, nullptr)->abandon();
+    }
+
+    /// Stores `value`, which may come from this board, in place of whatever the key held. If making the new value
+    /// or finding room for it throws, nothing has changed.
+    template <class Value>
+    requires BlackboardValue<detail::Stored<Value>> STANCE_INLINE void set(std::string_view key, Value&& value) {
+        write<detail::Stored<Value>>(Name{key}, std::forward<Value>(value));
+    }
+
+    template <BlackboardValue T, detail::StoredAs<T> Value = T>
+    STANCE_INLINE void set(const Key<T>& key, Value&& value) {
+        write<T>(key.name_, std::forward<Value>(value));
+    }
+
+    /// `board[key] = value` is `set(key, value)`.
+    detail::KeySlot<Blackboard, std::string_view> operator[](std::string_view key) noexcept { return {*this, key}; }
+
+    template <class T>
+    detail::KeySlot<Blackboard, Key<T>, T> operator[](const Key<T>& key) noexcept {
+        return {*this, key};
+    }
+
+    /// Calls `change(T&)` on the value, then tells the key's watchers. A parent's value is first copied here.
+    /// `change` must not write to this board.
+    /// @return false, having done nothing, if the key is absent or holds another type.
+    template <BlackboardValue T, std::invocable<T&> Change>
+    bool edit(std::string_view key, Change&& change) {
+        return edit(Key<T>{key}, change);
+    }
+
+    template <BlackboardValue T, std::invocable<T&> Change>
+    bool edit(const Key<T>& key, Change&& change) {
+        const T* const value = try_get(key);
+        if (!value) return false;
+        Node* node = values_.find(key.name_);
+        if (!node) node = &values_.insert(key.name_, detail::AnyValue{std::in_place_type<T>, *value});
+        change(node->value.as<T>());
+        if (watchers_) notify(*node);
+        return true;
+    }
+
+    /// The value, or null if the key is absent or holds another type.
+    template <BlackboardValue T>
+    [[nodiscard]] STANCE_INLINE const T* try_get(std::string_view key) const noexcept {
+        return try_get(Key<T>{key});
+    }
+
+    template <BlackboardValue T>
+    [[nodiscard]] STANCE_INLINE const T* try_get(const Key<T>& key) const noexcept {
+        const Node* const node = look_up(key.name_);
+        return node ? node->value.try_as<T>() : nullptr;
+    }
+
+    /// A copy of the value, or `fallback` if the key is absent or holds another type.
+    template <class Value>
+    requires BlackboardValue<detail::Stored<Value>>
+    [[nodiscard]] STANCE_INLINE detail::Stored<Value> get_or(std::string_view key, Value fallback) const {
+        using T = detail::Stored<Value>;
+        if (const T* value = try_get<T>(key)) return *value;
+        if constexpr (detail::CString<Value>) reject_null(key, fallback);
+        return fallback;
+    }
+
+    template <BlackboardValue T>
+    [[nodiscard]] STANCE_INLINE T get_or(const Key<T>& key, std::type_identity_t<T> fallback) const {
+        if (const T* value = try_get(key)) return *value;
+        return fallback;
+    }
+
+    /// The value. If the key is absent or holds another type, it throws an `Error` (or aborts) that says which.
+    template <BlackboardValue T>
+    [[nodiscard]] STANCE_INLINE const T& get(std::string_view key) const {
+        return get(Key<T>{key});
+    }
+
+    template <BlackboardValue T>
+    [[nodiscard]] STANCE_INLINE const T& get(const Key<T>& key) const {
+        const Node* const node = look_up(key.name_);
+        if (!node || !node->value.holds<T>()) fail_to_get(key.name(), detail::type_name<T>, node);
+        return node->value.as<T>();
+    }
+
+    /// Whether this board or a parent has the key, whatever its type.
+    [[nodiscard]] bool contains(AnyKey key) const noexcept { return look_up(key.name) != nullptr; }
+    [[nodiscard]] bool contains_local(AnyKey key) const noexcept { return values_.find(key.name) != nullptr; }
+
+    /// Removes this board's own entry, which uncovers a parent's. @return whether there was one.
+    bool erase(AnyKey key) {
+        Node* const node = values_.find(key.name);
+        if (!node) return false;
+        values_.erase(*node);
+        if (watchers_) notify(*node);
+        return true;
+    }
+
+    /// Removes all of this board's own entries, and then tells their watchers.
+    void clear() {
+        if (!watchers_) return values_.clear();
+        Watchers& watchers = *watchers_;
+        const Watchers::Hold hold{watchers};
+        const detail::ValueTable erased = std::move(values_);
+        for (const Node* node = erased.first(); node; node = node->next) watchers.notify(Name{node->name});
+    }
+
+    /// These four see this board's own entries, in the order their keys were added. Erasing an entry invalidates
+    /// only the iterators to it.
+    [[nodiscard]] std::size_t size() const noexcept { return values_.size(); }
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+    [[nodiscard]] iterator begin() const noexcept { return iterator{values_.first()}; }
+    [[nodiscard]] iterator end() const noexcept { return {}; }
+
+    [[nodiscard]] const Blackboard* parent() const noexcept { return parent_; }
+
+    /// Null detaches the board. A parent that itself reads from this board is an `Error`.
+    void set_parent(const Blackboard* parent) {
+        if (is_read_by(parent)) {
+            detail::fail({"a blackboard cannot be its own ancestor. Give set_parent() a board outside its family."});
+        }
+        parent_ = parent;
+    }
+
+    /// Calls `callback()` or `callback(board)` after each change to this board's own entry for `key`. Writing a
+    /// number, enum, pointer or string that is already there is no change. A callback may use the board freely; it is
+    /// not called again for changes made while it runs.
+    template <std::move_constructible Callback>
+    requires std::invocable<Callback&> || std::invocable<Callback&, Blackboard&> WatchId watch(AnyKey key,
+                                                                                               Callback callback) {
+        if constexpr (std::is_pointer_v<Callback>) {
+            if (!callback) detail::fail({"the watcher for blackboard key \"", key.name.text, "\" is a null function."});
+        }
+        if (!watchers_) watchers_ = new Watchers{*this};
+        return {key.name.hash, watchers_->add(key.name, std::move(callback))};
+    }
+
+    /// @return whether the watcher was still there. It is not called again, even for a change being reported.
+    bool unwatch(WatchId id) noexcept { return watchers_ && watchers_->remove(id.hash_, id.serial_); }
+
+    // Saving is made of templates so that only the files that save pay to compile it.
+
+    /// This board's own entries. A value that is not arithmetic, a string, a vector of those or in `types` is an
+    /// `Error` that names its key.
+    template <std::same_as<SavedTypes> Types = SavedTypes>
+    [[nodiscard]] std::vector<std::byte> save(const Types& types = {}) const {
+        return detail::write_save(detail::SaveKind::blackboard,
+                                  [&](Archive& archive) { detail::write_values(archive, values_, types); });
+    }
+
+    /// Replaces this board's own entries, or changes nothing. The parent and the watchers stay, and no watcher runs.
+    template <std::same_as<SavedTypes> Types = SavedTypes>
+    LoadResult load(std::span<const std::byte> bytes, const Types& types = {}) {
+        detail::ValueTable loaded;
+        LoadResult result = detail::read_save(bytes, detail::SaveKind::blackboard,
+                                              [&](Archive& archive) { loaded = detail::read_values(archive, types); });
+        if (result) values_ = std::move(loaded);
+        return result;
+    }
+
+    /// The hook that lets a board be a member of something saved.
+    template <std::same_as<SavedTypes> Types = SavedTypes>
+    void serialize(Archive& archive, const Types& types = {}) {
+        if (archive.saving()) return detail::write_values(archive, values_, types);
+        detail::ValueTable loaded = detail::read_values(archive, types);
+        if (archive.ok()) values_ = std::move(loaded);
+    }
+
+private:
+    using Node = detail::ValueTable::Node;
+    using Watchers = detail::Watchers<Blackboard>;
+
+    [[nodiscard]] STANCE_INLINE const Node* look_up(const Name& name) const noexcept {
+        const Blackboard* board = this;
+        do {
+            if (const Node* node = board->values_.find(name)) [[likely]]
+                return node;
+            board = board->parent_;
+        } while (board);
+        return nullptr;
+    }
+
+    template <class T, class Value>
+    STANCE_INLINE void write(const Name& name, Value&& value) {
+        if constexpr (detail::CString<Value>) reject_null(name.text, value);
+        Node* const node = values_.find(name);
+        if (!node || !node->value.holds<T>()) [[unlikely]] {
+            return place(name.text, node, detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)});
+        }
+        T& held = node->value.as<T>();
+        if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
+            const bool tell = watchers_ && held != value;
+            held = std::forward<Value>(value);
+            if (tell) notify(*node);
+        } else {
+            overwrite(held, node->value, std::forward<Value>(value));
+            if (watchers_) notify(*node);
+        }
+    }
+
+    /// Copies first, because `value` may be a part of `held` and the copy may throw.
+    template <class T, class Value>
+    static void overwrite(T& held, detail::AnyValue& holder, Value&& value) {
+        if constexpr (std::is_move_assignable_v<T>) {
+            held = T(std::forward<Value>(value));
+        } else {
+            holder = detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)};
+        }
+    }
+
+    STANCE_NOINLINE void place(std::string_view key, Node* node, detail::AnyValue&& value) {
+        if (node) {
+            node->value = std::move(value);
+        } else {
+            node = &values_.insert(Name{key}, std::move(value));
+        }
+        if (watchers_) notify(*node);
+    }
+
+    /// Goes by the node's copy of the name, which outlasts erasure: the caller's may have been in the old value.
+    STANCE_NOINLINE void notify(const Node& node) { watchers_->notify(Name{node.name}); }
+
+    [[nodiscard]] bool is_read_by(const Blackboard* board) const noexcept {
+        while (board && board != this) board = board->parent_;
+        return board != nullptr;
+    }
+
+    /// A board assigned from one of its descendants keeps its parent, or it would be its own ancestor.
+    void adopt_parent_of(const Blackboard& other) noexcept {
+        if (!is_read_by(other.parent_)) parent_ = other.parent_;
+    }
+
+    static void reject_null(std::string_view key, const char* text) {
+        if (!text) detail::fail({"blackboard key \"", key, "\" was given a null C string. Use \"\" for no text."});
+    }
+
+    [[noreturn]] STANCE_COLD static void fail_to_get(std::string_view key, std::string_view wanted, const Node* found) {
+        const std::string fault = found ? detail::concat({"holds ", found->value.type_name()}) : "is absent";
+        detail::fail({"blackboard key \"", key, "\" ", fault, ", but get() asked for ", wanted,
+                      ". Store exactly that type first, or use get_or() or try_get()."});
+    }
+
+    detail::ValueTable values_;
+    const Blackboard* parent_ = nullptr;
+    Watchers* watchers_ = nullptr;
+};
+
+}  // namespace stance

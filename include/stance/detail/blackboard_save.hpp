@@ -1,0 +1,115 @@
+// The payload of a blackboard's save. Everything is a template on `Types`, which is always `SavedTypes`, so that the
+// built-in types' code is compiled only where a board is saved or loaded.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <stance/archive.hpp>
+#include <stance/blackboard_entry.hpp>
+#include <stance/saved_types.hpp>
+
+namespace stance::detail {
+
+/// In place of a built-in type's code: the name of a listed type follows.
+inline constexpr std::size_t listed_type_code = 0;
+
+/// No honest set of keys puts this many in one bucket, and one made to would take quadratic time to load.
+inline constexpr std::size_t longest_loaded_bucket = 100;
+
+template <class Types, class... Values>
+std::span<const ValueCodec> codecs_with_vectors() {
+    static const ValueCodec codecs[] = {codec_for<Values>()..., codec_for<std::vector<Values>>()...};
+    return codecs;
+}
+
+/// A type's code is its place here, from 1, so the order is part of the format. The fixed-width names come before
+/// the types they stand for: `std::int64_t` then has one code, whether it is `long` or `long long`.
+template <class Types>
+std::span<const ValueCodec> built_in_codecs() {
+    return codecs_with_vectors<Types, bool, char, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                               std::uint32_t, std::int64_t, std::uint64_t, float, double, std::string, int, unsigned,
+                               long, unsigned long, long long, unsigned long long, long double, wchar_t, char8_t,
+                               char16_t, char32_t>();
+}
+
+template <class Types>
+const ValueCodec* write_type(Archive& archive, const AnyValue& value, const Types& types) {
+    std::size_t code = listed_type_code;
+    for (const NamedCodec& listed : SavedTypesAccess::codecs(types)) {
+        if (listed.codec.type != value.type()) continue;
+        archive(code);
+        stream_of(archive).text(listed.name);
+        return &listed.codec;
+    }
+    for (const ValueCodec& codec : built_in_codecs<Types>()) {
+        ++code;
+        if (codec.type != value.type()) continue;
+        archive(code);
+        return &codec;
+    }
+    archive.reject(concat({"it holds ", value.type_name(), ". Add that type to a SavedTypes, or erase the key"}));
+    return nullptr;
+}
+
+template <class Types>
+const ValueCodec* read_type(Archive& archive, const Types& types) {
+    std::size_t code = listed_type_code;
+    archive(code);
+    if (code != listed_type_code) {
+        const std::span<const ValueCodec> codecs = built_in_codecs<Types>();
+        if (code <= codecs.size()) return &codecs[code - 1];
+        archive.reject("its type has an unknown code");
+        return nullptr;
+    }
+    const std::string_view name = stream_of(archive).text();
+    for (const NamedCodec& listed : SavedTypesAccess::codecs(types)) {
+        if (listed.name == name) return &listed.codec;
+    }
+    archive.reject(concat({"its type \"", name, "\" is unknown. Add it to the SavedTypes given to load()"}));
+    return nullptr;
+}
+
+template <class Types>
+void write_values(Archive& archive, const ValueTable& values, const Types& types) {
+    ByteStream& stream = stream_of(archive);
+    stream.write_count(values.size());
+    for (ValueTable::Node* node = values.first(); node && stream.ok(); node = node->next) {
+        stream.text(node->name);
+        if (const ValueCodec* codec = write_type(archive, node->value, types)) codec->transfer(archive, node->value);
+        if (!stream.ok()) stream.blame({"blackboard key \"", node->name, "\""});
+    }
+}
+
+inline bool is_overfull(const ValueTable::Node* bucket) noexcept {
+    std::size_t length = 0;
+    for (; bucket; bucket = bucket->next_in_bucket) ++length;
+    return length >= longest_loaded_bucket;
+}
+
+template <class Types>
+ValueTable read_values(Archive& archive, const Types& types) {
+    ByteStream& stream = stream_of(archive);
+    ValueTable values;
+    for (std::size_t left = stream.count(); left != 0 && stream.ok(); --left) {
+        const HashedName name{stream.text()};
+        if (!stream.ok()) break;
+        AnyValue value;
+        if (const ValueCodec* codec = read_type(archive, types)) codec->transfer(archive, value);
+        if (!stream.ok()) {
+            stream.blame({"blackboard key \"", name.text, "\""});
+        } else if (values.find(name)) {
+            stream.fail(LoadStatus::corrupt, {"blackboard key \"", name.text, "\" appears twice"});
+        } else if (is_overfull(values.bucket(name.hash))) {
+            stream.fail(LoadStatus::corrupt, {"too many blackboard keys have one hash"});
+        } else {
+            values.insert(name, std::move(value));
+        }
+    }
+    return values;
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <stance/detail/hashed_name.hpp>
+
+namespace stance {
+
+class Blackboard;
+
+namespace detail {
+
+template <class T>
+concept CString = std::same_as < std::decay_t<T>,
+const char* > || std::same_as<std::decay_t<T>, char*>;
+
+/// The type that a blackboard keeps when it is given a `T`.
+template <class T>
+using Stored = std::conditional_t<CString<T>, std::string, std::decay_t<T>>;
+
+/// Whether a `Value` may be written through a `Key<T>`.
+template <class Value, class T>
+concept StoredAs = std::same_as<Stored<Value>, T> ||(std::is_pointer_v<T>&& std::is_null_pointer_v<Stored<Value>>);
+
+/// What `board[key]` gives: it can be assigned to, at once, and nothing else. `Braced` is the type of `= {...}`.
+template <class Board, class KeyType, class Braced = void>
+class [[nodiscard]] KeySlot {
+public:
+    KeySlot(Board& board, const KeyType& key) noexcept : board_{board}, key_{key} {}
+    KeySlot(const KeySlot&) = delete;
+    KeySlot& operator=(const KeySlot&) = delete;
+
+    template <class Value = Braced>
+    requires requires(Board& board, KeyType key) { board.set(key, std::declval<Value>()); }
+    STANCE_INLINE void operator=(Value&& value) && { board_.set(key_, std::forward<Value>(value)); }
+
+private:
+    Board& board_;
+    KeyType key_;
+};
+
+}  // namespace detail
+
+/// What a blackboard can hold: a copyable, unqualified type. A C string is held as a `std::string`.
+template <class T>
+concept BlackboardValue = std::same_as<T, detail::Stored<T>> && std::is_copy_constructible_v<T>;
+
+/// A blackboard key that knows its value's type, and is hashed at compile time: `constexpr Key<int> ammo{"ammo"}`.
+/// It reaches the same entry as its name does. It only views the name, which must outlive it.
+template <class T>
+class Key {
+public:
+    using value_type = T;
+
+    constexpr explicit Key(std::string_view name) noexcept : name_{name} {}
+
+    /// The name would be gone before the key was used.
+    template <std::same_as<std::string> Temporary>
+    explicit Key(Temporary&&) = delete;
+
+    [[nodiscard]] constexpr std::string_view name() const noexcept { return name_.text; }
+
+private:
+    friend Blackboard;
+
+    detail::HashedName name_;
+};
+
+}  // namespace stance

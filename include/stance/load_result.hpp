@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+namespace stance {
+
+enum class LoadStatus {
+    ok,
+    empty,          ///< There were no bytes.
+    truncated,      ///< The end is missing.
+    corrupt,        ///< A checksum fails, or the contents break the format.
+    foreign,        ///< Not a Stance save, or a save of another kind of thing.
+    newer_version,  ///< Written in a format that this release does not know.
+    mismatch,       ///< Intact, but it does not fit this chart, or these types and their hooks.
+    misuse,         ///< Not the data's fault: the chart's `on_error` was told, and returned.
+};
+
+/// What `load` gives. It tests true on success; after a failure nothing has changed.
+class [[nodiscard]] LoadResult {
+public:
+    LoadResult() = default;
+    LoadResult(LoadStatus status, std::string message) noexcept : message_{std::move(message)}, status_{status} {}
+
+    explicit operator bool() const noexcept { return status_ == LoadStatus::ok; }
+    [[nodiscard]] LoadStatus status() const noexcept { return status_; }
+
+    /// What was wrong, naming the state or key if one is to blame. Empty on success.
+    [[nodiscard]] const std::string& message() const noexcept { return message_; }
+
+private:
+    std::string message_;
+    LoadStatus status_ = LoadStatus::ok;
+};
+
+}  // namespace stance

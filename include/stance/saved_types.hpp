@@ -1,0 +1,68 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <stance/archive.hpp>
+#include <stance/detail/any_value.hpp>
+#include <stance/error.hpp>
+#include <stance/key.hpp>
+
+namespace stance {
+
+namespace detail {
+
+/// Saves and loads the blackboard values of one type.
+struct ValueCodec {
+    TypeId type;
+    void (*transfer)(Archive& archive, AnyValue& value);  ///< Loading makes the value first.
+};
+
+template <class T>
+ValueCodec codec_for() noexcept {
+    return {type_id<T>(), [](Archive& archive, AnyValue& value) {
+                if (archive.loading()) value = AnyValue{std::in_place_type<T>};
+                archive(value.as<T>());
+            }};
+}
+
+struct NamedCodec {
+    std::string name;
+    ValueCodec codec;
+};
+
+struct SavedTypesAccess;
+
+}  // namespace detail
+
+/// Your own types that a blackboard may save, each under a name that you choose and keep from release to release.
+/// Give the same list to `Blackboard::save` and `load`.
+class SavedTypes {
+public:
+    /// Lists `T`, which is anything that an `Archive` takes. A type listed twice is saved under its first name and
+    /// loads from either, which covers a rename. One name for two types is an `Error`.
+    template <BlackboardValue T>
+    requires std::default_initializable<T> SavedTypes& add(std::string_view name) {
+        for (const detail::NamedCodec& listed : codecs_) {
+            if (listed.name == name && listed.codec.type != detail::type_id<T>()) {
+                detail::fail({"the saved type name \"", name, "\" is taken. Give ", detail::type_name<T>, " another."});
+            }
+        }
+        codecs_.push_back({std::string{name}, detail::codec_for<T>()});
+        return *this;
+    }
+
+private:
+    friend detail::SavedTypesAccess;
+
+    std::vector<detail::NamedCodec> codecs_;
+};
+
+struct detail::SavedTypesAccess {
+    static const std::vector<NamedCodec>& codecs(const SavedTypes& types) noexcept { return types.codecs_; }
+};
+
+}  // namespace stance
