@@ -1,0 +1,1 @@
+stance_add_benchmark(blackboard blackboard.cpp)

@@ -1,0 +1,1 @@
+stance_add_test(saving archive.cpp blackboard.cpp)
