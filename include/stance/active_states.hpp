@@ -8,7 +8,7 @@
 
 namespace stance {
 
-/// A machine's active leaves, in document order. It is a view: it lasts until the machine steps or moves.
+/// A machine's active leaves, in document order. It is a view: it lasts until the machine next changes.
 class ActiveStates {
 public:
     class Iterator {
@@ -22,9 +22,9 @@ public:
 
         Iterator() = default;
 
-        StateId operator*() const noexcept { return machine_->chart->state_id(leaf_); }
+        StateId operator*() const noexcept { return machine_.chart->state_id(leaf_); }
         Iterator& operator++() noexcept {
-            leaf_ = machine_->next_tip(leaf_);
+            leaf_ = machine_.next_tip(leaf_);
             return *this;
         }
         Iterator operator++(int) noexcept {
@@ -37,23 +37,23 @@ public:
     private:
         friend class ActiveStates;
 
-        explicit Iterator(const detail::Machine& machine) noexcept : machine_{&machine}, leaf_{machine.leaf} {}
+        explicit Iterator(const detail::Machine& machine) noexcept : machine_{machine}, leaf_{machine.leaf} {}
 
-        const detail::Machine* machine_ = nullptr;
+        detail::Machine machine_;
         detail::StateIndex leaf_ = 0;
     };
 
-    [[nodiscard]] Iterator begin() const noexcept { return Iterator{*machine_}; }
+    [[nodiscard]] Iterator begin() const noexcept { return Iterator{machine_}; }
     [[nodiscard]] Iterator end() const noexcept { return {}; }
-    [[nodiscard]] bool empty() const noexcept { return machine_->leaf == 0; }
+    [[nodiscard]] bool empty() const noexcept { return machine_.leaf == 0; }
     [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(std::distance(begin(), end())); }
 
 private:
     friend struct detail::Access;
 
-    explicit ActiveStates(const detail::Machine& machine) noexcept : machine_{&machine} {}
+    explicit ActiveStates(const detail::Machine& machine) noexcept : machine_{machine} {}
 
-    const detail::Machine* machine_;
+    detail::Machine machine_;
 };
 
 }  // namespace stance

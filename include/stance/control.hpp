@@ -51,11 +51,11 @@ public:
     }
 
     void trigger(TransitionId id) {
-        if (detail::can_trigger(frame_.machine, id)) frame_.queue.push(detail::Cause::trigger, id.index());
+        if (detail::can_trigger(*frame_.machine.chart, id)) frame_.queue.push(detail::Cause::trigger, id.index());
     }
 
     void go_to(StateId id) {
-        if (const auto target = detail::checked_target(frame_.machine, id)) {
+        if (const auto target = detail::checked_target(*frame_.machine.chart, id)) {
             frame_.queue.push(detail::Cause::go_to, target);
         }
     }

@@ -60,14 +60,14 @@ public:
     /// one that waits for an event or a completion.
     /// @return whether it fired, or was queued.
     bool trigger(detail::Context<C> context, TransitionId transition) {
-        return detail::is_running(inside_, "trigger()") && detail::can_trigger(inside_, transition) &&
+        return detail::is_running(inside_, "trigger()") && detail::can_trigger(*inside_.chart, transition) &&
                detail::call_request(inside_, context.address, detail::Cause::trigger, transition.index());
     }
 
     /// Changes state with no declared transition, exiting only what it must. An active target re-enters.
     void go_to(detail::Context<C> context, StateId state) {
         if (!detail::is_running(inside_, "go_to()")) return;
-        if (const detail::StateIndex target = detail::checked_target(inside_, state)) {
+        if (const detail::StateIndex target = detail::checked_target(*inside_.chart, state)) {
             detail::call_request(inside_, context.address, detail::Cause::go_to, target);
         }
     }
@@ -75,7 +75,8 @@ public:
     /// Removes or restores a transition for this machine alone, at once. Its `arm` and `disarm` run either way.
     void set_enabled(TransitionId transition, bool enabled) {
         if (!detail::has_chart(inside_.chart, "set_enabled()")) return;
-        if (!inside_.chart->owns(transition)) return detail::report_bad_id(inside_, "set_enabled()", !transition);
+        if (!inside_.chart->owns(transition))
+            return detail::report_bad_id(*inside_.chart, "set_enabled()", !transition);
         inside_.set_enabled(transition.index(), enabled);
     }
 
@@ -89,9 +90,7 @@ public:
     }
 
     /// The first active leaf, or null.
-    [[nodiscard]] StateId current() const noexcept {
-        return inside_.leaf == 0 ? StateId{} : inside_.chart->state_id(inside_.leaf);
-    }
+    [[nodiscard]] StateId current() const noexcept { return inside_.current(); }
 
     /// All active leaves.
     [[nodiscard]] ActiveStates active() const noexcept { return detail::Access::make<ActiveStates>(inside_); }
@@ -109,15 +108,11 @@ public:
     /// The pointer lasts until the machine is destroyed, loaded, or assigned a machine by move or of another chart.
     template <class T>
     requires std::is_class_v<T>
-    [[nodiscard]] T* get(detail::OwnerId owner) noexcept {
-        return static_cast<T*>(detail::find_object(inside_, owner, detail::type_id<std::remove_const_t<T>>()));
-    }
+    [[nodiscard]] T* get(detail::OwnerId owner) noexcept { return detail::find_object<T>(inside_, owner); }
 
     template <class T>
     requires std::is_class_v<T>
-    [[nodiscard]] const T* get(detail::OwnerId owner) const noexcept {
-        return static_cast<T*>(detail::find_object(inside_, owner, detail::type_id<std::remove_const_t<T>>()));
-    }
+    [[nodiscard]] const T* get(detail::OwnerId owner) const noexcept { return detail::find_object<T>(inside_, owner); }
 
     [[nodiscard]] Chart<C> chart() const noexcept {
         return detail::Access::make<Chart<C>>(detail::ChartShare{detail::retain(inside_.chart)});

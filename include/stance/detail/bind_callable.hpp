@@ -112,6 +112,7 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
                 if (is_null(*kept)) return note_null_callback(place, hook);
             }
             attach<C, hook, std::is_void_v<E>, typename InvokerFor<C, E, F, fit.context, Deduced>::Type>(place, kept);
+            if constexpr (fit.control && !is_state_hook(hook)) note_control(place);
         }
     }
 }

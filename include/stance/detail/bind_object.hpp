@@ -106,6 +106,7 @@ void attach_hooks(Place place, const void* object) {
         attach_state_hooks<C, T, exact, Where>(place, object);
     } else {
         attach_transition_hooks<C, T, exact, Where>(place, object);
+        note_control(place);
     }
 }
 

@@ -16,9 +16,10 @@
 #endif
 
 #if defined(__GNUC__)
-#define STANCE_UNROLL _Pragma("GCC unroll 4")
+#define STANCE_PRAGMA(text) _Pragma(#text)
+#define STANCE_UNROLL(times) STANCE_PRAGMA(GCC unroll times)
 #else
-#define STANCE_UNROLL
+#define STANCE_UNROLL(times)
 #endif
 
 // An exception type must be visible to be caught outside the shared library that threw it.

@@ -158,6 +158,12 @@ STANCE_COLD void declare_callback(Place place, Hook hook, const void* object, Ca
     link(draft.callbacks, hooks[hook_slot(hook)], callback);
 }
 
+/// A callback with a `Control` can ask how long its state has been active, and that may be the root.
+STANCE_COLD void note_control(Place transition) {
+    ChartData& chart = *transition.chart;
+    if (!chart.sealed && chart.draft.transitions[transition.index].source == 0) chart.root_timed = true;
+}
+
 STANCE_COLD void note_null_callback(Place place, Hook hook) {
     note_fault(place, is_state_hook(hook), "has a null callback. Pass a function, or leave the call out.");
 }

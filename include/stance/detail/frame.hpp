@@ -46,23 +46,22 @@ struct Frame {
     MessageQueue<12> queue;
 };
 
-STANCE_COLD void report_bad_id(const Machine& machine, const char* call, bool null) {
-    report(machine.chart, {call, " was given ", null ? "a null id" : "an id from another chart",
-                           ". Use a handle from this chart's builder, or chart.find()."});
+STANCE_COLD void report_bad_id(const ChartData& chart, const char* call, bool null) {
+    report(&chart, {call, " was given ", null ? "a null id" : "an id from another chart",
+                    ". Use a handle from this chart's builder, or chart.find()."});
 }
 
 /// The state that a `go_to` is for, or 0 once a bad id is reported.
-inline StateIndex checked_target(const Machine& machine, StateId id) {
-    const StateIndex state = machine.chart->index_of(id);
-    if (state == 0) report_bad_id(machine, "go_to()", !id);
+inline StateIndex checked_target(const ChartData& chart, StateId id) {
+    const StateIndex state = chart.index_of(id);
+    if (state == 0) report_bad_id(chart, "go_to()", !id);
     return state;
 }
 
 /// Whether `trigger` may be called with this id; if not, that is reported.
-STANCE_NOINLINE bool can_trigger(const Machine& machine, TransitionId id) {
-    const ChartData& chart = *machine.chart;
+STANCE_NOINLINE bool can_trigger(const ChartData& chart, TransitionId id) {
     if (!chart.owns(id)) {
-        report_bad_id(machine, "trigger()", !id);
+        report_bad_id(chart, "trigger()", !id);
         return false;
     }
     const Wait wait = chart.transitions[id.index()].wait;

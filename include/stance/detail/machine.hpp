@@ -172,6 +172,7 @@ struct Machine {
         const StateIndex state = chart == nullptr ? StateIndex{0} : chart->index_of(id);
         return state != 0 && is_active(state) ? state : StateIndex{0};
     }
+    [[nodiscard]] StateId current() const noexcept { return leaf == 0 ? StateId{} : chart->state_id(leaf); }
     [[nodiscard]] double time_in(StateId id) const noexcept {
         const StateIndex state = active_index(id);
         return state == 0 ? 0 : to_seconds(elapsed(state));

@@ -49,8 +49,7 @@ public:
 
     [[nodiscard]] STANCE_INLINE bool empty() const noexcept { return head_ == nullptr; }
     [[nodiscard]] Message* front() const noexcept { return head_; }
-    /// @pre `!empty()`
-    [[nodiscard]] Message* back() const noexcept { return tail_; }
+    [[nodiscard]] Message* back() const noexcept { return empty() ? nullptr : tail_; }
 
     STANCE_NOINLINE Message& push(Cause cause, std::uint32_t subject) {
         spare();
@@ -87,6 +86,8 @@ public:
     void clear() noexcept {
         while (!empty()) pop();
     }
+
+    [[nodiscard]] std::uint32_t batch() const noexcept { return batch_; }
 
     /// What is queued from now on belongs to a new batch.
     STANCE_INLINE void close_batch() noexcept { ++batch_; }

@@ -99,4 +99,9 @@ inline void* find_object(const Machine& machine, OwnerId owner, TypeId type) noe
     return at == none ? nullptr : machine.record() + draft.objects[at].offset;
 }
 
+template <class T>
+requires std::is_class_v<T> T* find_object(const Machine& machine, OwnerId owner) noexcept {
+    return static_cast<T*>(find_object(machine, owner, type_id<std::remove_const_t<T>>()));
+}
+
 }  // namespace stance::detail

@@ -36,13 +36,14 @@ STANCE_NOINLINE bool is_complete(const Machine& machine, StateIndex state) noexc
     return true;
 }
 
-/// Whether a transition leads from the only active leaf to a sibling, with no completion on either side.
+/// Whether a transition leads from the only active leaf to a sibling, with no completion and no observer.
 STANCE_INLINE bool is_hop(const Machine& machine, const TransitionNode& transition) noexcept {
     const StateNode& leaf = machine.chart->states[machine.leaf];
-    return transition.hop_target != 0 && leaf.parent == transition.domain && leaf.kind != Kind::final;
+    return transition.hop_target != 0 && leaf.parent == transition.domain && leaf.kind != Kind::final &&
+           machine.probe == nullptr;
 }
 
-/// The step for a hop of an unobserved machine, which leaves nothing to work out.
+/// The step for a hop, which leaves nothing to work out.
 STANCE_INLINE void hop(Frame& frame, void* context, const TransitionNode& transition) {
     Machine& machine = frame.machine;
     const ChartData& chart = *machine.chart;

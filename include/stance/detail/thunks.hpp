@@ -55,7 +55,7 @@ const Callback* chain_stay(const Callback* self, void* context, Frame& frame) {
 template <class C, class I, bool is_guard>
 const Seat* batch(const Callback* self, void* contexts, Frame& frame, const Seat* seat, const Seat* last) {
     Host& host = *frame.host;
-    STANCE_UNROLL
+    STANCE_UNROLL(4)
     for (; seat != last; ++seat) {
         host.cursor = seat;
         C& context = static_cast<C*>(contexts)[*seat];

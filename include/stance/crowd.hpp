@@ -1,0 +1,165 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <stance/active_states.hpp>
+#include <stance/chart.hpp>
+#include <stance/detail/context.hpp>
+#include <stance/detail/crowd_core.hpp>
+#include <stance/ids.hpp>
+
+namespace stance {
+
+/// Many agents on one `Chart`. It groups them by state and runs each guard and stay over a whole group; agents that
+/// only wait for a timer or an event cost nothing.
+///
+/// The caller keeps the contexts, and passes them as `agents`: one for each index. Each agent sees exactly the
+/// calls that an `FSM` would give it. The order between agents is deterministic, but not by index.
+///
+/// Inside a callback, `send`, `trigger`, `go_to` and `stop` for the callback's own agent join its queue. For
+/// another agent they wait, as `broadcast` does, until the pass over the crowd ends, and are delivered in the order
+/// sent before the outermost call returns. Every other change is misuse there, and so is an index out of range or a
+/// span of the wrong length anywhere.
+///
+/// A copy is exact and independent. Neither copying nor destroying runs any hook.
+template <class C>
+class Crowd {
+public:
+    Crowd() = default;
+    explicit Crowd(const Chart<C>& chart) noexcept : inside_{detail::Access::inside(chart)} {}
+
+    /// Starts a new agent. If one of its hooks throws, it has been added all the same.
+    /// @return its index, which is the old `size()`.
+    std::size_t add(detail::Context<C> context) { return inside_.add(context.address, {}); }
+
+    /// Likewise for the last of `agents`, whose hooks can then use `Control::send`.
+    std::size_t add(std::span<C> agents) { return inside_.add(nullptr, erased(agents)); }
+
+    /// Stops an agent and moves the last into its place, as the caller then does with its own array. If a hook
+    /// throws, the agent is stopped but stays.
+    void remove(std::span<C> agents, std::size_t agent) { inside_.remove(erased(agents), agent); }
+
+    /// Makes room, so that adding up to this many agents allocates nothing.
+    void reserve(std::size_t agents) {
+        if (detail::has_chart(data(), "reserve()") && inside_.is_at_rest("reserve()")) inside_.store.reserve(agents);
+    }
+
+    /// One frame for every agent. If a callback throws, those not yet reached miss the frame, though not its time.
+    void update(std::span<C> agents, detail::Seconds dt) { inside_.update(erased(agents), dt.value); }
+
+    /// The same frame, with the same results, on the caller's threads. `parallel_for(count, job)` must call `job(i)`
+    /// once for each `i` below `count`, and return when all have ended. Callbacks then run at the same time for
+    /// different agents, so they may touch only their own, and reach others with `send`.
+    template <std::invocable<std::size_t, detail::CrowdCore::Job> ParallelFor>
+    void update(std::span<C> agents, detail::Seconds dt, ParallelFor&& parallel_for) {
+        inside_.update(erased(agents), dt.value, parallel_for);
+    }
+
+    /// @return whether a transition took the event, or it was queued.
+    template <detail::Sendable E>
+    bool send(std::span<C> agents, std::size_t agent, E&& event) {
+        return inside_.has_agent("send()", agent) && post("send()", agents, agent, std::forward<E>(event)) != 0;
+    }
+
+    /// Sends one event to every agent, in the order of their indices.
+    /// @return how many took it; 0 inside a callback, where that is not yet known.
+    template <detail::Sendable E>
+    std::size_t broadcast(std::span<C> agents, E&& event) {
+        const std::size_t taken = post("broadcast()", agents, detail::everyone, std::forward<E>(event));
+        return inside_.is_inside_call() ? 0 : taken;
+    }
+
+    // As for an FSM.
+
+    bool trigger(std::span<C> agents, std::size_t agent, TransitionId transition) {
+        return inside_.has_agent("trigger()", agent) && detail::can_trigger(*data(), transition) &&
+               ask("trigger()", agents, agent, detail::Cause::trigger, transition.index());
+    }
+
+    void go_to(std::span<C> agents, std::size_t agent, StateId state) {
+        if (!inside_.has_agent("go_to()", agent)) return;
+        if (const auto target = detail::checked_target(*data(), state)) {
+            ask("go_to()", agents, agent, detail::Cause::go_to, target);
+        }
+    }
+
+    /// Stops an agent and leaves it in its place.
+    void stop(std::span<C> agents, std::size_t agent) {
+        if (inside_.has_agent("stop()", agent)) ask("stop()", agents, agent, detail::Cause::stop, 0);
+    }
+
+    /// Starts a stopped agent again.
+    void start(std::span<C> agents, std::size_t agent) { inside_.start(erased(agents), agent); }
+
+    [[nodiscard]] bool is_in(std::size_t agent, StateId state) const {
+        return inside_.view("is_in()", agent).active_index(state) != 0;
+    }
+    [[nodiscard]] bool is_in(std::size_t agent, std::string_view path) const {
+        return is_in(agent, detail::find_state(data(), path));
+    }
+    [[nodiscard]] StateId current(std::size_t agent) const { return inside_.view("current()", agent).current(); }
+    [[nodiscard]] ActiveStates active(std::size_t agent) const {
+        return detail::Access::make<ActiveStates>(inside_.view("active()", agent));
+    }
+    [[nodiscard]] double time_in(std::size_t agent, StateId state) const {
+        return inside_.view("time_in()", agent).time_in(state);
+    }
+    [[nodiscard]] bool running(std::size_t agent) const {
+        return !inside_.view("running()", agent).is(detail::Machine::halted);
+    }
+    [[nodiscard]] bool finished(std::size_t agent) const {
+        const detail::Machine machine = inside_.view("finished()", agent);
+        return machine.leaf != 0 && machine.finished();
+    }
+
+    /// The pointer lasts until the next `remove`, `load` or assignment.
+    template <class T>
+    requires std::is_class_v<T>
+    [[nodiscard]] T* get(std::size_t agent, detail::OwnerId owner) {
+        return detail::find_object<T>(inside_.view("get()", agent), owner);
+    }
+
+    template <class T>
+    requires std::is_class_v<T>
+    [[nodiscard]] const T* get(std::size_t agent, detail::OwnerId owner) const {
+        return detail::find_object<T>(inside_.view("get()", agent), owner);
+    }
+
+    /// How many agents are in a state. It takes time in line with `size()`.
+    [[nodiscard]] std::size_t count(StateId state) const noexcept { return inside_.store.count(state); }
+
+    [[nodiscard]] std::size_t size() const noexcept { return inside_.store.size(); }
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+    [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.store.share()); }
+
+private:
+    friend struct detail::Access;
+
+    [[nodiscard]] const detail::ChartData* data() const noexcept { return inside_.store.chart(); }
+
+    static detail::Contexts erased(std::span<C> agents) noexcept {
+        return {static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(agents.data()))), agents.size(),
+                sizeof(C)};
+    }
+
+    template <detail::Sendable E>
+    std::size_t post(const char* call, std::span<C> agents, std::size_t agent, E&& event) {
+        return inside_.request(call, erased(agents), agent, {detail::Cause::event, 0, detail::view_of(event)},
+                               [&](auto& queue) -> detail::Message& { return queue.push(std::forward<E>(event)); });
+    }
+
+    bool ask(const char* call, std::span<C> agents, std::size_t agent, detail::Cause cause, std::uint32_t subject) {
+        return inside_.request(call, erased(agents), agent, {cause, subject, {}},
+                               [&](auto& queue) -> detail::Message& { return queue.push(cause, subject); }) != 0;
+    }
+
+    detail::CrowdCore inside_;
+};
+
+}  // namespace stance

@@ -1,0 +1,94 @@
+// When each agent of one block next needs the full engine.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <stance/detail/crowd_roster.hpp>
+#include <stance/detail/time.hpp>
+
+namespace stance::detail {
+
+/// A time for each seat, under a shallow tree of lower bounds. Finding the few that are due reads a few cache
+/// lines, and moving one later needs no upkeep, since a bound that is too low only costs a look.
+class Alarms {
+public:
+    Alarms() noexcept { clear(); }
+
+    void clear() noexcept {
+        for (Ticks& time : times_) time = clock_limit;
+        set_bounds(clock_limit);
+    }
+
+    [[nodiscard]] Ticks at(Seat seat) const noexcept { return times_[seat]; }
+
+    void set(Seat seat, Ticks time) noexcept {
+        times_[seat] = time;
+        rows_[seat / row_size] = earlier(rows_[seat / row_size], time);
+        sections_[seat / section_size] = earlier(sections_[seat / section_size], time);
+    }
+
+    /// No alarm is before this.
+    [[nodiscard]] Ticks bound() const noexcept {
+        Ticks least = clock_limit;
+        for (const Ticks time : sections_) least = earlier(least, time);
+        return least;
+    }
+
+    /// Lists the seats that are due, in order. The bounds then leave them out, so each must be `set` again, or else
+    /// `forget_bounds` called. @return the end of the list.
+    Seat* take_due(Ticks now, Seat* list) noexcept {
+        Ticks unused = 0;
+        for (unsigned sections = scan<fan_out>(sections_, now, unused); sections != 0; sections &= sections - 1) {
+            const std::size_t section = lowest(sections);
+            Ticks least = 0;
+            for (unsigned rows = scan<fan_out>(rows_ + section * fan_out, now, least); rows != 0; rows &= rows - 1) {
+                const std::size_t row = section * fan_out + lowest(rows);
+                for (unsigned due = scan<row_size>(times_ + row * row_size, now, rows_[row]); due != 0;
+                     due &= due - 1) {
+                    *list++ = static_cast<Seat>(row * row_size + lowest(due));
+                }
+                least = earlier(least, rows_[row]);
+            }
+            sections_[section] = least;
+        }
+        return list;
+    }
+
+    void forget_bounds() noexcept { set_bounds(0); }
+
+private:
+    static constexpr unsigned fan_out = 8;
+    static constexpr unsigned section_size = block_size / fan_out;
+    static constexpr unsigned row_size = section_size / fan_out;
+
+    static std::size_t lowest(unsigned bits) noexcept { return static_cast<std::size_t>(std::countr_zero(bits)); }
+
+    /// @return a bit for each time that is due. Sets `least` to the earliest of the others. It does not branch.
+    template <unsigned count>
+    STANCE_INLINE static unsigned scan(const Ticks* times, Ticks now, Ticks& least) noexcept {
+        // As unsigned distances from the next tick, the times that are due wrap round and have their top bit set.
+        const auto next = static_cast<std::uint64_t>(now) + 1;
+        std::uint64_t nearest = static_cast<std::uint64_t>(clock_limit) - next;
+        unsigned due = 0;
+        STANCE_UNROLL(16)
+        for (unsigned at = 0; at < count; ++at) {
+            const std::uint64_t distance = static_cast<std::uint64_t>(times[count - 1 - at]) - next;
+            due = due * 2 + static_cast<unsigned>(distance >> 63U);
+            nearest = distance < nearest ? distance : nearest;
+        }
+        least = static_cast<Ticks>(nearest + next);
+        return due;
+    }
+
+    void set_bounds(Ticks time) noexcept {
+        for (Ticks& bound : sections_) bound = time;
+        for (Ticks& bound : rows_) bound = time;
+    }
+
+    alignas(64) Ticks sections_[fan_out];
+    Ticks rows_[block_size / row_size];
+    Ticks times_[block_size];
+};
+
+}  // namespace stance::detail

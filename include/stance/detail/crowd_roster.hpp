@@ -1,0 +1,149 @@
+// Which agents of one block are in which state.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include <stance/detail/callback.hpp>
+
+namespace stance::detail {
+
+/// Agents in a block. Their contexts stay in the first-level cache while each guard and stay passes over them.
+inline constexpr std::uint32_t block_size = 1024;
+
+/// A list of seats for each leaf that has work on every frame. The lists share one array, with gaps between them,
+/// and last from frame to frame. An agent leaves its list at once, but joins one only at the next `admit`, so that
+/// no pass meets it twice.
+class Roster {
+public:
+    static constexpr Seat unlisted = 0xFFFF;
+
+    struct Group {
+        StateIndex leaf;
+        Seat first;  ///< where its list starts
+        Seat count;
+        Seat waiting;  ///< how many found no room in it
+    };
+
+    explicit Roster(std::uint32_t expected_groups) {
+        groups_.reserve(expected_groups + 1);
+        clear();
+    }
+
+    void clear() noexcept {
+        groups_.assign(1, {end_marker, block_size, 0, 0});
+        std::memset(lists_.place, 0xFF, sizeof lists_.place);
+        std::memset(lists_.joining, 0, sizeof lists_.joining);
+        lists_.members = 0;
+        lists_.joining_words = 0;
+    }
+
+    /// Makes the next assignment from `other` unable to fail.
+    void reserve_for(const Roster& other) { groups_.reserve(other.groups_.size()); }
+
+    [[nodiscard]] bool empty() const noexcept { return lists_.members == 0 && lists_.joining_words == 0; }
+    [[nodiscard]] Slice<Group> groups() noexcept { return {groups_.data(), &groups_.back()}; }
+    [[nodiscard]] Seat* seats(const Group& group) noexcept { return lists_.seats + group.first; }
+
+    /// The seat's position in its list, or `unlisted`.
+    [[nodiscard]] Seat place(Seat seat) const noexcept { return lists_.place[seat]; }
+
+    /// Puts a seat that is in no list down for the next `admit`.
+    void join(Seat seat) noexcept {
+        lists_.joining[seat / 64] |= std::uint64_t{1} << (seat % 64U);
+        lists_.joining_words |= 1U << (seat / 64U);
+    }
+
+    /// Takes a seat out of its list. The list's last seat fills the hole.
+    void leave(Group& group, Seat seat) noexcept {
+        const Seat last = lists_.seats[group.first + --group.count];
+        lists_.seats[group.first + lists_.place[seat]] = last;
+        lists_.place[last] = lists_.place[seat];
+        lists_.place[seat] = unlisted;
+        --lists_.members;
+    }
+
+    /// Takes a seat out of whatever list it is in or is about to join.
+    void leave(Seat seat, StateIndex leaf) noexcept {
+        lists_.joining[seat / 64] &= ~(std::uint64_t{1} << (seat % 64U));
+        if (lists_.place[seat] != unlisted) leave(*search(leaf), seat);
+    }
+
+    /// Appends the joining seats, in order, to the lists of their leaves.
+    void admit(const StateIndex* leaves) {
+        while (!admit_where_there_is_room(leaves)) make_room();
+    }
+
+private:
+    static constexpr StateIndex end_marker = 0xFFFF;
+
+    /// The first group whose leaf is not before `leaf`.
+    [[nodiscard]] Group* search(StateIndex leaf) noexcept {
+        Group* group = groups_.data();
+        for (std::size_t count = groups_.size(); count > 1; count -= count / 2) {
+            group += static_cast<std::size_t>(group[count / 2 - 1].leaf < leaf) * (count / 2);
+        }
+        return group;
+    }
+
+    bool admit_where_there_is_room(const StateIndex* leaves) {
+        if (lists_.joining_words == 0) return true;
+        for (Group& group : groups()) group.waiting = 0;
+        bool all = true;
+        for (std::uint32_t words = lists_.joining_words; words != 0; words &= words - 1) {
+            const int word = std::countr_zero(words);
+            for (std::uint64_t bits = lists_.joining[word]; bits != 0; bits &= bits - 1) {
+                const auto seat = static_cast<Seat>(word * 64 + std::countr_zero(bits));
+                Group* group = search(leaves[seat]);
+                if (group->leaf != leaves[seat]) [[unlikely]]
+                    group = add_group(group, leaves[seat]);
+                if (group->first + group->count == group[1].first) [[unlikely]] {
+                    ++group->waiting;
+                    all = false;
+                    continue;
+                }
+                lists_.seats[group->first + group->count] = seat;
+                lists_.place[seat] = group->count++;
+                lists_.joining[word] ^= std::uint64_t{1} << (seat % 64U);
+                ++lists_.members;
+            }
+        }
+        if (all) lists_.joining_words = 0;
+        return all;
+    }
+
+    STANCE_NOINLINE Group* add_group(Group* before, StateIndex leaf) {
+        return &*groups_.insert(groups_.begin() + (before - groups_.data()), {leaf, before->first, 0, 0});
+    }
+
+    /// Drops empty groups, and spreads the rest so that each has room for those who wait and an equal gap besides.
+    STANCE_NOINLINE void make_room() noexcept {
+        std::erase_if(groups_, [](const Group& g) { return g.leaf != end_marker && g.count + g.waiting == 0; });
+        std::uint32_t free = block_size;
+        for (const Group& group : groups()) free -= group.count + group.waiting;
+        const std::size_t gap = free / (groups_.size() - 1);
+        Seat old_seats[block_size];
+        std::memcpy(old_seats, lists_.seats, sizeof old_seats);
+        std::size_t first = 0;
+        for (Group& group : groups()) {
+            std::memcpy(lists_.seats + first, old_seats + group.first, group.count * sizeof(Seat));
+            group.first = static_cast<Seat>(first);
+            first += group.count + group.waiting + gap;
+        }
+    }
+
+    struct Lists {
+        std::uint32_t members;
+        std::uint32_t joining_words;  // a bit for each word of `joining` that may be non-zero
+        std::uint64_t joining[block_size / 64];
+        Seat seats[block_size];
+        Seat place[block_size];
+    };
+
+    std::vector<Group> groups_;  // by leaf, and then the end marker
+    Lists lists_{};
+};
+
+}  // namespace stance::detail
