@@ -1,0 +1,144 @@
+// Turns observations into Chrome trace-event JSON: a slice for each stay in a state, on a track for each region.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <stance/debug/detail/escape.hpp>
+#include <stance/debug/detail/relations.hpp>
+#include <stance/debug/observation.hpp>
+
+namespace stance::detail {
+
+/// A run is a stretch in which the chart stays the same and the clock goes forward. Each is one process of the
+/// trace, so that a restart, a rollback or a hot reload does not draw over what came before.
+class ChromeTrace {
+public:
+    void add(const Observation& observation) {
+        const KeptSighting& seen = Access::inside(observation);
+        advance(seen.chart(), seen.time);
+        switch (seen.what) {
+        case Sighting::What::entered: return open(seen.state, seen.time);
+        case Sighting::What::exited:
+            open(seen.state, seen.entered);  // its entry may be older than the oldest observation
+            return close_from(seen.state);
+        default: break;
+        }
+        const std::string place = placed(seen.state, seen.time);
+        add_event({R"("ph":"i","s":"t","cat":")", seen.what == Sighting::What::fired ? "transition" : "dropped",
+                   R"(","name":)", json_string(observation.text()), place});
+    }
+
+    /// Brings the trace up to the machine's present, with states that have been active all along.
+    void add_present(const Machine& machine) {
+        if (machine.leaf == 0) return;
+        advance(*machine.chart, machine.now);
+        for (StateIndex state = 1; state < chart_->states[0].end; ++state) {
+            if (machine.is_active(state)) open(state, machine.entry_time(state));
+        }
+    }
+
+    [[nodiscard]] std::string finish() {
+        end_run();
+        return concat({R"({"displayTimeUnit":"ms","traceEvents":[)", events_, "\n]}\n"});
+    }
+
+private:
+    struct Stay {
+        StateIndex state;
+        Ticks from;
+        Ticks to;
+    };
+
+    static std::uint64_t microseconds(Ticks ticks) noexcept {
+        constexpr auto per_five = static_cast<std::uint64_t>(ticks_per_second / 200'000);
+        const auto count = static_cast<std::uint64_t>(ticks);
+        return count / per_five * 5 + (count % per_five * 5 + per_five / 2) / per_five;
+    }
+
+    /// The innermost region that holds a state, or the root.
+    [[nodiscard]] StateIndex region_of(StateIndex state) const noexcept {
+        const Array<StateNode>& states = chart_->states;
+        state = yield_state(*chart_, state);
+        while (state != 0 && states[states[state].parent].kind != Kind::parallel) state = states[state].parent;
+        return state;
+    }
+
+    void advance(const ChartData& chart, Ticks time) {
+        if (&chart != chart_ || time < now_) {
+            end_run();
+            chart_ = &chart;
+            has_track_.assign(chart.states.size(), false);
+            add_event({R"("ph":"M","name":"process_name","pid":)", Number{++run_}, R"(,"args":{"name":"run"})"});
+        }
+        now_ = time;
+    }
+
+    void open(StateIndex state, Ticks time) {
+        const auto same = [&](const Stay& stay) { return stay.state == state && stay.from == time; };
+        if (std::any_of(open_.begin(), open_.end(), same)) return;
+        // Assignment and load change states unseen. What cannot be active along with this one has ended.
+        close_if([&](StateIndex other) { return other == state || !can_coexist(*chart_, state, other); }, time);
+        open_.push_back({state, time, time});
+    }
+
+    void close_from(StateIndex state) {
+        close_if([&](StateIndex other) { return chart_->contains(state, other); }, now_);
+    }
+
+    template <std::predicate<StateIndex> Ended>
+    void close_if(Ended ended, Ticks time) {
+        std::erase_if(open_, [&](const Stay& stay) {
+            if (!ended(stay.state)) return false;
+            closed_.push_back({stay.state, stay.from, (std::max)(stay.from, time)});
+            return true;
+        });
+    }
+
+    void end_run() {
+        close_from(0);
+        // Viewers nest slices that start together in the order given.
+        std::stable_sort(closed_.begin(), closed_.end(), [](const Stay& a, const Stay& b) {
+            return a.from != b.from ? a.from < b.from : a.to != b.to ? a.to > b.to : a.state < b.state;
+        });
+        for (const Stay& stay : closed_) {
+            const std::string place = placed(stay.state, stay.from);
+            add_event({R"("ph":"X","cat":"state","name":)", json_string(name_of(*chart_, stay.state)), place,
+                       R"(,"dur":)", Number{microseconds(stay.to) - microseconds(stay.from)}, R"(,"args":{"path":)",
+                       json_string(path_of(*chart_, stay.state)), "}"});
+        }
+        closed_.clear();
+    }
+
+    /// The fields that put an event on its state's track, which is named on first use.
+    std::string placed(StateIndex state, Ticks time) {
+        const StateIndex region = region_of(state);
+        const std::string track = concat({R"(,"pid":)", Number{run_}, R"(,"tid":)", Number{region + 1U}});
+        if (!has_track_[region]) {
+            has_track_[region] = true;
+            add_event({R"("ph":"M","name":"thread_name")", track, R"(,"args":{"name":)",
+                       json_string(region == 0 ? "machine" : path_of(*chart_, region)), "}"});
+        }
+        return concat({track, R"(,"ts":)", Number{microseconds(time)}});
+    }
+
+    void add_event(TextParts fields) {
+        events_ += events_.empty() ? "\n{" : ",\n{";
+        append(events_, fields);
+        events_ += '}';
+    }
+
+    const ChartData* chart_ = nullptr;
+    Ticks now_ = 0;
+    std::uint32_t run_ = 0;
+    std::vector<Stay> open_;
+    std::vector<Stay> closed_;
+    std::vector<bool> has_track_;
+    std::string events_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include <stance/debug/detail/names.hpp>
+#include <stance/detail/machine.hpp>
+#include <stance/ids.hpp>
+
+namespace stance {
+
+/// Why a step was taken: `start`, `stop`, `go_to`, `trigger`, `event`, `polled`, `immediate` or `completion`.
+using Cause = detail::Cause;
+
+namespace detail {
+
+/// A sighting that outlives its call.
+struct KeptSighting {
+    ChartShare share;
+    Ticks time = 0;
+    Ticks entered = 0;  ///< when a state that exits was entered
+    Event event{};      ///< its `names` is null if there was none
+    std::uint32_t transition = none;
+    StateIndex state = 0;
+    Sighting::What what{};
+    Cause cause{};
+
+    [[nodiscard]] const ChartData& chart() const noexcept { return *share.get(); }
+};
+
+inline std::string cause_text(const KeptSighting& seen) {
+    const std::string event = seen.event.names == nullptr ? std::string{} : event_name(seen.event);
+    switch (seen.cause) {
+    case Cause::start: return "start";
+    case Cause::stop: return "stop";
+    case Cause::go_to: return "go_to";
+    case Cause::trigger: return "triggered";
+    case Cause::event: return "on " + event;
+    case Cause::immediate: return event.empty() ? "immediately" : "immediately after " + event;
+    case Cause::completion: return "done";
+    case Cause::polled: break;
+    }
+    if (seen.transition == none) return "polled";
+    const TransitionNode& transition = seen.chart().transitions[seen.transition];
+    return transition.wait == Wait::done ? "done" : transition.timed ? "timer" : "polled";
+}
+
+}  // namespace detail
+
+/// One thing that a machine did. It is a value, and keeps its chart alive.
+class Observation {
+public:
+    /// `entered`, `exited`, `fired` (a transition or a `go_to`), or `dropped` (an event that nothing took).
+    using Kind = detail::Sighting::What;
+
+    [[nodiscard]] Kind kind() const noexcept { return inside_.what; }
+    [[nodiscard]] Cause cause() const noexcept { return inside_.cause; }
+
+    /// Seconds on the machine's clock, which is 0 at `start`.
+    [[nodiscard]] double time() const noexcept { return detail::to_seconds(inside_.time); }
+
+    /// The state entered or exited, a transition's source, or the target of a `go_to`. Otherwise null.
+    [[nodiscard]] StateId state() const noexcept { return inside_.chart().state_id(inside_.state); }
+
+    /// The transition that fired, or null.
+    [[nodiscard]] TransitionId transition() const noexcept { return inside_.chart().transition_id(inside_.transition); }
+
+    /// The event that was dropped or that caused the step, such as "Hit" or "Input::jump"; empty if there was none.
+    [[nodiscard]] std::string event_name() const {
+        return inside_.event.names == nullptr ? std::string{} : detail::event_name(inside_.event);
+    }
+
+    /// That event, or null if it was not an `E`. Only the observation handed to an observer has it: a copy does not.
+    template <detail::EventValue E>
+    [[nodiscard]] const E* event() const noexcept {
+        return inside_.event.type == detail::type_id<E>() ? static_cast<const E*>(payload_.address) : nullptr;
+    }
+
+    /// One line for a log, such as "Patrol -> Chase (on Noise)".
+    [[nodiscard]] std::string text() const {
+        const detail::ChartData& chart = inside_.chart();
+        const std::string path = detail::path_of(chart, inside_.state);
+        switch (kind()) {
+        case Kind::entered: return "enter " + path;
+        case Kind::exited:
+            return detail::concat({"exit ", path, " after ", detail::short_seconds(inside_.time - inside_.entered)});
+        case Kind::dropped: return "dropped " + event_name();
+        case Kind::fired: break;
+        }
+        if (inside_.transition == detail::none) return "go_to " + path;
+        return detail::concat({detail::route_of(chart, inside_.transition), " (", detail::cause_text(inside_), ")"});
+    }
+
+private:
+    friend struct detail::Access;
+
+    /// An address that copies forget, since they may outlive what it points to.
+    struct Loan {
+        const void* address = nullptr;
+
+        Loan() = default;
+        Loan(const Loan& /*other*/) noexcept {}
+        Loan& operator=(const Loan& /*other*/) noexcept {  // NOLINT(bugprone-unhandled-self-assignment)
+            address = nullptr;
+            return *this;
+        }
+        ~Loan() = default;
+    };
+
+    Observation(const detail::Machine& machine, const detail::Sighting& sighting) noexcept
+        : inside_{detail::ChartShare{detail::retain(machine.chart)},
+                  machine.now,
+                  sighting.what == Kind::exited ? machine.entry_time(sighting.state) : machine.now,
+                  sighting.event == nullptr ? detail::Event{} : *sighting.event,
+                  sighting.transition,
+                  sighting.state,
+                  sighting.what,
+                  sighting.cause} {
+        payload_.address = std::exchange(inside_.event.payload, nullptr);
+    }
+
+    detail::KeptSighting inside_;
+    Loan payload_;
+};
+
+}  // namespace stance

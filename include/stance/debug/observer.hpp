@@ -1,0 +1,48 @@
+#pragma once
+
+#include <stance/debug/observation.hpp>
+#include <stance/fsm.hpp>
+
+namespace stance {
+
+/// Sees what a machine does, as it happens: an entry before the state's hooks, an exit after them, and a transition
+/// before its actions. Machines refer to it by address, so it cannot be copied or moved.
+class Observer {
+public:
+    Observer() = default;
+    Observer(const Observer&) = delete;
+    Observer& operator=(const Observer&) = delete;
+    virtual ~Observer() = default;
+
+    /// Runs inside the machine's call. It must not throw, nor drive that machine.
+    virtual void see(const Observation& observation) = 0;
+
+private:
+    friend struct detail::Access;
+
+    struct Adapter final : detail::Probe {
+        explicit Adapter(Observer& observer) noexcept : owner{observer} {}
+
+        void see(const detail::Machine& machine, const detail::Sighting& sighting) noexcept override {
+            owner.see(detail::Access::make<Observation>(machine, sighting));
+        }
+
+        Observer& owner;
+    };
+
+    Adapter inside_{*this};
+};
+
+/// Attaches an observer in place of any other. It must live for as long as the machine is driven, or until
+/// `unobserve`. It follows the machine through moves and stays through rollbacks and loads; a copy is not observed.
+template <class C>
+void observe(FSM<C>& fsm, Observer& observer) noexcept {
+    detail::Access::inside(fsm).attach(&detail::Access::inside(observer));
+}
+
+template <class C>
+void unobserve(FSM<C>& fsm) noexcept {
+    detail::Access::inside(fsm).attach(nullptr);
+}
+
+}  // namespace stance
