@@ -1,0 +1,51 @@
+// How an action is carried out.
+#pragma once
+
+#include <cstdint>
+
+namespace stance {
+class Archive;
+}
+
+namespace stance::goap {
+
+/// What moving or performing reports on each update.
+enum class Progress : std::uint8_t { running, done, failed };
+
+/// The time that moving or performing is given, in seconds.
+struct Tick {
+    float dt = 0;
+    /// Since the moving, or the performing, began. It includes `dt`.
+    double elapsed = 0;
+};
+
+/// An action's behaviour as a class. Each agent owns a copy, which keeps its members from one use to the next.
+///
+/// Every `begin` is followed by exactly one of: `perform` reports done, `move` or `perform` reports failed, `abort`.
+template <class C>
+class Action {
+public:
+    Action() = default;
+    Action(const Action&) = default;
+    Action(Action&&) noexcept = default;
+    Action& operator=(const Action&) = default;
+    Action& operator=(Action&&) noexcept = default;
+    virtual ~Action() = default;
+
+    /// While this is false the action is not chosen, and is aborted if it is under way.
+    [[nodiscard]] virtual bool available(const C&) const { return true; }
+    /// What it costs this agent now, given its cost in the domain.
+    [[nodiscard]] virtual double cost(const C&, double usual_cost) const { return usual_cost; }
+
+    virtual void begin(C&) {}
+    /// Goes to the action's place. An action that does not override this has no place.
+    virtual Progress move(C&, Tick) { return Progress::done; }
+    virtual Progress perform(C&, Tick) { return Progress::done; }
+    /// The agent is giving the action up, while moving or performing.
+    virtual void abort(C&) {}
+
+    /// Saves or loads the object's members. Without it, a load returns the object to its prototype.
+    virtual void serialize(Archive&) {}
+};
+
+}  // namespace stance::goap

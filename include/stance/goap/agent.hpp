@@ -1,0 +1,197 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <stance/detail/envelope.hpp>
+#include <stance/goap/agent_builder.hpp>
+#include <stance/goap/detail/agent_data.hpp>
+#include <stance/goap/detail/agent_save.hpp>
+#include <stance/load_result.hpp>
+
+namespace stance::goap {
+
+/// One character that plays a `Role`. As with an `FSM`, the context is passed to every call and never stored, and
+/// misuse is the same: updating before `start`, a bad `dt`, or updating, copying, saving or loading from a callback.
+///
+/// A copy is exact and independent. Neither copying nor destroying runs any hook.
+template <class C>
+class Agent {
+public:
+    Agent() = default;
+    explicit Agent(const Role<C>& role) : inside_{role ? Data{role.data_} : Data{}} {}
+    Agent(const Agent& other) : inside_{other.inside_} {}
+    Agent(Agent&&) noexcept = default;
+    Agent& operator=(Agent&&) noexcept = default;
+    ~Agent() = default;
+
+    /// Between agents of one role it allocates nothing, unless their action objects do, or the plan is longer than
+    /// the domain has actions.
+    Agent& operator=(const Agent& other) {
+        if (inside_.role == other.inside_.role && inside_.mind.steps.room() >= other.inside_.mind.steps.room()) {
+            inside_ = other.inside_;
+        } else {
+            require_rest("an agent was assigned to");
+            replace(Data{other.inside_});
+        }
+        return *this;
+    }
+
+    /// Enters Plan, with the world and the action objects as they were. Nothing is chosen until the first update.
+    void start(detail::Context<C> context) {
+        drive(context, 0, "start()", [this](Turn& turn) { inside_.machine.start(turn); });
+    }
+
+    /// Aborts the action under way, and forgets the plan and what it was waiting to retry. Updates then do nothing.
+    /// From a callback, it takes effect before that update returns.
+    void stop(detail::Context<C> context) {
+        if (running()) drive(context, 0, "stop()", [this](Turn& turn) { inside_.machine.stop(turn); });
+    }
+
+    /// Runs the sensors, reviews the goals and the plan, aborts the action if it must, begins the next if it is free,
+    /// and gives `dt` to one `move` or one `perform`. A finished action's effects are written to the world.
+    void update(detail::Context<C> context, detail::Seconds dt) {
+        drive(context, dt.value, "update()", [&](Turn& turn) { inside_.machine.update(turn, dt); });
+    }
+
+    /// Makes the next update search again, with every goal and action given another chance. For a change that no
+    /// fact shows, such as a cost.
+    void replan() noexcept {
+        inside_.mind.must_search = true;
+        inside_.mind.end_waits();
+    }
+
+    /// What the agent believes. The game may set facts that have no sensor.
+    [[nodiscard]] World& world() noexcept { return inside_.mind.world; }
+    [[nodiscard]] const World& world() const noexcept { return inside_.mind.world; }
+    [[nodiscard]] const Domain& domain() const { return role("domain()").domain; }
+
+    [[nodiscard]] bool running() const noexcept { return inside_.machine.running(); }
+    [[nodiscard]] Phase phase() const noexcept { return inside_.phase(); }
+
+    /// The name of the goal being pursued, or empty.
+    [[nodiscard]] std::string_view goal() const noexcept {
+        if (!running() || !inside_.mind.goal) return {};
+        return inside_.role->goals[*inside_.mind.goal].name;
+    }
+
+    /// The action under way, or null.
+    [[nodiscard]] ActionId action() const noexcept { return running() ? inside_.mind.action : ActionId{}; }
+
+    /// What is left of the plan, the action under way included. It lasts until the agent next changes.
+    [[nodiscard]] std::span<const ActionId> steps() const noexcept { return inside_.mind.steps.left(); }
+
+    /// This agent's own object for an action; null unless it has one of exactly that type.
+    template <std::derived_from<Action<C>> T>
+    [[nodiscard]] T* get(ActionId id) noexcept {
+        return find_object<T>(id);
+    }
+    template <std::derived_from<Action<C>> T>
+    [[nodiscard]] const T* get(ActionId id) const noexcept {
+        return find_object<T>(id);
+    }
+
+    /// The `FSM` inside, to draw or observe. Its states are "Agent/Plan", "Agent/MoveTo" and "Agent/Animate".
+    [[nodiscard]] FSM<detail::planning::Turn<C>>& machine() noexcept { return inside_.machine; }
+    [[nodiscard]] const FSM<detail::planning::Turn<C>>& machine() const noexcept { return inside_.machine; }
+
+    [[nodiscard]] std::vector<std::byte> save() const {
+        return detail::write_save(detail::SaveKind::planning_agent, [this](Archive& archive) { write(archive); });
+    }
+
+    /// Runs no hooks, and changes nothing if it fails. The role may have been patched since the save.
+    LoadResult load(std::span<const std::byte> bytes) {
+        Data loaded = blank();
+        LoadResult result = detail::read_save(bytes, detail::SaveKind::planning_agent,
+                                              [&](Archive& archive) { detail::planning::read_agent(archive, loaded); });
+        if (result) replace(std::move(loaded));
+        return result;
+    }
+
+    /// Saves or loads the agent as a member of something larger.
+    void serialize(Archive& archive) {
+        if (archive.saving()) return write(archive);
+        Data loaded = blank();
+        detail::planning::read_agent(archive, loaded);
+        if (archive.ok()) replace(std::move(loaded));
+    }
+
+private:
+    friend struct detail::Access;
+    using Data = detail::planning::AgentData<C>;
+    using Turn = detail::planning::Turn<C>;
+
+    const detail::planning::RoleData<C>& role(std::string_view call) const {
+        if (!inside_.role) detail::fail({call, " was called on an agent that has no role. Construct it from one."});
+        return *inside_.role;
+    }
+
+    void require_rest(const char* what) const { detail::is_at_rest(detail::Access::inside(inside_.machine), what); }
+
+    template <class Call>
+    void drive(detail::Context<C> context, double dt, std::string_view name, Call call) {
+        const detail::planning::Chooser<C> chooser{role(name), inside_.mind, inside_.objects, workspace_,
+                                                   *static_cast<C*>(context.address)};
+        Turn turn{&chooser, dt};
+        call(turn);
+    }
+
+    void write(Archive& archive) const {
+        role("save()");
+        require_rest("an agent was saved");
+        detail::planning::write_agent(archive, inside_);
+    }
+
+    [[nodiscard]] Data blank() const {
+        role("load()");
+        require_rest("an agent was loaded");
+        return Data{inside_.role};
+    }
+
+    /// Keeps the machine's observer.
+    void replace(Data&& other) noexcept {
+        detail::Access::inside(other.machine).attach(detail::Access::inside(inside_.machine).probe);
+        inside_ = std::move(other);
+    }
+
+    template <class T>
+    [[nodiscard]] T* find_object(ActionId id) const noexcept {
+        if (!inside_.role || !inside_.role->domain.owns(id)) return nullptr;
+        const auto object = inside_.role->actions[id.index()].object;
+        return object ? inside_.objects[*object].template as<T>() : nullptr;
+    }
+
+    Data inside_;
+    std::unique_ptr<detail::planning::Workspace> workspace_;
+};
+
+/// An agent as a state of a larger chart: it starts on entry, updates on each stay and stops on exit. To end it
+/// early, leave the state.
+///
+///     auto calm = b.state("Calm", goap::AgentState{role});
+///     fsm.get<goap::AgentState<Guard>>(calm)->agent
+template <class C>
+class AgentState : public State<C> {
+public:
+    explicit AgentState(const Role<C>& role) : agent{role} {}
+
+    // An exception can make the outer machine skip an enter or an exit, so neither is taken for granted.
+    void enter(C& context, Control&) override {
+        agent.stop(context);
+        agent.start(context);
+    }
+    void stay(C& context, Control& control) override {
+        if (!agent.running()) agent.start(context);
+        agent.update(context, control.dt());
+    }
+    void exit(C& context, Control&) override { agent.stop(context); }
+    void serialize(Archive& archive) override { agent.serialize(archive); }
+
+    Agent<C> agent;
+};
+
+}  // namespace stance::goap

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <stance/fsm.hpp>
+#include <stance/goap/detail/turn.hpp>
+
+namespace stance::goap {
+
+/// Which of its three states an agent is in. The numbers are part of the save format.
+enum class Phase : std::uint8_t { stopped, plan, move_to, animate };
+
+}  // namespace stance::goap
+
+namespace stance::detail::planning {
+
+/// An agent's whole value. The machine is first, so that it refuses a copy made in the middle of a call.
+template <class C>
+struct AgentData {
+    FSM<Turn<C>> machine;
+    std::shared_ptr<const RoleData<C>> role;
+    Mind mind;
+    std::vector<OwnedAction<C>> objects;
+
+    AgentData() = default;
+    explicit AgentData(const std::shared_ptr<const RoleData<C>>& shared)
+        : machine{shared->states.chart},
+          role{shared},
+          mind{shared->domain, shared->goals.size()},
+          objects{shared->prototypes} {}
+
+    [[nodiscard]] goap::Phase phase() const noexcept {
+        if (!machine.running()) return goap::Phase::stopped;
+        if (machine.is_in(role->states.plan)) return goap::Phase::plan;
+        return machine.is_in(role->states.move_to) ? goap::Phase::move_to : goap::Phase::animate;
+    }
+};
+
+}  // namespace stance::detail::planning

@@ -1,0 +1,161 @@
+// The payload of an agent's save, which docs/planning.md specifies. Facts, goals and actions are saved by name. A name
+// that the role no longer has is passed over, and a plan that no longer works is made afresh.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <stance/archive.hpp>
+#include <stance/goap/detail/agent_data.hpp>
+
+namespace stance::detail::planning {
+
+/// Writes a count, and then `write(index)` for each index below `size` that is `included`.
+template <class Filter, class Write>
+void write_list(ByteStream& stream, std::size_t size, Filter included, Write write) {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < size; ++index) count += included(index) ? 1U : 0U;
+    stream.write_count(count);
+    for (std::size_t index = 0; index < size; ++index) {
+        if (included(index)) write(index);
+    }
+}
+
+/// Reads a count, and then that many items that start with a name.
+template <class Read>
+void read_list(ByteStream& stream, Read read) {
+    for (std::size_t left = stream.count(); left != 0 && stream.ok(); --left) read(stream.text());
+}
+
+inline Ticks read_ticks(Archive& archive, Ticks most) {
+    Ticks ticks = 0;
+    archive(ticks);
+    if (ticks < 0) stream_of(archive).fail(LoadStatus::corrupt, {"an agent's timer is negative"});
+    return earlier(ticks, most);
+}
+
+template <class C>
+void transfer_object(Archive& archive, std::string_view name, goap::Action<C>& object) {
+    if (!archive.ok()) return;
+    archive(object);
+    if (!archive.ok()) stream_of(archive).blame({"action \"", name, "\""});
+}
+
+template <class C>
+void write_agent(Archive& archive, const AgentData<C>& agent) {
+    ByteStream& stream = stream_of(archive);
+    const RoleData<C>& role = *agent.role;
+    const goap::Domain& domain = role.domain;
+    const Mind& mind = agent.mind;
+    const auto write = [&](auto... values) { archive(values...); };
+    const auto action_name = [&](std::size_t action) { return stream.text(domain.name(domain.action_at(action))); };
+
+    write(agent.phase(), mind.surprised(), mind.elapsed);
+    stream.text(mind.action ? std::string_view{domain.name(mind.action)} : "");
+    stream.text(mind.goal ? std::string_view{role.goals[*mind.goal].name} : "");
+    stream.write_count(mind.steps.left().size());
+    for (const goap::ActionId step : mind.steps.left()) action_name(step.index());
+
+    const auto is_true = [&](std::size_t fact) { return mind.world.holds(domain.fact_at(fact)); };
+    write_list(stream, domain.fact_count(), is_true,
+               [&](std::size_t fact) { stream.text(domain.name(domain.fact_at(fact))); });
+
+    const auto is_waiting = [&](std::size_t goal) { return mind.goals[goal].wait != 0; };
+    write_list(stream, role.goals.size(), is_waiting, [&](std::size_t goal) {
+        const GoalRecord& record = mind.goals[goal];
+        stream.text(role.goals[goal].name);
+        stream.text(record.missing ? std::string_view{domain.name(record.missing->fact())} : "");
+        write(record.missing && record.missing->value(), record.out_of_budget, record.wait);
+    });
+
+    const auto is_resting = [&](std::size_t action) { return mind.rests[action] != 0; };
+    write_list(stream, domain.action_count(), is_resting, [&](std::size_t action) {
+        action_name(action);
+        write(mind.rests[action]);
+    });
+
+    const auto has_object = [&](std::size_t action) { return role.actions[action].object.has_value(); };
+    write_list(stream, domain.action_count(), has_object, [&](std::size_t action) {
+        transfer_object(archive, action_name(action), agent.objects[*role.actions[action].object].get());
+    });
+}
+
+template <class C>
+void read_waits(Archive& archive, const RoleData<C>& role, Mind& mind) {
+    ByteStream& stream = stream_of(archive);
+    read_list(stream, [&](std::string_view name) {
+        GoalRecord record;
+        const std::optional<goap::Fact> missing = role.domain.find_fact(stream.text());
+        bool value = false;
+        archive(value, record.out_of_budget);
+        if (missing) record.missing = goap::Condition{*missing, value};
+        record.wait = read_ticks(archive, role.retry_delay);
+        if (const auto goal = role.find_goal(name)) mind.goals[*goal] = record;
+    });
+    read_list(stream, [&](std::string_view name) {
+        const Ticks rest = read_ticks(archive, role.retry_delay);
+        if (const auto action = role.domain.find_action(name)) mind.rests[action->index()] = rest;
+    });
+}
+
+template <class C>
+void read_objects(Archive& archive, AgentData<C>& agent) {
+    ByteStream& stream = stream_of(archive);
+    read_list(stream, [&](std::string_view name) {
+        const std::optional<goap::ActionId> action = agent.role->domain.find_action(name);
+        const auto object = action ? agent.role->actions[action->index()].object : std::nullopt;
+        if (!object) return stream.group([&] { stream.skip_rest(); });
+        transfer_object(archive, name, agent.objects[*object].get());
+    });
+}
+
+/// Puts a new agent's machine in `phase`, or in Plan if it has no action to go on with.
+template <class C>
+void restore_phase(AgentData<C>& agent, goap::Phase phase) {
+    const AgentChart<C>& states = agent.role->states;
+    Turn<C> silent;
+    agent.machine.start(silent);
+    if (phase == goap::Phase::stopped) {
+        agent.mind.action = {};
+        agent.mind.drop_plan();
+        agent.machine.stop(silent);
+    } else if (phase != goap::Phase::plan && agent.mind.action) {
+        agent.machine.go_to(silent, phase == goap::Phase::move_to ? states.move_to : states.animate);
+    }
+}
+
+/// `agent` is new, and is to be thrown away unless the archive is still ok.
+template <class C>
+void read_agent(Archive& archive, AgentData<C>& agent) {
+    ByteStream& stream = stream_of(archive);
+    const RoleData<C>& role = *agent.role;
+    const goap::Domain& domain = role.domain;
+    Mind& mind = agent.mind;
+
+    auto phase = goap::Phase::stopped;
+    archive(phase, mind.must_search);
+    if (phase > goap::Phase::animate) stream.fail(LoadStatus::corrupt, {"an agent is in an unknown state"});
+    mind.elapsed = read_ticks(archive, longest_span);
+    mind.action = domain.find_action(stream.text()).value_or(goap::ActionId{});
+    mind.goal = role.find_goal(stream.text());
+    std::vector<goap::ActionId> steps;
+    read_list(stream, [&](std::string_view name) {
+        if (const auto step = domain.find_action(name)) steps.push_back(*step);
+    });
+    mind.steps.assign(steps);
+    read_list(stream, [&](std::string_view name) {
+        if (const auto fact = domain.find_fact(name)) mind.world.set(*fact);
+    });
+    read_waits(archive, role, mind);
+    read_objects(archive, agent);
+
+    // Costs are left out of this test, since an agent may give a price to what its domain rules out.
+    goap::World end = mind.expected = mind.world;
+    const auto free = [](goap::ActionId, double) { return 0.0; };
+    if (mind.goal && !replay(domain, steps, end, role.goals[*mind.goal].conditions, free)) mind.must_search = true;
+    restore_phase(agent, phase);
+}
+
+}  // namespace stance::detail::planning

@@ -1,0 +1,113 @@
+// What one agent knows and intends.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <stance/detail/time.hpp>
+#include <stance/goap/planner.hpp>
+
+namespace stance::detail::planning {
+
+/// The steps that are left. All its room counts as in use, so a copy has that room too and can be assigned any plan
+/// that fits without allocating.
+class Steps {
+public:
+    Steps() = default;
+    explicit Steps(std::size_t room) : room_(room) {}
+
+    [[nodiscard]] std::size_t room() const noexcept { return room_.size(); }
+    [[nodiscard]] std::span<const goap::ActionId> left() const noexcept {
+        return room_.empty() ? std::span<const goap::ActionId>{} : std::span{room_}.last(count_);
+    }
+    /// Null if there are none.
+    [[nodiscard]] goap::ActionId next() const noexcept { return left().empty() ? goap::ActionId{} : left().front(); }
+
+    void assign(std::span<const goap::ActionId> steps) {
+        if (room_.size() < steps.size()) room_.resize(steps.size());
+        count_ = steps.size();
+        for (std::size_t at = 0; at < count_; ++at) room_[room_.size() - count_ + at] = steps[at];
+    }
+    void advance() noexcept { count_ -= count_ == 0 ? 0 : 1; }
+    void clear() noexcept { count_ = 0; }
+
+private:
+    std::vector<goap::ActionId> room_;  // the steps are at its end
+    std::size_t count_ = 0;
+};
+
+/// How a goal stood at the last update.
+enum class Standing : std::uint8_t { unexamined, unwanted, met, blocked, open };
+
+struct GoalRecord {
+    double priority = 0;
+    /// The time until it may be searched for again, and why the last search failed.
+    Ticks wait = 0;
+    std::optional<goap::Condition> missing;
+    bool out_of_budget = false;
+    Standing standing = Standing::unexamined;
+};
+
+/// Everything has its full size from the start, which is what lets one mind be assigned to another of the same role.
+struct Mind {
+    goap::World world;
+    /// The world as the plan expects it. Any difference calls for a new search.
+    goap::World expected;
+    Steps steps;
+    std::vector<GoalRecord> goals;
+    std::vector<Ticks> rests;  // for each action, the time for which it is ruled out because it failed
+    std::optional<std::size_t> goal;
+    goap::ActionId action;  // begun and not yet ended
+    Ticks elapsed = 0;      // in its moving or its performing
+    bool must_search = false;
+
+    Mind() = default;
+    Mind(const goap::Domain& domain, std::size_t goal_count)
+        : steps{domain.action_count() + spare_steps}, goals(goal_count), rests(domain.action_count()) {
+        if (domain.fact_count() != 0) world.set(domain.fact_at(domain.fact_count() - 1), false);
+        expected = world;
+    }
+
+    [[nodiscard]] bool surprised() const noexcept { return must_search || world != expected; }
+
+    void drop_plan() noexcept {
+        goal.reset();
+        steps.clear();
+    }
+
+    void end_waits() noexcept {
+        for (GoalRecord& record : goals) record.wait = 0;
+        for (Ticks& rest : rests) rest = 0;
+    }
+
+private:
+    static constexpr std::size_t spare_steps = 8;  // for plans that repeat actions
+};
+
+/// The cost of `steps` from `world`, which they change, if they can all run and they reach `goal`.
+inline std::optional<double> replay(const goap::Domain& domain, std::span<const goap::ActionId> steps,
+                                    goap::World& world, const goap::Goal& goal, const goap::Pricing& pricing) {
+    double total = 0;
+    for (const goap::ActionId step : steps) {
+        if (!domain.can_run(step, world)) return std::nullopt;
+        const double cost = domain.cost(step, pricing);
+        if (cost >= goap::ruled_out) return std::nullopt;
+        total += cost;
+        domain.apply(step, world);
+    }
+    if (!world.meets(goal)) return std::nullopt;
+    return total;
+}
+
+/// Memory for searching, made when it is first needed. It is no part of an agent's value.
+struct Workspace {
+    std::unique_ptr<goap::Planner> planner;  // unless the game shares one
+    goap::Plan plan;
+    goap::World world;
+};
+
+}  // namespace stance::detail::planning

@@ -1,0 +1,82 @@
+// What all agents of one role share.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <stance/chart.hpp>
+#include <stance/detail/time.hpp>
+#include <stance/goap/action.hpp>
+#include <stance/goap/detail/game_call.hpp>
+#include <stance/goap/detail/owned_action.hpp>
+#include <stance/goap/planner.hpp>
+
+namespace stance::detail::planning {
+
+template <class C>
+class Turn;
+
+template <class C>
+struct SensorRule {
+    GameCall<void, C, goap::World&> write;
+    /// Or else these two.
+    GameCall<bool, C> read;
+    goap::Fact fact;
+};
+
+template <class C>
+struct GoalRule {
+    std::string name;
+    goap::Goal conditions;
+    double fixed_priority = 0;
+    GameCall<double, const C> priority{};
+    GameCall<bool, const C> wanted{};
+};
+
+/// Where a callback is null, the action's object is asked, if it has one.
+template <class C>
+struct ActionRule {
+    GameCall<bool, const C> available;
+    GameCall<double, const C, double> cost;
+    GameCall<void, C> begin;
+    GameCall<goap::Progress, C, goap::Tick> move;
+    GameCall<goap::Progress, C, goap::Tick> perform;
+    GameCall<void, C> abort;
+    std::optional<std::size_t> object;
+    bool has_place = false;
+};
+
+template <class C>
+struct AgentChart {
+    Chart<Turn<C>> chart;
+    StateId plan;
+    StateId move_to;
+    StateId animate;
+};
+
+template <class C>
+struct RoleData {
+    goap::Domain domain;
+    std::vector<SensorRule<C>> sensors;
+    std::vector<GoalRule<C>> goals;
+    std::vector<ActionRule<C>> actions;  // by the domain's index
+    std::vector<OwnedAction<C>> prototypes;
+    GameCall<void, C, std::string_view, const goap::Plan&> on_plan;
+    GameCall<goap::Planner&, C> shared_planner;
+    Ticks retry_delay = to_ticks(1.0);
+    std::size_t max_nodes = 10'000;
+    bool greedy = false;
+    AgentChart<C> states;
+
+    [[nodiscard]] std::optional<std::size_t> find_goal(std::string_view name) const noexcept {
+        for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+            if (goals[goal].name == name) return goal;
+        }
+        return std::nullopt;
+    }
+};
+
+}  // namespace stance::detail::planning
