@@ -77,7 +77,11 @@ void Shell::play() {
             const char pressed = lower_case({*typed}).front();
             if (pressed == Terminal::quit) return;
             for (const Key& key : keys_) {
-                if (key.pressed == pressed) run_script(Words{split(key.commands)});
+                try {
+                    if (key.pressed == pressed) run_script(Words{split(key.commands)});
+                } catch (const std::runtime_error& error) {
+                    say(error.what());  // a missing file should not end the game
+                }
             }
         }
         step();

@@ -1,5 +1,6 @@
 #include "common/words.hpp"
 
+#include <cmath>
 #include <cstdlib>
 #include <istream>
 #include <utility>
@@ -118,16 +119,22 @@ std::string Words::word(std::string_view what) {
     return take();
 }
 
-double Words::number(std::string_view what, double lowest, double highest) {
+double Words::number(std::string_view what, int lowest, int highest) { return number(what, lowest, highest, false); }
+
+int Words::whole_number(std::string_view what, int lowest, int highest) {
+    return static_cast<int>(number(what, lowest, highest, true));
+}
+
+double Words::number(std::string_view what, int lowest, int highest, bool whole) {
     const std::string written = word(what);
     const std::vector<std::string> parts = split(written);
     const std::optional<double> value = parts.size() == 1 ? to_number(parts.front()) : std::nullopt;
-    if (value && *value >= lowest && *value <= highest) return *value;
+    if (value && *value >= lowest && *value <= highest && (!whole || *value == std::floor(*value))) return *value;
     throw UsageError{text(command_, " needs ", what, " from ", lowest, " to ", highest, ", not \"", written, '"')};
 }
 
 double Words::seconds() {
-    constexpr double one_day = 86'400;
+    constexpr int one_day = 86'400;
     return number("a number of seconds", 0, one_day);
 }
 

@@ -59,10 +59,12 @@ public:
 
     // Each takes one argument, or throws a UsageError.
     std::string word(std::string_view what);
-    double number(std::string_view what, double lowest, double highest);
+    double number(std::string_view what, int lowest, int highest);
+    int whole_number(std::string_view what, int lowest, int highest);
     double seconds();
 
 private:
+    double number(std::string_view what, int lowest, int highest, bool whole);
     bool fill();
     std::string take();
 

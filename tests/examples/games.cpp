@@ -1,0 +1,111 @@
+#include <string>
+
+#include "run.hpp"
+#include "support/catch.hpp"
+#include "support/errors.hpp"
+
+using namespace examples;
+using support::mentions;
+
+TEST_CASE("the enemy sleeps when it finds only the bed") {
+    CHECK(play("enemy wait 9").lines() == Lines{"[  0.00s] Searching: looks for the player, or else a bed",
+                                                "[  4.20s] Sleeping: found the bed at (22.0, 4.0)",
+                                                "[  8.20s] Wakes up",
+                                                "[  8.20s] Searching: looks for the player, or else a bed"});
+}
+
+TEST_CASE("the enemy prefers the player to a bed found in the same frame, and kills once in range") {
+    const Outcome outcome = play("enemy player 22 4 wait 5");
+    CHECK(outcome.lines("Chasing") == Lines{"[  4.20s] Chasing: saw the player at (22.0, 4.0)"});
+    CHECK(outcome.lines("Killing") == Lines{"[  4.80s] Killing: the player is dead"});
+    CHECK(outcome.lines("Sleeping") == Lines{});
+}
+
+TEST_CASE("the enemy loses a player who hides") {
+    const Outcome outcome = play("enemy player 9 2 hide wait 2");
+    CHECK(outcome.lines("Lost") == Lines{"[  0.03s] Lost the player"});
+    CHECK(outcome.lines("Killing") == Lines{});
+}
+
+TEST_CASE("the timer cycle goes round, staying in the frame of entry, and its timer restarts") {
+    CHECK(play("timer_cycle wait 3 c a wait 3").lines() ==
+          Lines{"[  0.00s] Enter A", "[  0.02s] Stay A", "[  3.00s] Exit A", "[  3.00s] Enter B", "[  3.00s] Stay B",
+                "[  3.02s] Exit B", "[  3.02s] Enter C", "[  3.02s] Stay C", "[  3.03s] Exit C", "[  3.03s] Enter A",
+                "[  3.03s] Stay A", "[  6.03s] Exit A", "[  6.03s] Enter B", "[  6.03s] Stay B"});
+}
+
+TEST_CASE("the timer cycle forgets a key pressed in the wrong state") {
+    CHECK(play("timer_cycle c wait 4 a c wait 1").lines("Enter") ==
+          Lines{"[  0.00s] Enter A", "[  3.00s] Enter B", "[  4.05s] Enter C"});
+}
+
+TEST_CASE("character_movement prints one line after each command") {
+    CHECK(play("character_movement move left sprint wait 4 move -1 2 crouch move 0 0").lines() ==
+          Lines{"[  0.00s] Standing/Moving     speed 4.0  energy 100.0  fatigued no",
+                "[  0.00s] Standing/Sprinting  speed 8.0  energy 100.0  fatigued no",
+                "[  4.00s] Standing/Moving     speed 4.0  energy 0.0  fatigued yes",
+                "[  4.00s] Standing/Moving     speed 4.0  energy 0.0  fatigued yes",
+                "[  4.00s] Crouching/Moving    speed 2.0  energy 0.0  fatigued yes",
+                "[  4.00s] Crouching/Idle      speed 0.0  energy 0.0  fatigued yes"});
+}
+
+TEST_CASE("the menu brings the player back to where they were") {
+    const auto last_line = [](const std::string& buttons) { return play("menu " + buttons).lines().back(); };
+    CHECK(mentions(last_line("options video advanced close options"), "Options/Video/Advanced"));
+    CHECK(mentions(last_line("options video advanced back back video"), "Options/Video/Basic"));
+    CHECK(mentions(last_line("options audio close"), "Main/Title"));
+    CHECK(mentions(last_line("play wait 2 pause options wait 5 back"), "Main/Game/Paused, 2.0 s played"));
+    CHECK(mentions(last_line("play options"), "There is no options button here"));
+    CHECK(mentions(last_line("play pause quit quit"), "Closed"));
+}
+
+TEST_CASE("the boss plays its combo, and a stun resumes both regions where they were") {
+    CHECK(play("boss wait 4").lines("attack") ==
+          Lines{"[  2.00s]   attack 1: jab", "[  2.50s]   attack 2: sweep", "[  3.00s]   attack 3: slam"});
+    CHECK(play("boss wait 3.2 stun wait 2").lines("5.20s") == Lines{"[  5.20s] The stun ends", "[  5.20s] Phase: Duel",
+                                                                    "[  5.20s]   charges",
+                                                                    "[  5.20s]   attack 3: slam"});
+}
+
+TEST_CASE("a boss phase ends only when both of its regions have") {
+    const Outcome outcome = play("boss wait 2.2 hit 40 wait 2");
+    CHECK(outcome.lines("withdraws") == Lines{"[  2.22s]   withdraws"});
+    CHECK(outcome.lines("Fury") == Lines{"[  3.52s] Phase: Fury"});
+}
+
+TEST_CASE("a boss defeated while stunned stays defeated") {
+    CHECK(play("boss stun hit 500 stun wait 5 status").lines().back() == "[  5.00s] Health 0, Defeated");
+}
+
+TEST_CASE("soldiers share one Patrol, answer the squad's alarm, and each carries on from its own waypoint") {
+    const Outcome outcome = play("creatures wait 3 alarm 7 5 wait 5");
+    CHECK(outcome.lines("nearest") == Lines{"[  0.00s] Soldier 1 finds the nearest waypoint, 0",
+                                            "[  0.00s] Soldier 2 finds the nearest waypoint, 1",
+                                            "[  0.00s] Soldier 3 finds the nearest waypoint, 2"});
+    CHECK(outcome.lines("threat") == Lines{"[  3.02s] Soldier 1 heads for the threat at (7.0, 5.0)",
+                                           "[  3.02s] Soldier 2 heads for the threat at (7.0, 5.0)",
+                                           "[  3.02s] Soldier 3 heads for the threat at (7.0, 5.0)"});
+    CHECK(outcome.lines("carries on") == Lines{"[  6.75s] Soldier 1 carries on to waypoint 1",
+                                               "[  6.75s] Soldier 2 carries on to waypoint 2",
+                                               "[  6.75s] Soldier 3 carries on to waypoint 3"});
+}
+
+TEST_CASE("each species has its own way out of combat") {
+    const Outcome outcome = play("creatures intruder 22 2 wait 0.1");
+    CHECK(outcome.lines("vibration") == Lines{"[  0.02s] Spider 1 feels a vibration"});
+    CHECK(outcome.lines("ambush") == Lines{"[  0.02s] Rabbit 1 springs its ambush"});
+    CHECK(outcome.lines("hunts") == Lines{"[  0.02s] Wolf 1 hunts Rabbit 1"});
+}
+
+TEST_CASE("a trap is triggered, sprung and armed again, though its vector grows meanwhile") {
+    CHECK(play("trap walker lay 500 wait 3 walker").lines("Trap 0") ==
+          Lines{"[  0.00s] Trap 0: Armed", "[  0.02s] Trap 0: Triggered", "[  0.52s] Trap 0: Sprung",
+                "[  2.52s] Trap 0: Armed", "[  3.05s] Trap 0: Triggered"});
+}
+
+TEST_CASE("listening traps spring as polling ones do, for one condition each") {
+    // The second walker is on the first one's heels, so it only meets traps that have stopped listening.
+    const Outcome outcome = play("trap walker walker wait 5");
+    CHECK(outcome.lines("Listening") == Lines{"[  5.03s] Listening: 20 traps, 20 sprung, 20 conditions evaluated"});
+    CHECK(outcome.lines("Polling") == Lines{"[  5.03s] Polling:   20 traps, 20 sprung, 3327 conditions evaluated"});
+}
