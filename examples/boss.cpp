@@ -7,6 +7,7 @@
 
 #include <stance/stance.hpp>
 
+#include "common/inspect.hpp"
 #include "common/shell.hpp"
 
 namespace {
@@ -113,6 +114,7 @@ int main(int argc, char** argv) {
     shell.on_start = [&] { fsm.start(boss); };
     shell.on_frame = [&](float dt) { fsm.update(boss, dt); };
     shell.draw = [&] { return describe(boss, fsm) + '\n'; };
+    shell.inspection = example::inspect(fsm);
 
     shell.command_with("hit [DAMAGE]", "hit the boss, for 10 unless a number follows", [&](example::Words& words) {
         const int damage = words.number_follows() ? words.whole_number("a whole number", 0, 1'000'000) : 10;

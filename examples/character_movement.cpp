@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "common/inspect.hpp"
 #include "common/shell.hpp"
 
 namespace {
@@ -39,6 +40,7 @@ int main(int argc, char** argv) {
     shell.on_frame = [&](float dt) { character.update(dt); };
     shell.after_command = [&] { example::say(describe(character)); };
     shell.draw = [&] { return example::text(describe(character), "  at ", character.attributes().position, '\n'); };
+    shell.inspection = example::inspect(character.machine());
 
     shell.command_with(
         "move [DIRECTION]", "hold a direction: forward (the default), back, left, right, or X Y",

@@ -14,6 +14,7 @@
 #include <stance/stance.hpp>
 
 #include "common/field.hpp"
+#include "common/inspect.hpp"
 #include "common/shell.hpp"
 
 namespace {
@@ -191,6 +192,7 @@ int main(int argc, char** argv) {
         world.ground_shakes = false;
     };
     shell.draw = [&] { return draw(world); };
+    shell.inspection = example::inspect(world.creatures.front().fsm);  // the first soldier
 
     shell.command_with("intruder X Y", "drop the intruder into the world (30 by 11)", [&](example::Words& words) {
         return [&, place = example::read_place(words)] {

@@ -7,6 +7,7 @@
 #include <stance/stance.hpp>
 
 #include "common/field.hpp"
+#include "common/inspect.hpp"
 #include "common/shell.hpp"
 
 namespace {
@@ -89,6 +90,7 @@ int main(int argc, char** argv) {
     shell.on_start = [&] { fsm.start(enemy); };
     shell.on_frame = [&](float dt) { fsm.update(enemy, dt); };
     shell.draw = [&] { return draw(enemy, fsm); };
+    shell.inspection = example::inspect(fsm);
 
     shell.command_with("player X Y", "put the player, alive, in the world (30 by 11)", [&](example::Words& words) {
         return [&, place = example::read_place(words)] { enemy.player = place; };

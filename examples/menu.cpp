@@ -3,6 +3,7 @@
 
 #include <stance/stance.hpp>
 
+#include "common/inspect.hpp"
 #include "common/shell.hpp"
 
 namespace {
@@ -82,6 +83,7 @@ int main(int argc, char** argv) {
     };
     shell.on_frame = [&](float dt) { fsm.update(menu, dt); };
     shell.draw = [&] { return describe(menu, fsm) + '\n'; };
+    shell.inspection = example::inspect(fsm);
 
     const auto add_button = [&](Button button, char key, const std::string& name, const std::string& help) {
         shell.command(name, help, [&menu, &fsm, button, name] {

@@ -1,6 +1,7 @@
 // A machine written with classes: A goes to B on a timer, and keys take B to C and C to A.
 #include <stance/stance.hpp>
 
+#include "common/inspect.hpp"
 #include "common/shell.hpp"
 
 namespace {
@@ -84,6 +85,7 @@ int main(int argc, char** argv) {
         game.key = 0;  // so a key pressed in the wrong state is forgotten
     };
     shell.draw = [&] { return example::text("In ", fsm.chart().path(fsm.current()), '\n'); };
+    shell.inspection = example::inspect(fsm);
 
     shell.command("c", "press c, which takes B to C", [&] { game.key = 'c'; });
     shell.command("a", "press a, which takes C to A", [&] { game.key = 'a'; });

@@ -7,6 +7,7 @@
 
 #include <stance/stance.hpp>
 
+#include "common/inspect.hpp"
 #include "common/shell.hpp"
 
 namespace {
@@ -164,6 +165,7 @@ int main(int argc, char** argv) {
     };
     shell.on_finish = report;
     shell.draw = [&] { return example::text(draw(listening), describe(listening), '\n', describe(polling), '\n'); };
+    shell.inspection = example::inspect([&]() -> auto& { return listening.traps.front(); });
 
     shell.command("walker", "send a walker down the corridor, at 5 tiles a second", [&] {
         for (Corridor* corridor : {&listening, &polling}) corridor->physics.walkers.push_back(0);

@@ -31,6 +31,27 @@ TEST_CASE("every example plays a story, explains itself and lists its commands a
     }
 }
 
+TEST_CASE("every example draws its chart, and traces a run without changing it") {
+    for (const std::string& name : every_example) {
+        INFO(name);
+        const Folder folder;
+        CHECK(folder.play(name + " --dot").output.starts_with("digraph"));
+        CHECK(folder.play(name + " --mermaid").output.starts_with("stateDiagram-v2"));
+        CHECK(folder.play(name + " --trace Story.json").output == folder.play(name).output);
+        CHECK(mentions(folder.read("Story.json"), "traceEvents"));
+    }
+}
+
+TEST_CASE("a trace follows its machine, and one that cannot be written is an error") {
+    const Folder folder;
+    folder.play("trap --trace trap.json lay 500 walker wait 3");
+    CHECK(mentions(folder.read("trap.json"), "Sprung"));
+
+    const Outcome outcome = folder.run("trap --trace nowhere/trap.json");
+    CHECK_FALSE(outcome.succeeded);
+    CHECK(mentions(outcome.errors, "cannot write \"nowhere/trap.json\""));
+}
+
 TEST_CASE("a bad number is refused by name") {
     for (const std::string number : {"soon", "-1", "nan", "inf", "1e999", "1e9", "3x", "1,5", "0x10", "1.2.3", "."}) {
         const Outcome outcome = Folder{}.run("timer_cycle wait " + number);
