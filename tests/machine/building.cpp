@@ -1,0 +1,190 @@
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <type_traits>
+#include <vector>
+
+#include "machine/rig.hpp"
+
+namespace {
+
+struct Body {
+    void heal() { ++health; }
+    [[nodiscard]] bool hurt() const noexcept { return health < 3; }
+
+    int health = 0;
+};
+
+struct Named {
+    std::string name = "orc";
+};
+
+/// `Body` is not the first base, so a callback that takes one needs its address adjusted.
+struct Enemy : Named, Body {
+    void run(float dt) { distance += dt; }
+    void suffer(const Hit& hit, Control&) { health -= hit.damage; }
+    [[nodiscard]] double patience() const { return 1; }
+
+    stance::FSM<Enemy> brain;
+    float distance = 0;
+};
+
+void rename_to_elf(Enemy& enemy) { enemy.name = "elf"; }
+
+}  // namespace
+
+static_assert(std::is_trivially_copyable_v<stance::StateId> && std::is_trivially_copyable_v<stance::TransitionId>);
+static_assert(!std::is_convertible_v<stance::StateId, stance::TransitionId>);
+static_assert(std::is_nothrow_move_constructible_v<stance::FSM<Enemy>> &&
+              std::is_nothrow_move_assignable_v<stance::FSM<Enemy>>);
+
+TEST_CASE_METHOD(Rig, "A machine starts in the first child at each level") {
+    const Ref a = state("A");
+    state(a, "A1");
+    state(a, "A2");
+    state("B");
+    CHECK(start() == "+A +A1");
+}
+
+TEST_CASE_METHOD(Rig, "initial() names a descendant at any depth, and overrides the ones on the way") {
+    state("A");
+    const Ref b = state("B");
+    const Ref b1 = state(b, "B1");
+    const Ref b2 = state(b, "B2");
+    state(b2, "Shallow");
+    builder.initial(state(b2, "Deep"));
+    b.initial(b1);
+    CHECK(start() == "+B +B2 +Deep");
+    CHECK(go_to(b) == "-Deep -B2 -B +B +B1");
+}
+
+TEST_CASE_METHOD(Rig, "Actions of one kind run in the order added, and every guard must hold") {
+    const Ref a = state("A").on_enter(say("e1")).on_enter(say("e2")).on_exit(say("x1")).on_exit(say("x2"));
+    a.on_stay(say("s1")).on_stay(say("s2"));
+    a.to(state("B"))
+        .when(&Rig::ready)
+        .when([](const Rig& rig) { return rig.count > 0; })
+        .then(say("t1"))
+        .then(say("t2"));
+    CHECK(start() == "+A e1 e2");
+    ready = true;
+    CHECK(update() == "s1 s2");
+    ready = false;
+    count = 1;
+    CHECK(update() == "s1 s2");
+    ready = true;
+    CHECK(update() == "-A x1 x2 t1 t2 +B");
+}
+
+TEST_CASE_METHOD(Rig, "Paths start at the root, and find() and path() are each other's reverse") {
+    const Ref standing = state("Standing");
+    const Ref idle = state(standing, "Idle");
+    const Ref low_idle = state(state("Crouching"), "Idle");
+    const auto chart = builder.build();
+    CHECK(chart.find("Standing/Idle") == idle.id());
+    CHECK(chart.find("Crouching/Idle") == low_idle.id());
+    CHECK(chart.path(low_idle) == "Crouching/Idle");
+    CHECK(std::string{chart.name(low_idle)} == "Idle");
+    CHECK(chart.parent(idle) == standing.id());
+    CHECK(!chart.parent(standing));
+    for (const char* path : {"Idle", "", "/", "/Standing", "Standing/", "Standing//Idle", "Standing/Idle/More"}) {
+        INFO(path);
+        CHECK(!chart.find(path));
+    }
+}
+
+TEST_CASE_METHOD(Rig, "A default id is null, and another chart's id names nothing") {
+    const stance::StateId own = state("A");
+    Rig other;
+    const stance::StateId foreign = other.state("A");
+    start();
+    CHECK(!stance::StateId{});
+    CHECK(!stance::TransitionId{});
+    CHECK(own.index() == foreign.index());
+    CHECK(std::set{own, foreign, own}.size() == 2);
+    CHECK(fsm.is_in(own));
+    CHECK(!fsm.is_in(foreign));
+    CHECK(fsm.chart().path(foreign).empty());
+}
+
+TEST_CASE("A machine keeps its chart alive, and the last one releases the captures") {
+    const auto token = std::make_shared<int>(7);
+    stance::FSM<int> fsm;
+    stance::StateRef<int> handle;
+    {
+        stance::Builder<int> builder;
+        handle = builder.state("A").on_enter([token](int& number) { number = *token; });
+        fsm = stance::FSM<int>{builder.build()};
+    }
+    int number = 0;
+    fsm.start(number);
+    CHECK(number == 7);
+    CHECK(fsm.is_in(handle));
+    fsm = {};
+    CHECK(token.use_count() == 1);
+}
+
+TEST_CASE_METHOD(Rig, "Each parameter of a callback is optional") {
+    const Ref a = builder.state("A");
+    a.on_stay([this] { note("none"); })
+        .on_stay([this](float dt) { note(dt == 0.25F ? "float" : "?"); })
+        .on_stay([](Rig& rig, double dt, const Control& control) {
+            rig.note(dt == 0.25 && control.dt() == 0.25F ? "all" : "?");
+        })
+        .on_stay([](auto& rig) { rig.note("generic"); })
+        .on_stay([text = std::make_unique<std::string>("move-only")](Rig& rig) { rig.note(*text); })
+        .on_stay(std::function<void(Rig&)>{say("function")});
+    a.react()
+        .on<Hit>()
+        .when([] { return true; })
+        .when([](const Hit& hit, const Control&) { return hit.damage == 4; })
+        .then([this](const Hit& hit) { note(std::to_string(hit.damage)); });
+    start();
+    CHECK(update() == "none float all generic move-only function");
+    CHECK(send(Hit{3}) == "dropped");
+    CHECK(send(Hit{4}) == "4");
+}
+
+TEST_CASE("Functions and member pointers serve as callbacks, given at run time or at compile time") {
+    stance::Builder<Enemy> builder;
+    const auto rest = builder.state("Rest");
+    const auto flee = builder.state("Flee");
+    SECTION("at run time") {
+        rest.on_exit(rename_to_elf).every(1s, &Body::heal).react().on<Hit>().then(&Enemy::suffer);
+        rest.to(flee).when(&Body::hurt).after(&Enemy::patience);
+        flee.on_enter(&Body::heal).on_stay(&Enemy::run);
+    }
+    SECTION("at compile time") {
+        rest.on_exit<&rename_to_elf>().every<&Body::heal>(1s).react().on<Hit>().then<&Enemy::suffer>();
+        rest.to(flee).when<&Body::hurt>().after<&Enemy::patience>();
+        flee.on_enter<&Body::heal>().on_stay<&Enemy::run>();
+    }
+    Enemy enemy;
+    enemy.health = 10;
+    enemy.brain = stance::FSM<Enemy>{builder.build()};
+    enemy.brain.start(enemy);
+    enemy.brain.update(enemy, 1s);
+    CHECK(enemy.health == 11);
+    enemy.brain.send(enemy, Hit{10});
+    enemy.brain.update(enemy, 1s);
+    enemy.brain.update(enemy, 500ms);
+    CHECK(enemy.name == "elf");
+    CHECK(enemy.health == 2);
+    CHECK(enemy.distance == 0.5F);
+}
+
+TEST_CASE("The context may be a temporary, and a different one in each call") {
+    struct Entity {
+        std::map<int, int>& frames;
+        int id;
+    };
+    stance::Builder<Entity> builder;
+    builder.state("A").on_stay([](Entity& entity) { ++entity.frames[entity.id]; });
+    std::map<int, int> frames;
+    stance::FSM<Entity> fsm{builder.build()};
+    fsm.start(Entity{frames, 0});
+    fsm.update(Entity{frames, 1}, 0);
+    fsm.update(Entity{frames, 2}, 0);
+    CHECK(frames == std::map<int, int>{{1, 1}, {2, 1}});
+}
