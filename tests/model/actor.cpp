@@ -1,0 +1,288 @@
+#include "model/actor.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+namespace model {
+namespace {
+
+using stance::Control;
+using Hook = Site::Hook;
+using Verb = Call::Verb;
+
+struct Failure {};
+
+int beats(double time) { return static_cast<int>(std::lround(time * beats_per_second)); }
+
+int value_of(float dt) { return beats(dt); }
+int value_of(Signal signal) { return static_cast<int>(signal); }
+int value_of(const Hit& hit) { return hit.damage; }
+int value_of(const Note& note) { return static_cast<int>(note.text.size()); }
+
+template <class Id>
+Index index_of(const std::vector<Id>& ids, Id id) {
+    return static_cast<Index>(std::find(ids.begin(), ids.end(), id) - ids.begin());
+}
+
+Event cause_of(const Control& control) {
+    if (const auto* signal = control.event<Signal>()) return {Event::Type::signal, value_of(*signal)};
+    if (const auto* hit = control.event<Hit>()) return {Event::Type::hit, value_of(*hit)};
+    if (const auto* note = control.event<Note>()) return {Event::Type::note, value_of(*note)};
+    return {};
+}
+
+Visit visit(const Actor& actor, Site site, int argument, const Control* control) {
+    if (control == nullptr) return {site, argument};
+    const BuiltChart& built = *actor.built;
+    const StateSet active = built.states_where([&](stance::StateId state) { return control->is_in(state); });
+    const Index owner = site.of_transition() ? index_of(built.transitions, control->transition())
+                                             : index_of(built.states, control->state());
+    return {site, argument,
+            View{active, beats(control->dt()), beats(control->time_in_state()), cause_of(*control), owner}};
+}
+
+bool call_machine(Actor& actor, const Call& call) {
+    const BuiltChart& built = *actor.built;
+    switch (call.verb) {
+    case Verb::start: actor.fsm.start(actor); break;
+    case Verb::stop: actor.fsm.stop(actor); break;
+    case Verb::update: actor.fsm.update(actor, seconds(call.beats)); break;
+    case Verb::send: return with_typed(call.event, [&](const auto& event) { return actor.fsm.send(actor, event); });
+    case Verb::trigger: return actor.fsm.trigger(actor, built.transitions[call.subject]);
+    case Verb::go_to: actor.fsm.go_to(actor, built.states[call.subject]); break;
+    case Verb::enable:
+    case Verb::disable: actor.fsm.set_enabled(built.transitions[call.subject], call.verb == Verb::enable); break;
+    case Verb::fail: throw Failure{};
+    }
+    return false;
+}
+
+void call_control(Actor& actor, Control& control, const Call& call) {
+    const BuiltChart& built = *actor.built;
+    switch (call.verb) {
+    case Verb::stop: control.stop(); break;
+    case Verb::send: with_typed(call.event, [&](auto event) { control.raise(std::move(event)); }); break;
+    case Verb::trigger: control.trigger(built.transitions[call.subject]); break;
+    case Verb::go_to: control.go_to(built.states[call.subject]); break;
+    default: call_machine(actor, call);
+    }
+}
+
+void act(Actor& actor, Site site, int argument, Control* control) {
+    for (const Call& request : actor.agent.act(visit(actor, site, argument, control))) {
+        if (control != nullptr) {
+            call_control(actor, *control, request);
+        } else {
+            call_machine(actor, request);
+        }
+    }
+}
+
+bool allows(const Actor& actor, Site site, int argument, const Control* control) {
+    return actor.agent.allows(visit(actor, site, argument, control));
+}
+
+/// What the two classes share. An owned object counts its hooks, so that its members show in the trace.
+template <class Base>
+struct Counting : Base {
+    Counting(Index index, Object object) : owner{index}, stride{object == Object::owned ? 1 : 0} {}
+
+    void run(Hook hook, Actor& actor, Control& control) {
+        hooks_run += stride;
+        act(actor, {hook, owner}, hooks_run - stride, &control);
+    }
+
+    Index owner;
+    int stride;
+    int hooks_run = 0;
+};
+
+struct StateObject : Counting<stance::State<Actor>> {
+    using Counting::Counting;
+    void enter(Actor& actor, Control& control) override { run(Hook::enter, actor, control); }
+    void stay(Actor& actor, Control& control) override { run(Hook::stay, actor, control); }
+    void exit(Actor& actor, Control& control) override { run(Hook::exit, actor, control); }
+};
+
+struct TransitionObject : Counting<stance::Transition<Actor>> {
+    using Counting::Counting;
+    void arm(Actor& actor, Control& control) override { run(Hook::arm, actor, control); }
+    void fire(Actor& actor, Control& control) override { run(Hook::fire, actor, control); }
+    void disarm(Actor& actor, Control& control) override { run(Hook::disarm, actor, control); }
+    [[nodiscard]] bool decide(const Actor& actor, const Control& control) const override {
+        return allows(actor, {Hook::guard, owner}, hooks_run, &control);
+    }
+};
+
+/// Passes `add` an action with the parameters that `lambda` asks for. `Argument` is `dt`, an event, or nothing.
+template <class... Argument, class Add>
+void add_action(Site site, Lambda lambda, Add add) {
+    if (lambda.argument && lambda.control) {
+        add([site](Actor& actor, Argument... value, Control& c) { act(actor, site, (0 + ... + value_of(value)), &c); });
+    } else if (lambda.argument) {
+        add([site](Actor& actor, Argument... value) { act(actor, site, (0 + ... + value_of(value)), nullptr); });
+    } else if (lambda.control) {
+        add([site](Actor& actor, Control& c) { act(actor, site, 0, &c); });
+    } else {
+        add([site](Actor& actor) { act(actor, site, 0, nullptr); });
+    }
+}
+
+template <class... Argument, class Add>
+void add_actions(Hook hook, Index owner, const Lambdas& lambdas, Add add) {
+    int position = 0;
+    for (const Lambda lambda : lambdas) add_action<Argument...>({hook, owner, position++}, lambda, add);
+}
+
+template <class... Argument, class Ref>
+void add_guard(Ref ref, Site site, Lambda lambda) {
+    if (lambda.argument && lambda.control) {
+        ref.when([site](const Actor& actor, Argument... value, const Control& c) {
+            return allows(actor, site, (0 + ... + value_of(value)), &c);
+        });
+    } else if (lambda.argument) {
+        ref.when([site](const Actor& actor, Argument... value) {
+            return allows(actor, site, (0 + ... + value_of(value)), nullptr);
+        });
+    } else if (lambda.control) {
+        ref.when([site](const Actor& actor, const Control& c) { return allows(actor, site, 0, &c); });
+    } else {
+        ref.when([site](const Actor& actor) { return allows(actor, site, 0, nullptr); });
+    }
+}
+
+template <class... Argument, class Ref>
+void add_callbacks(Ref ref, Index index, const TransitionSketch& sketch) {
+    int position = 0;
+    for (const Lambda guard : sketch.guards) add_guard<Argument...>(ref, {Hook::guard, index, position++}, guard);
+    add_actions<Argument...>(Hook::fire, index, sketch.actions, [&](auto action) { ref.then(action); });
+}
+
+class Assembler {
+public:
+    explicit Assembler(const Sketch& sketch) : sketch_{sketch}, refs_(sketch.states.size()) {}
+
+    void assemble(BuiltChart& built) {
+        if (sketch_.stay_on_entry) builder_.stay_on_entry();
+        for (const Index state : declaration_order()) add_state(state);
+        built.states.resize(refs_.size());
+        for (Index state = 1; state < refs_.size(); ++state) {
+            built.states[state] = *refs_[state];
+            if (const auto initial = sketch_.states[state].initial) refs_[state]->initial(*refs_[*initial]);
+        }
+        if (const auto initial = sketch_.states[root].initial) builder_.initial(*refs_[*initial]);
+        for (Index t = 0; t < sketch_.transitions.size(); ++t) built.transitions.push_back(add_transition(t));
+        built.chart = builder_.build();
+    }
+
+private:
+    using StateRef = stance::StateRef<Actor>;
+    using TransitionRef = stance::TransitionRef<Actor>;
+
+    [[nodiscard]] Indices declaration_order() const {
+        Indices order(refs_.size() - 1);
+        std::iota(order.begin(), order.end(), 1);
+        if (sketch_.declared_breadth_first) {
+            const auto key = [&](Index state) { return std::pair{sketch_.ancestors(state).size(), state}; };
+            std::sort(order.begin(), order.end(), [&](Index a, Index b) { return key(a) < key(b); });
+        }
+        return order;
+    }
+
+    template <class Parent>
+    StateRef add_child(Parent& parent, Index state) {
+        const StateSketch& sketch = sketch_.states[state];
+        const std::string name = "s" + std::to_string(state);
+        if (sketch.kind == Kind::parallel) return parent.parallel(name);
+        if (sketch.kind == Kind::final_state) return parent.final_state(name);
+        if (sketch.object == Object::none) return parent.state(name);
+        if (sketch.object == Object::owned) return parent.state(name, StateObject{state, sketch.object});
+        return parent.state(name, std::make_shared<StateObject>(state, sketch.object));
+    }
+
+    void add_state(Index state) {
+        const StateSketch& sketch = sketch_.states[state];
+        if (sketch_.is_history(state)) {
+            StateRef parent = *refs_[sketch.parent];
+            refs_[state] = sketch.kind == Kind::deep_history ? parent.deep_history() : parent.history();
+            return;
+        }
+        StateRef ref = sketch.parent == root ? add_child(builder_, state) : add_child(*refs_[sketch.parent], state);
+        refs_[state] = ref;
+        add_actions(Hook::enter, state, sketch.enter, [&](auto action) { ref.on_enter(action); });
+        add_actions<float>(Hook::stay, state, sketch.stay, [&](auto action) { ref.on_stay(action); });
+        add_actions(Hook::exit, state, sketch.exit, [&](auto action) { ref.on_exit(action); });
+        int position = 0;
+        for (const Periodic& periodic : sketch.every) {
+            add_action({Hook::every, state, position++}, periodic.action,
+                       [&](auto action) { ref.every(seconds(periodic.period), action); });
+        }
+    }
+
+    template <class Source>
+    TransitionRef leave(Source source, const Indices& targets) {
+        if (targets.empty()) return source.react();
+        if (targets.size() == 1) return source.to(*refs_[targets.front()]);
+        std::vector<stance::StateId> ids;
+        for (const Index target : targets) ids.push_back(*refs_[target]);
+        return source.to(ids);
+    }
+
+    stance::TransitionId add_transition(Index t) {
+        const TransitionSketch& sketch = sketch_.transitions[t];
+        TransitionRef ref = !sketch.any             ? leave(*refs_[sketch.source], sketch.targets)
+                            : sketch.source == root ? leave(builder_.any(), sketch.targets)
+                                                    : leave(refs_[sketch.source]->any(), sketch.targets);
+        if (sketch.local) ref.local();
+        if (sketch.reenter) ref.reenter();
+        if (sketch.delay) ref.after(seconds(*sketch.delay));
+        if (sketch.computed_delay) ref.after([t](Actor& actor) { return seconds(actor.agent.delay(t)); });
+        switch (sketch.wait) {
+        case Wait::poll: add_callbacks(ref, t, sketch); break;
+        case Wait::immediately: add_callbacks(ref.immediately(), t, sketch); break;
+        case Wait::manual: add_callbacks(ref.manual(), t, sketch); break;
+        case Wait::completion: add_callbacks(ref.on_done(), t, sketch); break;
+        case Wait::one_signal: add_callbacks(ref.on(static_cast<Signal>(sketch.signal)), t, sketch); break;
+        case Wait::any_signal: add_callbacks<const Signal&>(ref.on<Signal>(), t, sketch); break;
+        case Wait::hit: add_callbacks<const Hit&>(ref.on<Hit>(), t, sketch); break;
+        case Wait::note: add_callbacks<const Note&>(ref.on<Note>(), t, sketch); break;
+        }
+        // Added last, to show that an object's hooks still go before the lambdas.
+        if (sketch.object == Object::owned) ref.via(TransitionObject{t, sketch.object});
+        if (sketch.object == Object::shared) ref.via(std::make_shared<TransitionObject>(t, sketch.object));
+        return ref;
+    }
+
+    const Sketch& sketch_;
+    stance::Builder<Actor> builder_;
+    std::vector<std::optional<StateRef>> refs_;
+};
+
+}  // namespace
+
+BuiltChart::BuiltChart(const Sketch& sketch) { Assembler{sketch}.assemble(*this); }
+
+Actor::Actor(const BuiltChart& chart, Agent behaviour) : built{&chart}, agent{std::move(behaviour)}, fsm{chart.chart} {}
+
+Outcome Actor::apply(const Call& call) {
+    agent.begin_call();
+    Outcome outcome;
+    try {
+        outcome.result = call_machine(*this, call);
+    } catch (const Failure&) {
+        outcome.threw = true;
+    }
+    outcome.trace = agent.trace();
+    outcome.running = fsm.running();
+    outcome.finished = fsm.finished();
+    outcome.active = built->states_where([&](stance::StateId state) { return fsm.is_in(state); });
+    for (const stance::StateId leaf : fsm.active()) outcome.leaves.push_back(index_of(built->states, leaf));
+    for (const stance::StateId state : built->states) {
+        if (fsm.is_in(state)) outcome.times.push_back(beats(fsm.time_in(state)));
+    }
+    return outcome;
+}
+
+}  // namespace model

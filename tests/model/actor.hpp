@@ -1,0 +1,61 @@
+// The engine's side of the comparison: a sketch built through the public API, and an agent that runs it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <stance/stance.hpp>
+
+#include "model/agent.hpp"
+#include "model/sketch.hpp"
+
+namespace model {
+
+enum class Signal {};
+struct Hit {
+    int damage;
+};
+/// Large, and not trivially copyable.
+struct Note {
+    std::string text;
+};
+
+/// Calls `deliver` with the typed event that `event` stands for.
+template <class Deliver>
+auto with_typed(Event event, Deliver deliver) {
+    if (event.type == Event::Type::signal) return deliver(static_cast<Signal>(event.value));
+    if (event.type == Event::Type::hit) return deliver(Hit{event.value});
+    return deliver(Note{std::string(static_cast<std::size_t>(event.value), 'n')});
+}
+
+constexpr float seconds(int beats) { return static_cast<float>(beats) / beats_per_second; }
+
+struct BuiltChart;
+
+struct Actor {
+    Actor(const BuiltChart& chart, Agent behaviour);
+
+    Outcome apply(const Call& call);
+
+    const BuiltChart* built;
+    Agent agent;
+    stance::FSM<Actor> fsm;
+};
+
+struct BuiltChart {
+    explicit BuiltChart(const Sketch& sketch);
+
+    std::vector<stance::StateId> states;  ///< null for the root
+    std::vector<stance::TransitionId> transitions;
+    stance::Chart<Actor> chart;
+
+    /// The states for whose ids `is_in` holds.
+    template <class IsIn>
+    [[nodiscard]] StateSet states_where(IsIn is_in) const {
+        StateSet set = 0;
+        for (Index state = 1; state < states.size(); ++state) set |= is_in(states[state]) ? bit(state) : 0;
+        return set;
+    }
+};
+
+}  // namespace model

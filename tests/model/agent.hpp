@@ -1,0 +1,124 @@
+// What the callbacks of a random chart do. The interpreter and the engine each drive one Agent, and agree if the
+// two agents' traces do.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/random.hpp"
+#include "model/sketch.hpp"
+
+namespace model {
+
+/// One bit for each state.
+using StateSet = std::uint64_t;
+constexpr StateSet bit(Index state) { return StateSet{1} << state; }
+
+struct Event {
+    enum class Type { none, signal, hit, note };
+    Type type = Type::none;
+    int value = 0;
+
+    bool operator==(const Event&) const = default;
+};
+
+/// A call on a machine, from outside or from a callback.
+struct Call {
+    enum class Verb { start, stop, update, send, trigger, go_to, enable, disable, fail };
+    Verb verb = Verb::start;
+    Index subject = 0;
+    int beats = 0;
+    Event event{};
+};
+
+/// Which callback runs.
+struct Site {
+    enum class Hook { enter, stay, exit, every, delay, arm, guard, fire, disarm };
+    static constexpr int object = -1;
+
+    Hook hook = Hook::enter;
+    Index owner = 0;  ///< a state, or from `delay` on a transition
+    int position = object;
+
+    [[nodiscard]] bool of_transition() const { return hook >= Hook::delay; }
+    bool operator==(const Site&) const = default;
+};
+
+/// What a callback reads from its `Control`.
+struct View {
+    StateSet active = 0;
+    int dt = 0;
+    int time_in_state = 0;
+    Event event{};
+    Index owner = 0;
+
+    bool operator==(const View&) const = default;
+};
+
+/// One run of a callback.
+struct Visit {
+    Site site;
+    int argument = 0;  ///< `dt`, the event's value, or how many hooks an owned object has run
+    std::optional<View> view{};
+
+    bool operator==(const Visit&) const = default;
+};
+using Trace = std::vector<Visit>;
+
+/// What a call did, and what the queries say after it.
+struct Outcome {
+    Trace trace;
+    bool result = false, threw = false, running = false, finished = false;
+    StateSet active = 0;
+    Indices leaves;
+    std::vector<int> times;
+
+    bool operator==(const Outcome&) const = default;
+};
+
+/// How an agent's actions behave.
+struct Habits {
+    int request_percent = 0;
+    bool calls_machine = false;  ///< actions that have no `Control` call the machine itself
+    bool throws = false;
+    bool disables = false;
+};
+
+class Agent {
+public:
+    Agent(const Sketch& sketch, Habits habits, std::uint64_t seed) : sketch_{&sketch}, habits_{habits}, luck_{seed} {}
+
+    /// Empties the trace, and gives every guard a new answer.
+    void begin_call();
+    /// Runs an action, which also gives every guard a new answer.
+    /// @return what the action asks of its machine.
+    std::vector<Call> act(const Visit& visit);
+    /// Runs a guard. Its answer depends on all that it sees, as it may not write that to the trace.
+    [[nodiscard]] bool allows(const Visit& visit) const;
+    /// Runs a computed delay, which may be negative.
+    int delay(Index transition);
+
+    [[nodiscard]] const Trace& trace() const { return trace_; }
+
+private:
+    const Sketch* sketch_;
+    Habits habits_;
+    std::uint64_t luck_;
+    int requests_left_ = 0;
+    Trace trace_;
+};
+
+Event random_event(Random& random);
+/// An enable or a disable.
+Call random_switch(Random& random, const Sketch& sketch);
+/// A send, trigger, go_to or stop.
+Call random_request(Random& random, const Sketch& sketch);
+
+std::string describe(StateSet states);
+std::string describe(const Call& call);
+std::string describe(const Trace& trace);
+std::string describe(const Outcome& outcome);
+
+}  // namespace model

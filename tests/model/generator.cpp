@@ -1,0 +1,192 @@
+#include "model/generator.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace model {
+namespace {
+
+class Generator {
+public:
+    explicit Generator(std::uint64_t seed) : random_{seed} {}
+
+    Scenario generate() {
+        sketch_.stay_on_entry = random_.percent(25);
+        sketch_.declared_breadth_first = random_.percent(50);
+        grow(root, shape_ == Shape::flat ? random_.between(1, 7) : random_.between(4, 24));
+        for (Index state = 0; state < sketch_.states.size(); ++state) {
+            choose_initial(state);
+            if (sketch_.is_history(state)) continue;
+            if (state != root) add_hooks(sketch_.states[state]);
+            add_transitions(state);
+        }
+        if (sketch_.transitions.empty()) add_transition(root, true);
+        for (Index last = sketch_.transitions.size() - 1; last > 0; --last) {
+            std::swap(sketch_.transitions[last], sketch_.transitions[random_.below(last + 1)]);
+        }
+        const Habits habits{random_.pick(std::array{0, 5, 20}), random_.percent(50), random_.percent(15),
+                            random_.percent(20)};
+        return {shape_, sketch_, habits};
+    }
+
+private:
+    /// The odds of a feature in this chart: `odds`, or none at all.
+    int sometimes(int odds) { return random_.percent(richness_) ? odds : 0; }
+
+    Index add_state(Index parent, Kind kind) {
+        const Index state = sketch_.states.size();
+        sketch_.states.emplace_back().parent = parent;
+        sketch_.states[state].kind = kind;
+        if (!sketch_.is_history(state)) sketch_.states[parent].children.push_back(state);
+        return state;
+    }
+
+    /// Gives `parent` about `budget` descendants.
+    void grow(Index parent, int budget) {
+        const bool regions = sketch_.is_parallel(parent);
+        const bool in_region = sketch_.is_parallel(sketch_.states[parent].parent);
+        while (budget > 0) {
+            if (parent != root && random_.percent(history_odds_)) {
+                add_state(parent, random_.percent(50) ? Kind::shallow_history : Kind::deep_history);
+            }
+            const int size =
+                shape_ == Shape::flat ? 1 : std::min(budget, random_.between(regions ? 2 : 1, budget / 2 + 3));
+            const bool parallel = shape_ == Shape::parallel && size > 3 && random_.percent(regions ? 30 : 70);
+            grow(add_state(parent, parallel ? Kind::parallel : Kind::plain), size - 1);
+            budget -= size;
+            if (budget == 0 && !regions && random_.percent(in_region ? 2 * final_odds_ : final_odds_)) {
+                add_state(parent, Kind::final_state);
+            }
+        }
+    }
+
+    template <class Predicate>
+    Indices states_where(Predicate wanted) const {
+        Indices found;
+        for (Index state = 1; state < sketch_.states.size(); ++state) {
+            if (wanted(state)) found.push_back(state);
+        }
+        return found;
+    }
+
+    void choose_initial(Index state) {
+        const bool history = sketch_.is_history(state);
+        if (!(history || sketch_.is_compound(state)) || !random_.percent(35)) return;
+        const Index scope = history ? sketch_.states[state].parent : state;
+        sketch_.states[state].initial = random_.pick(states_where(
+            [&](Index other) { return sketch_.inside(other, scope) && !(history && sketch_.is_history(other)); }));
+    }
+
+    Lambda lambda(bool has_argument) { return {has_argument && random_.percent(50), random_.percent(control_odds_)}; }
+
+    Lambdas lambdas(int odds, bool has_argument) {
+        Lambdas made;
+        for (; random_.percent(odds); odds /= 4) made.push_back(lambda(has_argument));
+        return made;
+    }
+
+    Object object() {
+        if (!random_.percent(class_odds_)) return Object::none;
+        return random_.percent(50) ? Object::owned : Object::shared;
+    }
+
+    void add_hooks(StateSketch& state) {
+        state.enter = lambdas(hook_odds_, false);
+        state.exit = lambdas(hook_odds_, false);
+        state.stay = lambdas(hook_odds_, true);
+        while (random_.percent(every_odds_)) state.every.push_back({random_.between(1, 5), lambda(false)});
+        if (state.kind == Kind::plain) state.object = object();
+    }
+
+    void add_transitions(Index state) {
+        if (state != root && sketch_.states[state].kind != Kind::final_state) {
+            for (int left = random_.between(0, 4); left > 0; --left) add_transition(state, false);
+        }
+        while (!sketch_.states[state].children.empty() && random_.percent(any_odds_)) add_transition(state, true);
+    }
+
+    /// Whether the two can be targets of one transition.
+    [[nodiscard]] bool side_by_side(Index a, Index b) const {
+        if (sketch_.is_history(a)) a = sketch_.states[a].parent;
+        if (sketch_.is_history(b)) b = sketch_.states[b].parent;
+        if (a == b || sketch_.inside(a, b) || sketch_.inside(b, a)) return false;
+        while (!sketch_.inside(b, a)) a = sketch_.states[a].parent;
+        return sketch_.is_parallel(a);
+    }
+
+    Indices targets_from(Index source, bool any) {
+        const Index scope = any || random_.percent(25) ? source : sketch_.states[source].parent;
+        Indices pool = states_where([&](Index state) { return sketch_.inside(state, scope); });
+        if (pool.empty() || random_.percent(20)) pool = states_where([](Index) { return true; });
+        Indices targets{random_.pick(pool)};
+        while (random_.percent(40)) {
+            pool = states_where([&](Index state) {
+                return std::all_of(targets.begin(), targets.end(), [&](Index t) { return side_by_side(state, t); });
+            });
+            if (!pool.empty()) targets.push_back(random_.pick(pool));
+        }
+        return targets;
+    }
+
+    Wait wait_from(Index source) {
+        const Indices finals = states_where([&](Index state) {
+            return sketch_.states[state].kind == Kind::final_state && sketch_.inside(state, source);
+        });
+        if (source != root && !finals.empty() && random_.percent(35)) return Wait::completion;
+        if (random_.percent(immediate_odds_)) return Wait::immediately;
+        return random_.pick(std::array{Wait::poll, Wait::poll, Wait::poll, Wait::poll, Wait::manual, Wait::one_signal,
+                                       Wait::one_signal, Wait::one_signal, Wait::any_signal, Wait::hit, Wait::note});
+    }
+
+    void add_transition(Index source, bool any) {
+        TransitionSketch made;
+        made.source = source;
+        made.any = any;
+        made.wait = wait_from(source);
+        made.signal = random_.between(0, signal_count - 1);
+        if (made.wait == Wait::poll || !random_.percent(15)) made.targets = targets_from(source, any);
+        made.reenter = any && !made.targets.empty() && random_.percent(25);
+        made.local = !any && !made.targets.empty() && random_.percent(30);
+        if (random_.percent(made.wait == Wait::poll ? 2 * timer_odds_ : timer_odds_)) {
+            made.computed_delay = random_.percent(computed_odds_);
+            if (!made.computed_delay) made.delay = random_.between(0, 6);
+        }
+        made.object = object();
+        const bool has_event = made.wait >= Wait::any_signal;
+        const bool repeats = made.wait == Wait::immediately || made.wait == Wait::completion;
+        made.guards = lambdas(repeats || (made.wait == Wait::poll && !made.timed()) ? 90 : 35, has_event);
+        made.actions = lambdas(repeats ? 95 : hook_odds_, has_event);
+        sketch_.transitions.push_back(made);
+    }
+
+    Random random_;
+    Sketch sketch_;
+    Shape shape_ = random_.pick(std::array{Shape::flat, Shape::nested, Shape::parallel});
+    int richness_ = random_.pick(std::array{25, 55, 90});
+    int hook_odds_ = random_.pick(std::array{35, 75, 100});
+    int control_odds_ = sometimes(50);
+    int class_odds_ = sometimes(25);
+    int history_odds_ = sometimes(25);
+    int final_odds_ = sometimes(45);
+    int every_odds_ = sometimes(25);
+    int any_odds_ = sometimes(50);
+    int immediate_odds_ = sometimes(12);
+    int computed_odds_ = sometimes(40);
+    int timer_odds_ = random_.pick(std::array{0, 15, 35});
+};
+
+}  // namespace
+
+Scenario random_scenario(std::uint64_t seed) { return Generator{seed}.generate(); }
+
+Call random_update(Random& random) {
+    return {.verb = Call::Verb::update, .beats = random.pick(std::array{0, 1, 1, 1, 1, 2, 3, 9})};
+}
+
+Call random_call(Random& random, const Scenario& scenario, bool running) {
+    if (!running && random.percent(60)) return {.verb = Call::Verb::start};
+    if (scenario.habits.disables && random.percent(10)) return random_switch(random, scenario.sketch);
+    return random.percent(50) ? random_update(random) : random_request(random, scenario.sketch);
+}
+
+}  // namespace model

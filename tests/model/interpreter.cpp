@@ -1,0 +1,426 @@
+#include "model/interpreter.hpp"
+
+#include <algorithm>
+
+namespace model {
+namespace {
+
+using Hook = Site::Hook;
+using Verb = Call::Verb;
+
+/// Well under the engine's limit, so that the two need not count steps alike.
+constexpr long longest_call = 150;
+
+template <class Items, class Predicate>
+bool all(const Items& items, Predicate predicate) {
+    return std::all_of(items.begin(), items.end(), predicate);
+}
+
+template <class Items, class Predicate>
+bool some(const Items& items, Predicate predicate) {
+    return std::any_of(items.begin(), items.end(), predicate);
+}
+
+}  // namespace
+
+bool Interpreter::complete(Index state) const {
+    const Indices& children = sketch_.states[state].children;
+    if (sketch_.is_parallel(state)) return all(children, [&](Index child) { return complete(child); });
+    return some(children,
+                [&](Index child) { return active(child) && sketch_.states[child].kind == Kind::final_state; });
+}
+
+StateSet Interpreter::active_set() const {
+    StateSet set = 0;
+    for (const Index state : active_inside(root)) set |= bit(state);
+    return set;
+}
+
+Indices Interpreter::leaves() const {
+    Indices found;
+    for (const Index state : active_) {
+        if (sketch_.states[state].children.empty()) found.push_back(state);
+    }
+    return found;
+}
+
+Indices Interpreter::transitions_of(Index state) const {
+    Indices found;
+    for (Index transition = 0; transition < sketch_.transitions.size(); ++transition) {
+        if (sketch_.transitions[transition].source == state) found.push_back(transition);
+    }
+    return found;
+}
+
+Visit Interpreter::visit(Site site, Lambda lambda) const {
+    Visit made{.site = site};
+    if (lambda.argument) made.argument = site.hook == Hook::stay ? dt_ : cause_.value;
+    if (lambda.control) {
+        const Index state = site.of_transition() ? sketch_.transitions[site.owner].source : site.owner;
+        const int time = site.hook == Hook::fire ? times_before_step_.at(state) : time_in(state);
+        made.view = View{active_set(), dt_, time, cause_, site.owner};
+    }
+    return made;
+}
+
+Visit Interpreter::visit_object(Site site) const {
+    Visit made = visit(site, {.control = true});
+    const auto count = object_hooks_run_.find({site.of_transition(), site.owner});
+    if (count != object_hooks_run_.end()) made.argument = count->second;
+    return made;
+}
+
+void Interpreter::act(const Visit& visit) {
+    if (threw_) return;
+    for (const Call& request : agent_.act(visit)) {
+        switch (request.verb) {
+        case Verb::fail: threw_ = true; break;
+        case Verb::enable:
+        case Verb::disable: run(request); break;
+        default: queue_.push_back({.request = request});
+        }
+    }
+}
+
+void Interpreter::run_hooks(Hook hook, Index owner, Object object, const Lambdas& lambdas) {
+    Site site{hook, owner, Site::object};
+    if (object != Object::none && !threw_) {
+        act(visit_object(site));
+        if (object == Object::owned) ++object_hooks_run_[{site.of_transition(), owner}];
+    }
+    for (const Lambda lambda : lambdas) {
+        ++site.position;
+        act(visit(site, lambda));
+    }
+}
+
+int Interpreter::delay_of(Index transition) const {
+    const TransitionSketch& sketch = sketch_.transitions[transition];
+    return sketch.computed_delay ? computed_delays_.at(transition) : sketch.delay.value_or(0);
+}
+
+bool Interpreter::holds(Index transition) const {
+    const TransitionSketch& sketch = sketch_.transitions[transition];
+    if (!active(sketch.source) || disabled_.count(transition) != 0) return false;
+    if (time_in(sketch.source) < delay_of(transition)) return false;
+    Site site{Hook::guard, transition, Site::object};
+    if (sketch.object != Object::none && !agent_.allows(visit_object(site))) return false;
+    return all(sketch.guards, [&](Lambda guard) {
+        ++site.position;
+        return agent_.allows(visit(site, guard));
+    });
+}
+
+bool Interpreter::waits_for(const TransitionSketch& transition, Occasion occasion) const {
+    using Type = Occasion::Type;
+    const Event event = occasion.type == Type::event ? cause_ : Event{};
+    switch (transition.wait) {
+    case Wait::poll: return occasion.type == Type::poll;
+    case Wait::immediately: return occasion.type == Type::immediate;
+    case Wait::manual: return false;
+    case Wait::completion:
+        if (occasion.type == Type::poll) return owed_.count(transition.source) != 0;
+        return occasion.type == Type::completion && occasion.completed == transition.source;
+    case Wait::one_signal: return event == Event{Event::Type::signal, transition.signal};
+    case Wait::any_signal: return event.type == Event::Type::signal;
+    case Wait::hit: return event.type == Event::Type::hit;
+    case Wait::note: return event.type == Event::Type::note;
+    }
+    return false;
+}
+
+bool Interpreter::already_there(const TransitionSketch& transition) const {
+    if (!transition.any || transition.reenter || transition.targets.empty()) return false;
+    return all(transition.targets, [&](Index target) {
+        return active(sketch_.is_history(target) ? sketch_.states[target].parent : target);
+    });
+}
+
+std::optional<Index> Interpreter::best_of(Index state, bool any, Occasion occasion) const {
+    const auto is_timer = [&](Index t) {
+        return sketch_.transitions[t].wait == Wait::poll && sketch_.transitions[t].timed();
+    };
+    std::optional<Index> best;
+    for (const Index t : transitions_of(state)) {
+        if (sketch_.transitions[t].any != any || !waits_for(sketch_.transitions[t], occasion) || !holds(t)) continue;
+        if (!best || (is_timer(*best) && is_timer(t) && delay_of(t) < delay_of(*best))) best = t;
+    }
+    if (best && already_there(sketch_.transitions[*best])) return std::nullopt;
+    return best;
+}
+
+std::optional<Index> Interpreter::best_for_leaf(Index leaf, Occasion occasion) const {
+    Indices outwards = sketch_.ancestors(leaf);
+    outwards.insert(outwards.begin(), leaf);
+    for (auto scope = outwards.rbegin(); scope != outwards.rend(); ++scope) {
+        if (const auto best = best_of(*scope, true, occasion)) return best;
+    }
+    for (const Index state : outwards) {
+        if (const auto best = best_of(state, false, occasion)) return best;
+    }
+    return std::nullopt;
+}
+
+Indices Interpreter::select(Occasion occasion) const {
+    if (!live()) return {};
+    std::set<Index> offered;
+    Indices kept;
+    for (const Index leaf : leaves()) {
+        const std::optional<Index> best = best_for_leaf(leaf, occasion);
+        if (!best || !offered.insert(*best).second) continue;
+        const States exits = exits_of(*best);
+        const auto conflicts = [&](Index other) {
+            return some(exits_of(other), [&](Index state) { return exits.count(state) != 0; });
+        };
+        const auto prevails = [&](Index other) {
+            return conflicts(other) &&
+                   !sketch_.inside(sketch_.transitions[*best].source, sketch_.transitions[other].source);
+        };
+        if (some(kept, prevails)) continue;
+        std::erase_if(kept, conflicts);
+        kept.push_back(*best);
+    }
+    return kept;
+}
+
+Indices Interpreter::resolve(const Indices& targets) const {
+    Indices resolved;
+    for (const Index target : targets) {
+        Indices states{target};
+        if (recorded_.count(target) != 0) {
+            states = recorded_.at(target);
+        } else if (sketch_.is_history(target)) {
+            states = resolve(default_of(target));
+        }
+        resolved.insert(resolved.end(), states.begin(), states.end());
+    }
+    return resolved;
+}
+
+Indices Interpreter::default_of(Index state) const {
+    const StateSketch& sketch = sketch_.states[state];
+    if (sketch.initial) return {*sketch.initial};
+    if (sketch_.is_parallel(state)) return sketch.children;
+    if (!sketch_.is_history(state)) return {sketch.children.front()};
+    const Index first = default_of(sketch.parent).front();
+    const StateSketch& usual = sketch_.states[first];
+    const bool circular = sketch_.is_history(first) && usual.parent == sketch.parent && !usual.initial;
+    return circular ? Indices{sketch_.states[sketch.parent].children.front()} : default_of(sketch.parent);
+}
+
+Index Interpreter::domain_of(const TransitionSketch& transition) const {
+    const auto holds_targets = [&](Index state) {
+        return all(resolve(transition.targets), [&](Index target) { return sketch_.inside(target, state); });
+    };
+    const bool stays_inside = transition.any || (transition.local && sketch_.is_compound(transition.source));
+    if (stays_inside && holds_targets(transition.source)) return transition.source;
+    for (const Index ancestor : sketch_.ancestors(transition.source)) {
+        if (sketch_.is_compound(ancestor) && holds_targets(ancestor)) return ancestor;
+    }
+    return root;
+}
+
+Interpreter::States Interpreter::active_inside(Index state) const {
+    States found = active_;
+    std::erase_if(found, [&](Index other) { return !sketch_.inside(other, state); });
+    return found;
+}
+
+Interpreter::States Interpreter::exits_of(Index transition) const {
+    const TransitionSketch& sketch = sketch_.transitions[transition];
+    return sketch.targets.empty() ? States{} : active_inside(domain_of(sketch));
+}
+
+void Interpreter::add_path(States& entries, const Indices& targets) const {
+    for (Index state : resolve(targets)) {
+        for (; !active(state) && entries.insert(state).second; state = sketch_.states[state].parent) {
+        }
+    }
+}
+
+void Interpreter::enter_all(const Indices& targets) {
+    States entries;
+    add_path(entries, targets);
+    const auto present = [&](Index state) { return active(state) || entries.count(state) != 0; };
+    for (Index state = 0; state < sketch_.states.size(); ++state) {
+        const Indices& children = sketch_.states[state].children;
+        if (present(state) && !children.empty() && (sketch_.is_parallel(state) || !some(children, present))) {
+            add_path(entries, default_of(state));
+        }
+    }
+    for (const Index state : entries) enter(state);
+}
+
+void Interpreter::record_history(const States& exits) {
+    for (Index history = 1; history < sketch_.states.size(); ++history) {
+        const Index parent = sketch_.states[history].parent;
+        if (!sketch_.is_history(history) || exits.count(parent) == 0) continue;
+        const bool deep = sketch_.states[history].kind == Kind::deep_history;
+        recorded_[history] = deep ? leaves() : sketch_.states[parent].children;
+        std::erase_if(recorded_[history],
+                      [&](Index state) { return !active(state) || !sketch_.inside(state, parent); });
+    }
+}
+
+void Interpreter::enter(Index state) {
+    const StateSketch& sketch = sketch_.states[state];
+    active_.insert(state);
+    entered_.insert(state);
+    entered_at_[state] = now_;
+    periods_served_[state].assign(sketch.every.size(), 0);
+    run_hooks(Hook::enter, state, sketch.object, sketch.enter);
+    for (const Index t : transitions_of(state)) {
+        if (sketch_.transitions[t].computed_delay) computed_delays_[t] = threw_ ? 0 : std::max(0, agent_.delay(t));
+        run_hooks(Hook::arm, t, sketch_.transitions[t].object, {});
+    }
+    if (sketch.kind != Kind::final_state) return;
+    for (const Index ancestor : sketch_.ancestors(state)) {
+        if (ancestor == root || !complete(ancestor)) break;
+        owed_.insert(ancestor);
+        queue_.push_back({.completed = ancestor});
+    }
+}
+
+void Interpreter::exit(Index state) {
+    for (const Index t : transitions_of(state)) run_hooks(Hook::disarm, t, sketch_.transitions[t].object, {});
+    run_hooks(Hook::exit, state, sketch_.states[state].object, sketch_.states[state].exit);
+    active_.erase(state);
+    std::erase_if(owed_, [&](Index owing) { return !complete(owing); });
+    std::erase_if(queue_, [&](const Queued& item) { return !item.request && !complete(item.completed); });
+}
+
+void Interpreter::change(const States& exits, const Indices& transitions, const Indices& targets) {
+    if (++steps_ - steps_before_call_ > longest_call) throw Endless{};
+    for (const Index state : active_) times_before_step_[state] = time_in(state);
+    record_history(exits);
+    for (auto state = exits.rbegin(); state != exits.rend(); ++state) exit(*state);
+    for (const Index t : transitions) {
+        const TransitionSketch& sketch = sketch_.transitions[t];
+        if (sketch.wait == Wait::completion) owed_.erase(sketch.source);
+        run_hooks(Hook::fire, t, sketch.object, sketch.actions);
+    }
+    enter_all(targets);
+    if (threw_) throw Abandoned{};
+}
+
+bool Interpreter::step(const Indices& transitions) {
+    if (transitions.empty()) return false;
+    States exits;
+    Indices targets;
+    for (const Index t : transitions) {
+        exits.merge(exits_of(t));
+        targets.insert(targets.end(), sketch_.transitions[t].targets.begin(), sketch_.transitions[t].targets.end());
+    }
+    change(exits, transitions, targets);
+    return true;
+}
+
+void Interpreter::go_to(Index target) {
+    Index nearest = sketch_.states[target].parent;
+    while (!active(nearest)) nearest = sketch_.states[nearest].parent;
+    States exits = active_inside(active(target) ? target : nearest);
+    if (active(target)) exits.insert(target);
+    change(exits, {}, {target});
+}
+
+bool Interpreter::serve(const Call& request) {
+    if (!running()) return false;
+    cause_ = request.event;
+    switch (request.verb) {
+    case Verb::send: return step(select({Occasion::Type::event}));
+    case Verb::trigger:
+        return holds(request.subject) && !already_there(sketch_.transitions[request.subject]) &&
+               step({request.subject});
+    case Verb::go_to: go_to(request.subject); return true;
+    default: change(States{active_}, {}, {}); return true;
+    }
+}
+
+bool Interpreter::serve_completion(Index state) {
+    cause_ = {};
+    return step(select({Occasion::Type::completion, state}));
+}
+
+void Interpreter::drain() {
+    for (bool stepped = true;;) {
+        while (stepped) stepped = step(select({Occasion::Type::immediate}));
+        if (queue_.empty()) break;
+        const Queued item = queue_.front();
+        queue_.pop_front();
+        stepped = item.request ? serve(*item.request) : serve_completion(item.completed);
+    }
+    cause_ = {};
+}
+
+void Interpreter::stay(Index state) {
+    const StateSketch& sketch = sketch_.states[state];
+    for (Index k = 0; k < sketch.every.size() && !threw_; ++k) {
+        for (int& served = periods_served_[state][k]; served < time_in(state) / sketch.every[k].period; ++served) {
+            act(visit({Hook::every, state, static_cast<int>(k)}, sketch.every[k].action));
+        }
+    }
+    run_hooks(Hook::stay, state, sketch.object, sketch.stay);
+    if (threw_) throw Abandoned{};
+    if (!queue_.empty()) drain();
+}
+
+void Interpreter::update(int beats) {
+    if (!live()) return;
+    dt_ = beats;
+    now_ += beats;
+    drain();
+    if (step(select({Occasion::Type::poll}))) drain();
+    States stayed;
+    const auto due = [&](Index state) {
+        return stayed.count(state) == 0 && (sketch_.stay_on_entry || entered_.count(state) == 0);
+    };
+    while (live() && some(active_, due)) {
+        const Index state = *std::find_if(active_.begin(), active_.end(), due);
+        stayed.insert(state);
+        stay(state);
+    }
+}
+
+bool Interpreter::run(const Call& call) {
+    switch (call.verb) {
+    case Verb::enable: disabled_.erase(call.subject); return false;
+    case Verb::disable: disabled_.insert(call.subject); return false;
+    case Verb::update: update(call.beats); return false;
+    case Verb::start:
+        recorded_.clear();
+        change({}, {}, {root});
+        drain();
+        return false;
+    default:
+        if (!serve(call)) return false;
+        drain();
+        return call.verb == Verb::send || call.verb == Verb::trigger;
+    }
+}
+
+std::optional<Outcome> Interpreter::apply(const Call& call) {
+    agent_.begin_call();
+    entered_.clear();
+    cause_ = {};
+    dt_ = 0;
+    threw_ = false;
+    steps_before_call_ = steps_;
+    Outcome outcome;
+    try {
+        outcome.result = run(call);
+    } catch (const Endless&) {
+        return std::nullopt;
+    } catch (const Abandoned&) {
+        outcome.threw = true;
+        queue_.clear();
+    }
+    outcome.trace = agent_.trace();
+    outcome.running = running();
+    outcome.finished = finished();
+    outcome.active = active_set();
+    outcome.leaves = leaves();
+    for (const Index state : active_inside(root)) outcome.times.push_back(time_in(state));
+    return outcome;
+}
+
+}  // namespace model

@@ -1,0 +1,112 @@
+// The rules of docs/order.md, run as literally as possible: no tables, no caches, and nothing from the library.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "model/agent.hpp"
+#include "model/sketch.hpp"
+
+namespace model {
+
+class Interpreter {
+public:
+    Interpreter(const Sketch& sketch, Agent agent) : sketch_{sketch}, agent_{std::move(agent)} {}
+
+    /// @return nothing if the call does not settle, after which the interpreter is of no more use.
+    std::optional<Outcome> apply(const Call& call);
+
+    [[nodiscard]] long steps() const { return steps_; }
+
+private:
+    using States = std::set<Index>;
+    /// What transitions are being chosen for.
+    struct Occasion {
+        enum class Type { event, completion, immediate, poll } type;
+        Index completed = root;
+    };
+    /// A request, or else the completion of a state.
+    struct Queued {
+        std::optional<Call> request{};
+        Index completed = root;
+    };
+    struct Endless {};
+    struct Abandoned {};
+
+    // Queries
+    [[nodiscard]] bool active(Index state) const { return active_.count(state) != 0; }
+    [[nodiscard]] bool running() const { return active(root); }
+    [[nodiscard]] bool finished() const { return complete(root); }
+    [[nodiscard]] bool live() const { return running() && !finished(); }
+    [[nodiscard]] bool complete(Index state) const;
+    [[nodiscard]] int time_in(Index state) const { return active(state) ? now_ - entered_at_.at(state) : 0; }
+    [[nodiscard]] StateSet active_set() const;
+    [[nodiscard]] Indices leaves() const;
+    [[nodiscard]] Indices transitions_of(Index state) const;
+
+    // Callbacks
+    [[nodiscard]] Visit visit(Site site, Lambda lambda) const;
+    [[nodiscard]] Visit visit_object(Site site) const;
+    void act(const Visit& visit);
+    void run_hooks(Site::Hook hook, Index owner, Object object, const Lambdas& lambdas);
+
+    // Selection
+    [[nodiscard]] int delay_of(Index transition) const;
+    [[nodiscard]] bool holds(Index transition) const;
+    [[nodiscard]] bool waits_for(const TransitionSketch& transition, Occasion occasion) const;
+    [[nodiscard]] bool already_there(const TransitionSketch& transition) const;
+    [[nodiscard]] std::optional<Index> best_of(Index state, bool any, Occasion occasion) const;
+    [[nodiscard]] std::optional<Index> best_for_leaf(Index leaf, Occasion occasion) const;
+    [[nodiscard]] Indices select(Occasion occasion) const;
+
+    // Steps
+    [[nodiscard]] Indices resolve(const Indices& targets) const;
+    [[nodiscard]] Indices default_of(Index state) const;
+    [[nodiscard]] Index domain_of(const TransitionSketch& transition) const;
+    [[nodiscard]] States active_inside(Index state) const;
+    [[nodiscard]] States exits_of(Index transition) const;
+    void add_path(States& entries, const Indices& targets) const;
+    void enter_all(const Indices& targets);
+    void record_history(const States& exits);
+    void enter(Index state);
+    void exit(Index state);
+    void change(const States& exits, const Indices& transitions, const Indices& targets);
+    bool step(const Indices& transitions);
+    void go_to(Index target);
+
+    // Calls
+    bool serve(const Call& request);
+    bool serve_completion(Index state);
+    void drain();
+    void stay(Index state);
+    void update(int beats);
+    bool run(const Call& call);
+
+    const Sketch& sketch_;
+    Agent agent_;
+
+    States active_;  ///< with the root, while running
+    States owed_;    ///< complete, but no transition has taken the completion
+    std::set<Index> disabled_;
+    std::map<Index, Indices> recorded_;
+    int now_ = 0;
+    std::map<Index, int> entered_at_;
+    std::map<Index, std::vector<int>> periods_served_;
+    std::map<Index, int> computed_delays_;
+    std::map<std::pair<bool, Index>, int> object_hooks_run_;
+
+    // These last for one call.
+    std::deque<Queued> queue_;
+    States entered_;
+    Event cause_;
+    int dt_ = 0;
+    std::map<Index, int> times_before_step_;
+    bool threw_ = false;
+    long steps_before_call_ = 0;
+
+    long steps_ = 0;
+};
+
+}  // namespace model

@@ -1,0 +1,39 @@
+#include "model/actor.hpp"
+#include "model/script.hpp"
+#include "support/allocations.hpp"
+#include "support/catch.hpp"
+
+namespace model {
+namespace {
+
+void play(const Script& script, Actor& actor, Index from, Index to) {
+    for (Index call = from; call < to; ++call) script.expect(call, actor.apply(script.calls[call]));
+}
+
+}  // namespace
+
+TEST_CASE("A machine restored by assignment replays the same trace, and the assignment allocates nothing") {
+    long steps = 0;
+    for (std::uint64_t seed = first_seed(); steps < step_budget() / 3; ++seed) {
+        INFO("seed " << seed);
+        const Script script{seed};
+        const BuiltChart built{script.scenario.sketch};
+        const Index end = script.calls.size();
+        if (end == 0) continue;
+        const Index middle = 1 + Random{seed}.below(end);
+        Actor actor{built, script.agent()};
+        play(script, actor, 0, middle);
+        Actor snapshot = actor;
+        play(script, actor, middle, end);
+
+        actor.agent = snapshot.agent;
+        REQUIRE(support::allocations_in([&] { actor.fsm = snapshot.fsm; }) == 0);
+        play(script, actor, middle, end);
+
+        Actor moved = std::move(snapshot);
+        play(script, moved, middle, end);
+        steps += script.steps;
+    }
+}
+
+}  // namespace model
