@@ -6,12 +6,15 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <stance/active_states.hpp>
 #include <stance/chart.hpp>
 #include <stance/detail/context.hpp>
 #include <stance/detail/crowd_core.hpp>
+#include <stance/detail/crowd_save.hpp>
 #include <stance/ids.hpp>
+#include <stance/load_result.hpp>
 
 namespace stance {
 
@@ -135,6 +138,12 @@ public:
 
     [[nodiscard]] std::size_t size() const noexcept { return inside_.store.size(); }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+    /// Every agent, as `FSM::save` would, and the order between them.
+    [[nodiscard]] std::vector<std::byte> save() const { return detail::save_crowd(inside_); }
+
+    /// Replaces all the agents, so `size()` may change; or else, if even one does not fit, changes nothing.
+    LoadResult load(std::span<const std::byte> bytes) { return detail::load_crowd(inside_, bytes); }
 
     [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.store.share()); }
 

@@ -1,15 +1,20 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <stance/active_states.hpp>
 #include <stance/chart.hpp>
 #include <stance/detail/calls.hpp>
 #include <stance/detail/context.hpp>
+#include <stance/detail/machine_save.hpp>
 #include <stance/ids.hpp>
+#include <stance/load_result.hpp>
 
 namespace stance {
 
@@ -113,6 +118,13 @@ public:
     template <class T>
     requires std::is_class_v<T>
     [[nodiscard]] const T* get(detail::OwnerId owner) const noexcept { return detail::find_object<T>(inside_, owner); }
+
+    /// The active states, history, timers, disabled transitions and owned objects, and whether it is running.
+    [[nodiscard]] std::vector<std::byte> save() const { return detail::save_machine(inside_); }
+
+    /// Becomes the machine that was saved, perhaps from an older version of the chart, or else changes nothing. It
+    /// runs no hook but `serialize`.
+    LoadResult load(std::span<const std::byte> bytes) { return detail::load_machine(inside_, bytes); }
 
     [[nodiscard]] Chart<C> chart() const noexcept {
         return detail::Access::make<Chart<C>>(detail::ChartShare{detail::retain(inside_.chart)});

@@ -1,6 +1,8 @@
 // Machines and the blackboard. Crowds, planning and debugging have headers of their own.
 #pragma once
 
+#include <stance/archive.hpp>
+#include <stance/blackboard.hpp>
 #include <stance/builder.hpp>
 #include <stance/chart.hpp>
 #include <stance/control.hpp>

@@ -126,7 +126,7 @@ TEST_CASE("an integer loads into another width if it fits") {
     CHECK(loaded<short>(saved(-300LL)) == -300);
     CHECK(problem_loading<short>(saved(40'000)) == "a number is too large for its type");
     CHECK(problem_loading<bool>(saved(2U)) == "a number is too large for its type");
-    CHECK(problem_loading<std::uint64_t>(Bytes(11, std::byte{0xFF})) == "a number has more than 64 bits");
+    CHECK(problem_loading<std::uint64_t>(Bytes(11, std::byte{0xFF})) == "a number is out of range");
 }
 
 TEST_CASE("a hook reads exactly what it saved, unless it allows for a patch") {

@@ -76,7 +76,7 @@ const ValueCodec* read_type(Archive& archive, const Types& types) {
 template <class Types>
 void write_values(Archive& archive, const ValueTable& values, const Types& types) {
     ByteStream& stream = stream_of(archive);
-    stream.write_count(values.size());
+    stream.write_number(values.size());
     for (ValueTable::Node* node = values.first(); node && stream.ok(); node = node->next) {
         stream.text(node->name);
         if (const ValueCodec* codec = write_type(archive, node->value, types)) codec->transfer(archive, node->value);
@@ -94,7 +94,7 @@ template <class Types>
 ValueTable read_values(Archive& archive, const Types& types) {
     ByteStream& stream = stream_of(archive);
     ValueTable values;
-    for (std::size_t left = stream.count(); left != 0 && stream.ok(); --left) {
+    for (std::size_t left = stream.read_count(); left != 0 && stream.ok(); --left) {
         const HashedName name{stream.text()};
         if (!stream.ok()) break;
         AnyValue value;

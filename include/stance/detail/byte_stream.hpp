@@ -16,7 +16,7 @@
 
 namespace stance::detail {
 
-/// The save format's primitives, each of which either writes its argument or reads into it. The first failure
+/// The save format's primitives, most of which serve both directions. The first failure
 /// sticks: after it, reads leave their arguments alone and counts are zero.
 class ByteStream {
 public:
@@ -48,18 +48,35 @@ public:
     }
 
     /// Seven bits a byte, lowest first; a set top bit means that more follow.
-    void number(std::uint64_t& value) {
-        if (saving()) return write_number(value);
-        std::uint64_t read = 0;
+    void write_number(std::uint64_t value) {
+        for (; value >= 0x80U; value >>= 7U) output_->push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
+        output_->push_back(static_cast<std::byte>(value));
+    }
+
+    /// @return zero on failure, which a number above `most` is.
+    [[nodiscard]] std::uint64_t read_number(std::uint64_t most = ~std::uint64_t{0}) {
+        std::uint64_t value = 0;
         for (unsigned shift = 0; has(1); shift += 7) {
             const auto byte = static_cast<std::uint64_t>(*next_++);
-            if (shift == 63 && byte > 1) return fail(LoadStatus::corrupt, {"a number has more than 64 bits"});
-            read |= (byte & 0x7FU) << shift;
-            if (byte < 0x80U) {
-                value = read;
-                return;
+            value |= (byte & 0x7FU) << shift;
+            if (value > most || (shift == 63 && byte > 1)) {
+                fail(LoadStatus::corrupt, {"a number is out of range"});
+            } else if (byte < 0x80U) {
+                return value;
             }
         }
+        return 0;
+    }
+
+    /// How many items follow. Each takes a byte at least, so a count can claim no more than the input holds.
+    [[nodiscard]] std::size_t read_count() {
+        const std::uint64_t items = read_number();
+        return has(items) ? static_cast<std::size_t>(items) : 0;
+    }
+
+    void number(std::uint64_t& value) {
+        if (saving()) return write_number(value);
+        if (const std::uint64_t read = read_number(); ok()) value = read;
     }
 
     template <std::size_t Size>
@@ -71,14 +88,11 @@ public:
         }
     }
 
-    /// How many items follow. Each takes a byte at least, so a count can claim no more than the input holds.
-    [[nodiscard]] std::size_t count(std::size_t items = 0) {
-        std::uint64_t value = items;
-        number(value);
-        return saving() || (ok() && has(value)) ? static_cast<std::size_t>(value) : 0;
+    std::size_t count(std::size_t items) {
+        if (!saving()) return read_count();
+        write_number(items);
+        return items;
     }
-
-    void write_count(std::size_t items) { write_number(items); }
 
     /// When loading, the result views the input.
     std::string_view text(std::string_view value = {}) {
@@ -98,7 +112,7 @@ public:
             const std::size_t start = output_->size();
             body();
             prefix_length(start);
-        } else if (const std::size_t size = count(); ok()) {
+        } else if (const std::size_t size = read_count(); ok()) {
             const std::byte* const outer_end = std::exchange(end_, next_ + size);
             body();
             expect_end();
@@ -121,11 +135,6 @@ private:
     std::byte* extend(std::size_t size) {
         output_->resize(output_->size() + size);
         return output_->data() + output_->size() - size;
-    }
-
-    void write_number(std::uint64_t value) {
-        for (; value >= 0x80U; value >>= 7U) output_->push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
-        output_->push_back(static_cast<std::byte>(value));
     }
 
     /// One byte before `start` is set aside for the length. A longer length moves what follows it.

@@ -164,8 +164,13 @@ private:
         return false;
     }
 
-    bool can_begin(const char* call, Contexts contexts) const {
-        return has_chart(store.chart(), call) && is_at_rest(call) && has_length(call, contexts, store.size());
+    /// Checks an outermost call. The first after a load also does what the load lacked the contexts for.
+    bool can_begin(const char* call, Contexts contexts) {
+        if (!has_chart(store.chart(), call) || !is_at_rest(call) || !has_length(call, contexts, store.size())) {
+            return false;
+        }
+        if (store.has_late_delays) with_pass(contexts, 0, [](CrowdPass& pass) { pass.compute_all_late_delays(); });
+        return true;
     }
 
     std::size_t serve_now(const char* call, Contexts contexts, std::size_t agent, const Request& request) {

@@ -89,6 +89,17 @@ public:
         });
     }
 
+    STANCE_COLD void compute_all_late_delays() {
+        for (std::size_t index = 0; index < store_.size(); ++index) {
+            visit(index, [&](void* context) {
+                const bool computed = compute_late_delays(frame_, context);
+                if (!frame_.queue.empty()) drive_queue(frame_, context);
+                return computed;
+            });
+        }
+        store_.has_late_delays = false;
+    }
+
     /// @return whether the agent took a step.
     bool serve(std::size_t index, const Request& request) {
         return visit(index, [&](void* context) {

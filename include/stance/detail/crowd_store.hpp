@@ -41,6 +41,7 @@ struct AgentClock {
 class CrowdStore {
 public:
     Ticks now = 0;
+    bool has_late_delays = false;  ///< some agent has, since a load
 
     CrowdStore() = default;
 
@@ -228,6 +229,7 @@ private:
             next_pass_[at] = other.next_pass_[at];
         }
         now = other.now;
+        has_late_delays = other.has_late_delays;
         size_ = 0;
         if (stride_ != 0 && !chart()->draft.objects.empty()) {
             for (; size_ < other.size_; ++size_)
@@ -243,6 +245,7 @@ private:
 
     void swap(CrowdStore& other) noexcept {
         std::swap(now, other.now);
+        std::swap(has_late_delays, other.has_late_delays);
         std::swap(chart_, other.chart_);
         std::swap(blocks_, other.blocks_);
         std::swap(next_pass_, other.next_pass_);

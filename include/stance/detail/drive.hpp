@@ -6,10 +6,12 @@
 #include <cstring>
 
 #include <stance/detail/engine.hpp>
+#include <stance/detail/late_delays.hpp>
 
 namespace stance::detail {
 
 STANCE_NOINLINE bool drive_request(Frame& frame, void* context, const Request& request) {
+    if (frame.machine.is(Machine::has_late_delays)) compute_late_delays(frame, context);
     const bool stepped = Engine{frame, context}.run(request);
     frame.event = nullptr;
     schedule(frame.machine);
@@ -80,6 +82,7 @@ STANCE_INLINE bool drive_event(Frame& frame, void* context, const Event& event, 
 
 /// A whole update, once time has advanced, without a plan.
 STANCE_NOINLINE void drive_update(Frame& frame, void* context) {
+    if (frame.machine.is(Machine::has_late_delays)) compute_late_delays(frame, context);
     Engine{frame, context}.update(Stage::immediate);
     schedule(frame.machine);
 }

@@ -40,8 +40,15 @@ protected:
 
 struct Machine {
     /// Every flag but `has_record` keeps calls off the precomputed plans.
-    enum Flag : std::uint8_t { halted = 1, never_started = 2, has_disabled = 4, observed = 8, has_record = 16 };
-    static constexpr std::uint8_t off_plan = halted | never_started | has_disabled | observed;
+    enum Flag : std::uint8_t {
+        halted = 1,
+        never_started = 2,
+        has_disabled = 4,
+        observed = 8,
+        has_record = 16,
+        has_late_delays = 32
+    };
+    static constexpr std::uint8_t off_plan = halted | never_started | has_disabled | observed | has_late_delays;
     static constexpr std::size_t spare_size = 13;
 
     const ChartData* chart = nullptr;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <stance/detail/chart_data.hpp>
+#include <stance/detail/former_paths.hpp>
 #include <stance/detail/topology.hpp>
 
 namespace stance::detail {
@@ -71,6 +72,7 @@ public:
             check_transition(transition);
         }
         check_shared_transitions();
+        check_former_paths();
         for (const Fault& fault : draft_.faults) {
             fault.state != none ? blame_state(fault.state, fault.text) : blame_transition(fault.transition, fault.text);
         }
@@ -111,6 +113,22 @@ private:
         for (const Chain& hooks : state.hooks) acts = acts || hooks.first != none;
         if (acts)
             blame_state(index, "is a history, which is never active. Move its actions and transitions to a state.");
+    }
+
+    STANCE_COLD void check_former_paths() {
+        const FormerPaths formers{draft_};
+        for (const FormerPath& former : draft_.former_paths) {
+            const std::string_view path = draft_.text(former.path);
+            const char* fault = nullptr;
+            if (is_history(draft_.states[former.state].kind)) {
+                fault = "\"), but a history is never active. Put that on a state.";
+            } else if (concat({"/", path, "/"}).find("//") != std::string::npos) {
+                fault = "\"), which has an empty name in it. Give the whole path, as in \"Combat/Flee\".";
+            } else if (formers.owner(hash_path(path)) != former.state) {
+                fault = "\"), and so has another state. Keep it on one.";
+            }
+            if (fault != nullptr) blame_state(former.state, concat({"has formerly(\"", path}), fault);
+        }
     }
 
     STANCE_COLD void check_name(std::uint32_t index) {

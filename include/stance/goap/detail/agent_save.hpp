@@ -17,7 +17,7 @@ template <class Filter, class Write>
 void write_list(ByteStream& stream, std::size_t size, Filter included, Write write) {
     std::size_t count = 0;
     for (std::size_t index = 0; index < size; ++index) count += included(index) ? 1U : 0U;
-    stream.write_count(count);
+    stream.write_number(count);
     for (std::size_t index = 0; index < size; ++index) {
         if (included(index)) write(index);
     }
@@ -26,7 +26,7 @@ void write_list(ByteStream& stream, std::size_t size, Filter included, Write wri
 /// Reads a count, and then that many items that start with a name.
 template <class Read>
 void read_list(ByteStream& stream, Read read) {
-    for (std::size_t left = stream.count(); left != 0 && stream.ok(); --left) read(stream.text());
+    for (std::size_t left = stream.read_count(); left != 0 && stream.ok(); --left) read(stream.text());
 }
 
 inline Ticks read_ticks(Archive& archive, Ticks most) {
@@ -55,7 +55,7 @@ void write_agent(Archive& archive, const AgentData<C>& agent) {
     write(agent.phase(), mind.surprised(), mind.elapsed);
     stream.text(mind.action ? std::string_view{domain.name(mind.action)} : "");
     stream.text(mind.goal ? std::string_view{role.goals[*mind.goal].name} : "");
-    stream.write_count(mind.steps.left().size());
+    stream.write_number(mind.steps.left().size());
     for (const goap::ActionId step : mind.steps.left()) action_name(step.index());
 
     const auto is_true = [&](std::size_t fact) { return mind.world.holds(domain.fact_at(fact)); };

@@ -1,0 +1,107 @@
+// The payload of a crowd's save: its clock, then each agent as a machine with its place in the order of updates.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <stance/detail/crowd_core.hpp>
+#include <stance/detail/machine_save.hpp>
+
+namespace stance::detail {
+
+inline void write_crowd(Archive& archive, const CrowdStore& store) {
+    ByteStream& stream = stream_of(archive);
+    MachineWriter writer{*store.chart(), archive};
+    stream.write_number(static_cast<std::uint64_t>(store.now));
+    stream.write_number(store.size());
+    for (std::size_t agent = 0; agent < store.size() && stream.ok(); ++agent) {
+        writer.write(store.view(agent));
+        const Seat place = store.block_of(agent).roster.place(CrowdStore::seat_of(agent));
+        stream.write_number(place == Roster::unlisted ? 0 : place + 1U);
+    }
+}
+
+/// Rebuilds a block's lists in their saved order. Ranks only sort, so any that a save claims give sound lists.
+class RosterOrder {
+public:
+    RosterOrder() noexcept {
+        for (Seat& seat : first_) seat = Roster::unlisted;
+    }
+
+    /// Rank 1 is the front of a list. Rank 0 is for a seat that had yet to join.
+    void add(Seat seat, std::size_t rank) noexcept { next_[seat] = std::exchange(first_[rank], seat); }
+
+    void apply(CrowdBlock& block) const {
+        for (std::size_t rank = 1; rank <= block_size; ++rank) {
+            join(block.roster, rank);
+            block.roster.admit(block.leaves);
+        }
+        join(block.roster, 0);
+    }
+
+private:
+    void join(Roster& roster, std::size_t rank) const noexcept {
+        for (Seat seat = first_[rank]; seat != Roster::unlisted; seat = next_[seat]) roster.join(seat);
+    }
+
+    Seat first_[block_size + 1];
+    Seat next_[block_size] = {};
+};
+
+inline void read_crowd_agent(MachineReader& reader, ByteStream& stream, CrowdStore& store, RosterOrder& order) {
+    const std::size_t agent = store.size();
+    store.append();
+    Machine machine = store.view(agent);
+    machine.now = machine.entered = store.now;
+    reader.read(machine);
+    const auto rank = static_cast<std::size_t>(stream.read_number(block_size));
+    if (machine.now > store.now) stream.fail(LoadStatus::corrupt, {"an agent is older than its crowd"});
+    if (!stream.ok()) return;
+
+    if (!machine.is(Machine::has_record)) {  // it runs on the crowd's clock
+        machine.entered += store.now - machine.now;
+        machine.now = store.now;
+    }
+    store.has_late_delays = store.has_late_delays || machine.is(Machine::has_late_delays);
+    schedule(machine);
+    store.pack(agent, machine);
+    if (!CrowdStore::is_listed(store.chart()->plans[machine.leaf])) return;
+    store.unlist(agent);
+    order.add(CrowdStore::seat_of(agent), rank);
+}
+
+inline void read_crowd(Archive& archive, CrowdStore& store) {
+    ByteStream& stream = stream_of(archive);
+    MachineReader reader{*store.chart(), archive};
+    store.now = static_cast<Ticks>(stream.read_number(clock_limit - 1));
+    const std::size_t size = stream.read_count();
+    while (store.size() < size) {
+        RosterOrder order;
+        do {
+            read_crowd_agent(reader, stream, store, order);
+            if (!stream.ok()) return;
+        } while (store.size() < size && store.size() % block_size != 0);
+        order.apply(store.block_of(store.size() - 1));
+    }
+}
+
+STANCE_NOINLINE std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
+    const CrowdStore& store = crowd.store;
+    if (!has_chart(store.chart(), "save()") || !crowd.is_at_rest("save()")) return {};
+    return write_save(
+        SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, store); },
+        [&](const Error& error) { report(store.chart(), error); });
+}
+
+STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes) {
+    if (!has_chart(crowd.store.chart(), "load()") || !crowd.is_at_rest("load()")) return misused_load();
+    CrowdStore loaded{crowd.store.share()};
+    LoadResult result = read_save(bytes, SaveKind::crowd, [&](Archive& archive) { read_crowd(archive, loaded); });
+    if (result) crowd.store = std::move(loaded);
+    return result;
+}
+
+}  // namespace stance::detail
