@@ -10,7 +10,6 @@
 #include <string>
 #include <vector>
 
-#include <stance/blackboard.hpp>
 #include <stance/stance.hpp>
 
 #include "common/field.hpp"

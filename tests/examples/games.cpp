@@ -1,3 +1,6 @@
+#include <cstdlib>
+#include <filesystem>
+#include <iterator>
 #include <string>
 
 #include "run.hpp"
@@ -76,6 +79,68 @@ TEST_CASE("a boss phase ends only when both of its regions have") {
 TEST_CASE("a boss defeated while stunned stays defeated") {
     CHECK(play("boss stun hit 500 stun wait 5 status").lines().back() == "[  5.00s] Health 0, Defeated");
 }
+
+TEST_CASE("a saved fight carries on in another run, timers and history too") {
+    const Folder folder;
+    const std::string rest = " wait 6 hit 50 wait 4 status";
+    const std::string straight = folder.play("boss wait 2.7 hit stun wait 0.5 save \"My Fight.sav\"" + rest).output;
+    const std::string resumed = folder.play("boss load \"My Fight.sav\"" + rest).output;
+    const std::string same_from = "My Fight.sav. Health 90, Stunned";
+    CHECK(resumed.substr(resumed.find(same_from)) == straight.substr(straight.find(same_from)));
+    CHECK(mentions(resumed, "[  4.70s]   attack 2: sweep"));
+}
+
+TEST_CASE("a rewound fight plays out again exactly, as far back as there is a past") {
+    CHECK(play("boss wait 2.2 hit wait 1 hit 80 wait 1 rewind 2 wait 1").lines("Rewound") ==
+          Lines{"[  2.20s] Rewound 2.0 s. Health 90, Fight/Duel/Movement/Circling, Fight/Duel/Weapon/Attacking"});
+    CHECK(play("boss wait 3 rewind 0.8 wait 0.8").lines("sweep") ==
+          Lines{"[  2.50s]   attack 2: sweep", "[  2.50s]   attack 2: sweep"});
+    CHECK(mentions(play("boss wait 1 hit 100 rewind 9").output, "[  0.00s] Rewound 1.0 s. Health 100"));
+    CHECK(mentions(play("boss wait 70 rewind 100").output, "[ 10.00s] Rewound 60.0 s"));
+    CHECK(mentions(play("boss rewind 1").output, "Rewound 0.0 s"));
+}
+
+TEST_CASE("a patch mid-fight keeps the timers, and older saves still load") {
+    const Folder folder;
+    const Outcome patched = folder.play("boss --trace t.json wait 1.5 save old reload wait 1 save new rewind 2 status");
+    CHECK(mentions(patched.output, "Patched. Health 100, Fight/Duel/Movement/Prowling"));
+    CHECK(patched.lines("roars") == Lines{"[  2.00s]   roars"});
+    CHECK(mentions(patched.lines().back(), "Circling"));
+    CHECK(folder.play("boss reload load old wait 1").lines("roars") == Lines{"[  2.00s]   roars"});
+    CHECK(mentions(play("boss stun reload wait 1").output, "[  1.00s] The stun ends"));
+
+    const Outcome too_new = folder.run("boss load new");
+    CHECK_FALSE(too_new.succeeded);
+    CHECK(mentions(too_new.errors, "Fight/Duel/Movement/"));
+}
+
+TEST_CASE("a missing or damaged save is refused by name") {
+    const Folder folder;
+    folder.play("boss wait 1 save good");
+    std::string flipped = folder.read("good");
+    flipped[flipped.size() / 2] ^= 1;
+    folder.write("flipped", flipped);
+    folder.write("cut", folder.read("good").substr(0, 40));
+    folder.write("empty", "");
+    for (const std::string file : {"flipped", "cut", "empty", "missing"}) {
+        const Outcome outcome = folder.run("boss load " + file);
+        CHECK_FALSE(outcome.succeeded);
+        CHECK(mentions(outcome.errors, '"' + file + "\": "));
+    }
+}
+
+#ifdef __linux__
+TEST_CASE("a save that fails half-way leaves the file that was there, and nothing else") {
+    const Folder folder;
+    folder.write("fight.sav", "the earlier save");
+    // With a file size limit of 0, every write fails as it would on a full disk.
+    const std::string save = "trap '' XFSZ; ulimit -f 0; \"" STANCE_EXAMPLES_DIR "/boss\" save \"" +
+                             (folder.path() / "fight.sav").string() + "\" >/dev/null 2>&1; test $? = 1";
+    CHECK(std::system(save.c_str()) == 0);
+    CHECK(folder.read("fight.sav") == "the earlier save");
+    CHECK(std::distance(std::filesystem::directory_iterator{folder.path()}, {}) == 1);
+}
+#endif
 
 TEST_CASE("soldiers share one Patrol, answer the squad's alarm, and each carries on from its own waypoint") {
     const Outcome outcome = play("creatures wait 3 alarm 7 5 wait 5");
