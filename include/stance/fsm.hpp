@@ -51,14 +51,11 @@ public:
     /// @return whether a transition took it, or it was queued.
     template <detail::Sendable E>
     STANCE_INLINE bool send(detail::Context<C> context, E&& event) {
-        using Event = std::remove_cvref_t<E>;
         if (inside_.frame != nullptr) [[unlikely]] {
             inside_.frame->queue.push(std::forward<E>(event));
             return true;
         }
-        const std::uint32_t menu =
-            detail::menu_for(inside_, detail::type_id<Event>(), detail::number_of(event), std::is_enum_v<Event>);
-        return menu != detail::empty_menu && detail::call_send(inside_, context.address, detail::view_of(event), menu);
+        return detail::call_send(inside_, context.address, event);
     }
 
     /// Fires a transition if its source is active, it is enabled, and its `when` and `after` hold. It is misuse on

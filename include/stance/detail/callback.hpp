@@ -27,7 +27,8 @@ struct Thunks {
     /// Runs it as one link of a `Plan`, and then the rest of that plan. Returns the link that needs the engine (a
     /// guard that holds, or a stay that queued something), or null.
     Call chain = nullptr;
-    /// Runs it for many agents in turn. Returns the first seat that needs the engine, or `last`.
+    /// Runs it for many agents in turn. Stops at a seat whose callback has queued something and returns it, or else
+    /// `last`.
     BatchCall batch = nullptr;
 };
 
@@ -41,6 +42,7 @@ struct Callback {
     StateIndex state = 0;             ///< whose callback it is, or that transition's source
     Stage stage = Stage::end;
     bool ends_plan = false;
+    std::uint32_t choice = 0;  ///< for a guard in a plan, its place in `choices`
 
     STANCE_INLINE const Callback* operator()(void* context, Frame& frame) const {
         return thunks.call(this, context, frame);

@@ -65,17 +65,30 @@ STANCE_NOINLINE bool call_request(Machine& machine, void* context, Cause cause, 
         return true;
     }
     OutermostCall call{machine};
-    machine.wake = 0;
     return drive_request(call, context, {cause, subject, {}});
 }
 
-STANCE_NOINLINE bool call_send(Machine& machine, void* context, const Event& event, std::uint32_t menu) {
-    if (menu == no_menu && !is_running(machine, "send()")) return false;
+STANCE_NOINLINE bool call_unplanned_send(Machine& machine, void* context, const Event& event) {
+    if (!is_running(machine, "send()")) return false;
     OutermostCall call{machine};
-    ScopeGuard unschedule{[&] { machine.wake = 0; }};
-    const bool taken = drive_event(call, context, event, menu);
-    unschedule.dismiss();
-    return taken;
+    return drive_request(call, context, {Cause::event, 0, event});
+}
+
+STANCE_NOINLINE bool call_planned_send(Machine& machine, void* context, const Event& event, Menu menu) {
+    OutermostCall call{machine};
+    return drive_event(call, machine, context, event, menu);
+}
+
+/// Delivers an event to a machine that is between calls.
+template <EventValue E>
+STANCE_INLINE bool call_send(Machine& machine, void* context, const E& event) {
+    if (!machine.is(Machine::off_plan)) [[likely]] {
+        const Menu menu = machine.chart->menu_of(machine.leaf, type_id<E>(), number_of(event), Enum<E>);
+        if (menu == nullptr) return false;
+        if (menu->transition != none) [[likely]]
+            return call_planned_send(machine, context, view_of(event), menu);
+    }
+    return call_unplanned_send(machine, context, view_of(event));
 }
 
 STANCE_NOINLINE void call_unplanned_update(Machine& machine, void* context, double seconds) {
@@ -85,14 +98,7 @@ STANCE_NOINLINE void call_unplanned_update(Machine& machine, void* context, doub
     machine.now += to_ticks_or(seconds, longest_span);
     if (machine.now >= clock_limit) wind_back(machine);
     OutermostCall call{machine, seconds};
-    machine.wake = 0;
     drive_update(call, context);
-}
-
-STANCE_NOINLINE void resume_update(Frame& frame, void* context, const Callback* link) {
-    ScopeGuard unschedule{[&] { frame.machine.wake = 0; }};
-    resume_plan(frame, context, link);
-    unschedule.dismiss();
 }
 
 STANCE_INLINE void call_update(Machine& machine, void* context, double seconds) {
@@ -103,7 +109,7 @@ STANCE_INLINE void call_update(Machine& machine, void* context, double seconds) 
             const Callback* const poll = machine.chart->plans[machine.leaf].poll;
             OutermostCall call{machine, seconds};
             if (const Callback* const link = run_plan(call, context, poll)) [[unlikely]] {
-                resume_update(call, context, link);
+                resume_plan(call, context, link);
             }
             return;
         }

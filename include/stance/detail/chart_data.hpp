@@ -70,7 +70,6 @@ struct TransitionNode {
     std::uint32_t next = none;  ///< the next of its source's own, or `any()`, transitions with its signal
     StateIndex source = 0;
     StateIndex domain = no_state;  ///< the deepest state that it does not exit; unknown if it targets a history
-    StateIndex hop_target = 0;     ///< its target if that is an ordinary leaf directly inside `domain`, else 0
     Wait wait = Wait::polled;
     bool timed = false;
     bool any = false;
@@ -84,23 +83,44 @@ struct Repeat {
     std::uint32_t cell;
 };
 
-/// Entries of `Plan::menu` that are not positions in `menu_items`.
-inline constexpr std::uint32_t empty_menu = 0;
-inline constexpr std::uint32_t no_menu = 1;
+/// A transition as one leaf would take it, while that is the only active one.
+struct Choice {
+    /// A hop leads to a sibling leaf, with no completion on either side, which leaves nothing to work out.
+    Slice<const Callback> enter{};  ///< of a hop's target
+    Call first_enter = nullptr;     ///< the first of those, one load sooner
+    Ticks wake_after = 0;           ///< a hop's target's `first_deadline`, or far in the past if that is not fixed
+    std::uint32_t transition = none;
+    StateIndex hop_target = 0;  ///< 0 if it is no hop
+    bool conditional = false;   ///< it has a guard or a delay
+    bool bare = false;          ///< a hop with no exit or transition action, to a leaf with no cells
+    bool unsettled = false;     ///< a hop after which there may be steps to take, or a `wake` to search for
+    bool stays = false;         ///< a hop after which some stay may be due in the same update
+};
+
+/// A menu is the choices that one signal offers one leaf, by rank, ended by a choice with no transition. A null menu
+/// is empty. A first choice with no transition says that there is no menu, and that the Selector must be asked.
+using Menu = const Choice*;
+
+/// Gives the menus of one event type without a search, for an enum's values below `count`.
+struct SignalRun {
+    TypeId type{};
+    std::uint32_t first = 0;  ///< the signal of value 0; the rest follow
+    std::uint32_t count = 0;
+    const Menu* menus = nullptr;  ///< where its signals start in `ChartData::menus`
+};
 
 /// What selection would find while this state is the only active leaf, worked out ahead of time.
 struct Plan {
     /// An update in which no timer is due: the first guard of each candidate, by rank, and then the stays.
     const Callback* poll = nullptr;
-    /// For each signal, where its candidates start in `menu_items`.
-    const std::uint32_t* menu = nullptr;
+    /// Likewise once the timer is due, for a leaf with `fixed_wake` and exactly one timer; else null.
+    const Callback* late_poll = nullptr;
     /// How long after entry `poll` stops being enough, where `fixed_wake` says that one number can tell.
     Ticks first_deadline = never;
     bool fixed_wake = false;
-    bool busy = false;              ///< it or an ancestor has work on every update
-    bool unplanned = false;         ///< that work is not in `poll`
-    bool settles = false;           ///< it or an ancestor has an `immediately()`
-    bool stays_on_arrival = false;  ///< some stay may be due in the update that enters it from a sibling
+    bool busy = false;       ///< it or an ancestor has work on every update
+    bool unplanned = false;  ///< that work is not in `poll`
+    bool settles = false;    ///< it or an ancestor has an `immediately()`
 };
 
 /// Where things lie in a machine's one block of memory, its record. Owned objects come first.
@@ -124,13 +144,14 @@ struct Held {
 };
 
 struct ChartData {
-    Array<Plan> plans;  ///< for each state
+    Array<Plan> plans;          ///< for each state
+    SignalRun signal_runs[64];  ///< at `run_slot`; a type that finds its slot taken uses the two tables
     IndexTable enum_signals;
     IndexTable type_signals;
     Array<StateNode> states;
     Array<TransitionNode> transitions;
     Array<Callback> callbacks;
-    Array<std::uint32_t> menu_items;  ///< runs of transitions, each ending in `none`
+    Array<Choice> choices;  ///< the first has no transition
     Array<StateIndex> targets;
     Array<Repeat> repeats;
     Array<std::uint32_t> timers;
@@ -138,7 +159,7 @@ struct ChartData {
     IndexTable lists;                   ///< a state and a signal to the first such transition
     IndexTable children;                ///< a declared parent and a name to the declared child
     Array<Callback> links;              ///< what the plans point into
-    Array<std::uint32_t> menus;
+    Array<Menu> menus;                  ///< for each signal, for each state; empty if that would be too many
     RecordLayout record;
     std::uint32_t lanes = 1;
     std::uint32_t max_steps = 1000;
@@ -198,7 +219,25 @@ struct ChartData {
 
     static constexpr std::uint64_t list_key(StateIndex state, bool any) noexcept { return state * 2U + (any ? 1 : 0); }
 
-    [[nodiscard]] STANCE_INLINE std::uint32_t signal_of(TypeId type, std::uint64_t value, bool is_enum) const noexcept {
+    static constexpr std::size_t run_slot(TypeId type) noexcept {
+        return static_cast<std::size_t>((static_cast<std::uint64_t>(type) >> 1U) % 64);
+    }
+
+    [[nodiscard]] STANCE_INLINE Menu menu_of(StateIndex leaf, TypeId type, std::uint64_t value,
+                                             bool is_enum) const noexcept {
+        const SignalRun& run = signal_runs[run_slot(type)];
+        if (run.type != type || value >= run.count) [[unlikely]]
+            return menu_of(leaf, signal_of(type, value, is_enum));
+        const Menu* const column = run.menus + value * plans.size();
+        return column[leaf];
+    }
+
+    [[nodiscard]] Menu menu_of(StateIndex leaf, std::uint32_t signal) const noexcept {
+        return menus.empty() ? choices.begin() : menus[std::size_t{signal} * plans.size() + leaf];
+    }
+
+    [[nodiscard]] STANCE_NOINLINE std::uint32_t signal_of(TypeId type, std::uint64_t value,
+                                                          bool is_enum) const noexcept {
         const auto group = static_cast<std::uint64_t>(type);
         std::uint32_t signal = is_enum ? enum_signals.find(group, value) : none;
         if (signal == none) signal = type_signals.find(group, 0);

@@ -7,6 +7,7 @@
 #include <stance/detail/chart_data.hpp>
 #include <stance/detail/declare.hpp>
 #include <stance/detail/scratch.hpp>
+#include <stance/detail/signals.hpp>
 #include <stance/detail/topology.hpp>
 
 namespace stance::detail {
@@ -23,7 +24,7 @@ public:
         assign_lanes();
         for (const std::uint32_t target : draft_.targets) chart_.targets.add(order(target));
         for (std::uint32_t index = 0; index < draft_.transitions.size(); ++index) compile_transition(index);
-        list_transitions();
+        SignalMaker{chart_}.run();
         for (StateIndex state = 0; state < states_[0].end; ++state) compile_state(state);
         lay_out_record(assign_cells(), assign_history());
     }
@@ -142,45 +143,6 @@ private:
             if (target > last) last = target;
         }
         node.domain = find_domain(chart_, node, first, last);
-        const StateNode& target = states_[first];
-        const bool ordinary_leaf = target.leaf && target.kind != Kind::final;
-        if (ordinary_leaf && target.parent == node.domain && states_[node.domain].compound()) node.hop_target = first;
-    }
-
-    /// Numbers the events, and threads each state's transitions into one list for each signal.
-    STANCE_COLD void list_transitions() {
-        const std::uint32_t count = draft_.transitions.size();
-        std::uint32_t values = 0;
-        std::uint32_t types = 0;
-        for (const DeclaredTransition& transition : draft_.transitions) {
-            values += transition.wait == Wait::event_value ? 1 : 0;
-            types += transition.wait == Wait::event_type ? 1 : 0;
-        }
-        chart_.enum_signals.reset(values);
-        chart_.type_signals.reset(types);
-        chart_.lists.reset(count);
-        chart_.wider_signal.add(unheard_signal, first_event_signal);
-        for (std::uint32_t index = count; index-- != 0;) {
-            TransitionNode& node = chart_.transitions[index];
-            if (node.wait == Wait::manual) continue;
-            const std::uint32_t signal = signal_for(draft_.transitions[index]);
-            node.next = std::exchange(chart_.lists.at(ChartData::list_key(node.source, node.any), signal), index);
-            (node.any ? states_[node.source].any_signals : states_[node.source].own_signals) |= signal_bit(signal);
-        }
-        for (const DeclaredTransition& transition : draft_.transitions) {
-            if (transition.wait != Wait::event_value) continue;
-            chart_.wider_signal[signal_for(transition)] = chart_.signal_of(transition.event.type, 0, false);
-        }
-    }
-
-    STANCE_COLD std::uint32_t signal_for(const DeclaredTransition& transition) {
-        if (transition.wait == Wait::polled) return polled_signal;
-        if (transition.wait == Wait::immediate) return immediate_signal;
-        if (transition.wait == Wait::done) return done_signal;
-        IndexTable& table = transition.wait == Wait::event_value ? chart_.enum_signals : chart_.type_signals;
-        std::uint32_t& signal = table.at(static_cast<std::uint64_t>(transition.event.type), transition.event.value);
-        if (signal == none) signal = chart_.wider_signal.add(unheard_signal);
-        return signal;
     }
 
     /// Gathers a state's callbacks, and numbers its cells from zero.

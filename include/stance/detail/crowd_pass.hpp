@@ -8,6 +8,7 @@
 
 #include <stance/detail/crowd_store.hpp>
 #include <stance/detail/drive.hpp>
+#include <stance/detail/prefetch.hpp>
 
 namespace stance::detail {
 
@@ -76,6 +77,7 @@ public:
 
     /// One frame for the blocks `first` up to `last`, once the crowd's time has advanced.
     void update_blocks(std::size_t first, std::size_t last) {
+        last_block_ = last;
         for (std::size_t index = first; index != last; ++index) {
             if (store_.next_pass(index) <= store_.now) update_block(index);
         }
@@ -104,11 +106,13 @@ public:
     bool serve(std::size_t index, const Request& request) {
         return visit(index, [&](void* context) {
             if (machine_.is(Machine::halted)) return false;
+            const Event& event = request.event;
             if (request.cause != Cause::event || machine_.probe != nullptr)
                 return drive_request(frame_, context, request);
-            const Event& event = request.event;
-            const std::uint32_t menu = menu_for(machine_, event.type, event.value, event.names->is_enum);
-            const bool taken = menu != empty_menu && drive_event(frame_, context, event, menu);
+            const Menu menu = machine_.chart->menu_of(machine_.leaf, event.type, event.value, event.names->is_enum);
+            if (menu == nullptr) return false;
+            if (menu->transition == none) return drive_request(frame_, context, request);
+            const bool taken = drive_event(frame_, machine_, context, event, menu);
             frame_.event = nullptr;
             return taken;
         });
@@ -122,7 +126,7 @@ public:
         std::size_t taken = 0;
         for (std::size_t index = 0; index < store_.size(); ++index) {
             const StateIndex leaf = store_.block_of(index).leaves[CrowdStore::seat_of(index)];
-            if (chart.plans[leaf].menu[signal] == empty_menu && probes_.empty()) continue;
+            if (chart.menu_of(leaf, signal) == nullptr && probes_.empty()) continue;
             taken += serve(index, request) ? 1U : 0U;
         }
         return taken;
@@ -171,12 +175,33 @@ private:
         CrowdBlock& block = *block_;
         std::byte* const first_context = contexts.at(first_agent);
         const bool has_groups = !block.roster.empty();
-        if (has_groups) block.roster.admit(block.leaves);
+        if (has_groups) {
+            look_ahead(index + 1);
+            block.roster.admit(block.leaves);
+        }
         update_due_agents(block, first_context, has_groups);
         if (has_groups) {
-            for (Roster::Group& group : block.roster.groups()) update_group(block.roster, group, first_context);
+            for (Roster::Group& group : block.roster.groups()) update_group(block.roster, group);
         }
         store_.next_pass(index) = block.roster.empty() ? block.alarms.bound() : 0;
+    }
+
+    /// Lists are in no order that the processor could predict. So while one busy block runs, the next one and its
+    /// contexts are fetched, if most of their cache lines are likely to be needed.
+    void look_ahead(std::size_t next) noexcept {
+        const std::size_t members = block_->roster.members();
+        next_block_ = next_contexts_ = {};
+        if (next == last_block_) return;
+        const std::size_t first = next * block_size;
+        const std::size_t last = first + block_size < contexts.count ? first + block_size : contexts.count;
+        if (members * cache_line >= block_size * contexts.stride)
+            next_contexts_ = {contexts.at(first), contexts.at(last)};
+        if (members * cache_line >= sizeof(CrowdBlock)) next_block_ = {&store_.block(next), &store_.block(next) + 1};
+    }
+
+    STANCE_INLINE void fetch_ahead() noexcept {
+        next_contexts_.fetch<12>();
+        next_block_.fetch<8>();
     }
 
     /// An agent with a timer due leaves its group, if it has one, and gets a whole update to itself.
@@ -185,6 +210,11 @@ private:
         const Seat* const last = block.alarms.take_due(store_.now, due);
         ScopeGuard recover{[&] { block.alarms.forget_bounds(); }};
         for (const Seat* seat = due; seat != last; ++seat) {
+            prefetch(&block.leaves[*seat]);
+            prefetch(first_context + *seat * contexts.stride);
+        }
+        for (const Seat* seat = due; seat != last; ++seat) {
+            fetch_ahead();
             seat_ = *seat;
             cursor = &seat_;
             unpack();
@@ -197,45 +227,62 @@ private:
         recover.dismiss();
     }
 
-    /// Runs each link of the leaf's plan over all who are still in the group.
-    void update_group(Roster& roster, Roster::Group& group, std::byte* first_context) {
+    /// Runs each link of the leaf's plan over all who are still in the group. Those whose guard holds then leave it.
+    void update_group(Roster& roster, Roster::Group& group) {
         const Seat* const first = roster.seats(group);
+        std::byte* const first_context = contexts.at(first_agent);
+        Seat movers[block_size];
         for (const Callback* link = store_.chart()->plans[group.leaf].poll; link->stage != Stage::end; ++link) {
+            held = movers;
             for (const Seat* seat = first;;) {
-                const Seat* const last = first + group.count;
-                guard_held = false;
-                seat = link->thunks.batch(link, first_context, frame_, seat, last);
-                if (seat == last) break;
-                seat_ = *seat;
-                cursor = &seat_;
-                if (finish_alone(link, first_context + seat_ * contexts.stride)) {
-                    roster.leave(group, seat_);
-                    store_.pack(focused_, machine_);
-                } else {
-                    ++seat;
-                }
+                seat = link->thunks.batch(link, first_context, frame_, seat, first + group.count);
+                if (seat == first + group.count) [[likely]]
+                    break;
+                // This agent's queue has the frame, so it cannot wait for the others.
+                const bool guard_held = held != movers && held[-1] == *seat;
+                held -= guard_held ? 1 : 0;
+                finish_alone(roster, group, *seat, [&](void* context) {
+                    const bool stopped = guard_held || link->stage == Stage::stay;
+                    resume_plan(frame_, context, stopped ? link : run_plan(frame_, context, link + 1));
+                    return true;
+                });
+            }
+
+            fetch_ahead();
+            for (const Seat seat : Slice<const Seat>{movers, held}) {
+                fetch_ahead();
+                finish_alone(roster, group, seat, [&](void* context) {
+                    if (finish_guard(frame_, machine_, context, link)) return true;
+                    if (frame_.queue.empty()) return false;
+                    resume_plan(frame_, context, run_plan(frame_, context, link + 1));
+                    return true;
+                });
             }
             if (link->ends_plan) break;
         }
     }
 
-    /// Finishes the update of the agent at which a batch stopped. @return false if it goes on with its group.
-    STANCE_INLINE bool finish_alone(const Callback* link, void* context) {
+    /// Takes an agent out of its group if `finish` does the rest of its update, which it says by returning true.
+    template <std::invocable<void*> Finish>
+    STANCE_INLINE void finish_alone(Roster& roster, Roster::Group& group, Seat seat, Finish finish) {
+        seat_ = seat;
+        cursor = &seat_;
         unpack();
         ScopeGuard keep{[this] { refile(); }};
-        bool finished = (guard_held || link->stage == Stage::stay) && finish_plan(frame_, context, link);
-        if (!finished && !frame_.queue.empty()) [[unlikely]] {
-            resume_plan(frame_, context, run_plan(frame_, context, link + 1));  // a guard has queued something
-            finished = true;
-        }
+        const bool finished = finish(contexts.at(focused_));
         keep.dismiss();
-        return finished;
+        if (!finished) return;
+        roster.leave(group, seat);
+        store_.pack(focused_, machine_);
     }
 
     CrowdStore& store_;
     const std::vector<AgentProbe>& probes_;
     Mail& mail_;
     CrowdBlock* block_ = nullptr;
+    std::size_t last_block_ = 0;
+    Prefetcher next_block_;
+    Prefetcher next_contexts_;
     std::size_t focused_ = everyone;  // the agent that `machine_` holds
     Seat seat_ = 0;
     Machine machine_;

@@ -44,6 +44,7 @@ public:
     void reserve_for(const Roster& other) { groups_.reserve(other.groups_.size()); }
 
     [[nodiscard]] bool empty() const noexcept { return lists_.members == 0 && lists_.joining_words == 0; }
+    [[nodiscard]] std::uint32_t members() const noexcept { return lists_.members; }
     [[nodiscard]] Slice<Group> groups() noexcept { return {groups_.data(), &groups_.back()}; }
     [[nodiscard]] Seat* seats(const Group& group) noexcept { return lists_.seats + group.first; }
 

@@ -1,5 +1,6 @@
 // The calls that drive a machine, inside a frame that the caller has set up. Each follows the leaf's plan as far as
 // it goes, and hands over to the Engine from there. Each leaves the queue empty and `wake` up to date.
+// The Engine runs with `wake` at 0, so that it is still safe if a callback throws.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +13,7 @@ namespace stance::detail {
 
 STANCE_NOINLINE bool drive_request(Frame& frame, void* context, const Request& request) {
     if (frame.machine.is(Machine::has_late_delays)) compute_late_delays(frame, context);
+    frame.machine.wake = 0;
     const bool stepped = Engine{frame, context}.run(request);
     frame.event = nullptr;
     schedule(frame.machine);
@@ -20,6 +22,7 @@ STANCE_NOINLINE bool drive_request(Frame& frame, void* context, const Request& r
 
 /// Serves what a guard has queued, though guards should not.
 STANCE_COLD void drive_queue(Frame& frame, void* context) {
+    frame.machine.wake = 0;
     Engine{frame, context}.drain();
     schedule(frame.machine);
 }
@@ -34,72 +37,68 @@ STANCE_NOINLINE void drive_start(Frame& frame, void* context) {
     drive_request(frame, context, {Cause::start, chart.states[0].initial, {}});
 }
 
-/// The rest of a call in which a plan has chosen a transition: a hop that is made, or else one to take.
+/// The rest of a call in which a plan has made a choice, which is already taken if it was `hopped`.
 /// `rest` is the stage at which an update goes on.
-STANCE_NOINLINE void follow_up(Frame& frame, void* context, std::uint32_t untaken, Cause cause, Stage rest) {
+STANCE_NOINLINE void follow_up(Frame& frame, void* context, const Choice& choice, bool hopped, Cause cause,
+                               Stage rest) {
+    frame.machine.wake = 0;
     Engine engine{frame, context};
-    untaken == none ? engine.follow_hop() : engine.take(untaken, cause);
+    hopped ? engine.follow_hop() : engine.take(choice.transition, cause);
     if (rest != Stage::end) engine.update(rest);
-}
-
-STANCE_INLINE void take_planned(Frame& frame, void* context, std::uint32_t index, Cause cause, Stage rest) {
-    Machine& machine = frame.machine;
-    const TransitionNode& transition = machine.chart->transitions[index];
-    if (is_hop(machine, transition)) [[likely]] {
-        hop(frame, context, transition);
-        const Plan& plan = machine.chart->plans[transition.hop_target];
-        const bool more = rest == Stage::polled || (rest == Stage::stay && plan.stays_on_arrival);
-        if (more || plan.settles || !frame.queue.empty()) [[unlikely]]
-            follow_up(frame, context, none, cause, rest);
-    } else {
-        follow_up(frame, context, index, cause, rest);
-    }
-    schedule(machine);
-}
-
-/// Where the candidates for an event start in `menu_items`, or `empty_menu` or `no_menu`.
-STANCE_INLINE std::uint32_t menu_for(const Machine& machine, TypeId type, std::uint64_t value, bool is_enum) noexcept {
-    if (machine.is(Machine::off_plan)) [[unlikely]]
-        return no_menu;
-    const ChartData& chart = *machine.chart;
-    return chart.plans[machine.leaf].menu[chart.signal_of(type, value, is_enum)];
-}
-
-/// Delivers an event, given its `menu_for`.
-STANCE_INLINE bool drive_event(Frame& frame, void* context, const Event& event, std::uint32_t menu) {
-    if (menu == no_menu) [[unlikely]]
-        return drive_request(frame, context, {Cause::event, 0, event});
-    frame.event = &event;
-    for (const std::uint32_t* item = &frame.machine.chart->menu_items[menu]; *item != none; ++item) {
-        if (!holds(frame, context, *item)) continue;
-        take_planned(frame, context, *item, Cause::event, Stage::end);
-        return true;
-    }
-    if (!frame.queue.empty()) [[unlikely]]
-        drive_queue(frame, context);
-    return false;
-}
-
-/// A whole update, once time has advanced, without a plan.
-STANCE_NOINLINE void drive_update(Frame& frame, void* context) {
-    if (frame.machine.is(Machine::has_late_delays)) compute_late_delays(frame, context);
-    Engine{frame, context}.update(Stage::immediate);
     schedule(frame.machine);
 }
 
-/// Finishes an update whose plan has stopped at `link`.
-/// @return false, having done nothing, if `link` is a guard and another guard of its transition refuses.
-STANCE_NOINLINE bool finish_plan(Frame& frame, void* context, const Callback* link) {
-    if (link->stage <= Stage::polled) [[likely]] {
-        const ChartData& chart = *frame.machine.chart;
+STANCE_INLINE void take_choice(Frame& frame, Machine& machine, void* context, const Choice& choice, Cause cause,
+                               Stage rest) {
+    if (choice.hop_target == 0) [[unlikely]]
+        return follow_up(frame, context, choice, false, cause, rest);
+    hop(frame, machine, context, choice);
+    if (choice.unsettled || !frame.queue.empty() || rest == Stage::polled || (rest == Stage::stay && choice.stays))
+        [[unlikely]] {
+        follow_up(frame, context, choice, true, cause, rest);
+    }
+}
+
+/// The first of a menu's choices that holds, or null.
+STANCE_NOINLINE const Choice* choose(Frame& frame, void* context, const Choice* choice) {
+    for (; choice->transition != none; ++choice) {
+        if (holds(frame, context, choice->transition)) return choice;
+    }
+    if (!frame.queue.empty()) [[unlikely]]
+        drive_queue(frame, context);
+    return nullptr;
+}
+
+/// Delivers an event to an unobserved machine, given a menu with a choice in it.
+STANCE_INLINE bool drive_event(Frame& frame, Machine& machine, void* context, const Event& event, Menu choice) {
+    frame.event = &event;
+    if (choice->conditional && (choice = choose(frame, context, choice)) == nullptr) return false;
+    take_choice(frame, machine, context, *choice, Cause::event, Stage::end);
+    return true;
+}
+
+STANCE_NOINLINE void finish_stays(Frame& frame, void* context, const Callback* link) {
+    frame.machine.wake = 0;
+    Engine{frame, context}.update_after_stay(link);
+    schedule(frame.machine);
+}
+
+/// Finishes an update whose plan has stopped at a guard that holds.
+/// @return false, having done nothing, if another guard of its transition refuses.
+STANCE_INLINE bool finish_guard(Frame& frame, Machine& machine, void* context, const Callback* link) {
+    const ChartData& chart = *machine.chart;
+    const Choice& choice = chart.choices[link->choice];
+    if (choice.conditional) [[unlikely]] {
         const Range guards = chart.transitions[link->transition].guards;
-        if (guards.size() > 1 && !all_hold(chart, {guards.first + 1, guards.last}, context, frame)) return false;
-        const bool polled = link->stage == Stage::polled;
-        take_planned(frame, context, link->transition, polled ? Cause::polled : Cause::immediate,
-                     polled ? Stage::stay : Stage::polled);
+        if (!all_hold(chart, {guards.first + 1, guards.last}, context, frame)) return false;
+    }
+    const bool polled = link->stage == Stage::polled;
+    const Cause cause = polled ? Cause::polled : Cause::immediate;
+    const Stage rest = polled ? Stage::stay : Stage::polled;
+    if (machine.probe != nullptr) [[unlikely]] {
+        follow_up(frame, context, choice, false, cause, rest);
     } else {
-        Engine{frame, context}.update_after_stay(link);
-        schedule(frame.machine);
+        take_choice(frame, machine, context, choice, cause, rest);
     }
     return true;
 }
@@ -109,8 +108,29 @@ STANCE_INLINE const Callback* run_plan(Frame& frame, void* context, const Callba
 }
 
 /// Goes on from the link at which `run_plan` stopped, to the end of the update.
-inline void resume_plan(Frame& frame, void* context, const Callback* link) {
-    while (link != nullptr && !finish_plan(frame, context, link)) link = run_plan(frame, context, link + 1);
+STANCE_NOINLINE void resume_plan(Frame& frame, void* context, const Callback* link) {
+    for (; link != nullptr; link = run_plan(frame, context, link + 1)) {
+        if (link->stage > Stage::polled) return finish_stays(frame, context, link);
+        if (finish_guard(frame, frame.machine, context, link)) return;
+    }
+}
+
+STANCE_NOINLINE void drive_unplanned_update(Frame& frame, void* context) {
+    Engine{frame, context}.update(Stage::immediate);
+    schedule(frame.machine);
+}
+
+/// A whole update, once time has advanced, of a machine that has reached its `wake`.
+STANCE_INLINE void drive_update(Frame& frame, void* context) {
+    Machine& machine = frame.machine;
+    const Plan& plan = machine.chart->plans[machine.leaf];
+    machine.wake = 0;
+    if (plan.late_poll != nullptr && !machine.is(Machine::off_plan) &&
+        machine.now >= machine.entered + plan.first_deadline) {
+        resume_plan(frame, context, run_plan(frame, context, plan.late_poll));
+    } else {
+        drive_unplanned_update(frame, context);
+    }
 }
 
 STANCE_COLD void report_bad_dt(const ChartData* chart, double seconds) {

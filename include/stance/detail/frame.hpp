@@ -17,7 +17,7 @@ class Host {
 public:
     const Seat* cursor = nullptr;  ///< points to the seat whose callback is running
     std::size_t first_agent = 0;   ///< the agent in seat 0
-    bool guard_held = false;       ///< why a batch of guards stopped: else it queued something
+    Seat* held = nullptr;          ///< the end of the list to which a batch adds the seats whose guard holds
 
     [[nodiscard]] std::size_t agent() const noexcept { return first_agent + *cursor; }
 

@@ -14,8 +14,8 @@ namespace stance::detail {
 
 inline const Callback* always_holds(const Callback* self, void*, Frame&) { return self; }
 inline const Seat* always_holds(const Callback*, void*, Frame& frame, const Seat* first, const Seat* last) {
-    frame.host->guard_held = first != last;
-    return first;
+    while (first != last) *frame.host->held++ = *first++;
+    return last;
 }
 inline const Callback* end_of_plan(const Callback* self, void*, Frame& frame) {
     return frame.queue.empty() ? nullptr : self;
@@ -27,32 +27,24 @@ public:
 
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
-        const std::uint32_t signals = chart_.wider_signal.size();
-        std::uint64_t menu_budget = 16'384 + 16 * std::uint64_t{count + chart_.transitions.size()};
-        // The first link and the first row serve every state that has none of its own.
+        // The first link and the first choice serve every state that has none of its own.
         add_end_link();
-        chart_.menus.add(no_menu, signals);
-        chart_.menu_items.add(none, 2);
+        chart_.choices.add(Choice{});
         chart_.plans.add(Plan{}, count);
         facts_.add(Facts{}, count);
-        for (StateIndex state = 0; state < count; ++state) {
-            inherit(state);
-            const StateNode& node = states_[state];
-            Plan& plan = chart_.plans[state];
-            if (state == 0 || (node.kind == Kind::final && node.parent == 0)) {
-                plan.fixed_wake = true;  // a stopped or finished machine never wakes
-            } else if (node.leaf) {
-                const bool alone = !facts_[state].in_parallel;
-                plan.unplanned = plan.busy && !(alone && make_poll(state));
-                if (alone) fix_wake(state);
-                if (!alone || menu_budget < signals) continue;
-                menu_budget -= signals;
-                make_menus(state);
-            }
+        for (StateIndex state = 0; state < count; ++state) inherit(state);
+        for (StateIndex state = 1; state < count; ++state) {
+            if (is_planned_leaf(state)) plan_updates(state);
+        }
+        make_menus();
+        for (Choice& choice : chart_.choices) {
+            if (choice.hop_target != 0) describe_arrival(choice);
         }
         for (StateIndex state = 0; state < count; ++state) {
-            chart_.plans[state].poll = &chart_.links[facts_[state].poll];
-            chart_.plans[state].menu = &chart_.menus[facts_[state].menu];
+            const Facts& facts = facts_[state];
+            Plan& plan = chart_.plans[state];
+            plan.poll = &chart_.links[facts.poll];
+            plan.late_poll = facts.late_poll == none ? nullptr : &chart_.links[facts.late_poll];
         }
     }
 
@@ -62,7 +54,8 @@ private:
 
     struct Facts {
         std::uint32_t poll = 0;
-        std::uint32_t menu = 0;
+        std::uint32_t late_poll = none;
+
         StateIndex listener_above = 0;  ///< the nearest ancestor with transitions of its own
         bool in_parallel = false;
         bool timers_above = false;
@@ -78,11 +71,11 @@ private:
             facts.listener_above = parent.own_signals != 0 ? node.parent : above.listener_above;
             facts.in_parallel = above.in_parallel || parent.kind == Kind::parallel;
             facts.timers_above = above.timers_above || !parent.timers.empty() || !parent.every.empty();
-            if (node.kind == Kind::final && node.parent == 0) return;
         }
+        plan.fixed_wake = state == 0 || is_top_final(state);  // a stopped or finished machine never wakes
+        if (is_top_final(state)) return;
         plan.busy = chart_.plans[node.parent].busy || !node.stay.empty();
         plan.settles = chart_.plans[node.parent].settles;
-        plan.stays_on_arrival = node.stay_above != 0 || (chart_.stay_on_entry && node.has_stay());
         for (const bool any : {false, true}) {
             Candidates candidates{chart_, state, any, polled_signal, immediate_signal};
             for (std::uint32_t at = candidates.next(); at != none; at = candidates.next()) {
@@ -90,15 +83,61 @@ private:
                 plan.settles = plan.settles || chart_.transitions[at].wait == Wait::immediate;
             }
         }
+        plan.unplanned = plan.busy && facts.in_parallel;
     }
 
-    STANCE_COLD void fix_wake(StateIndex leaf) {
+    [[nodiscard]] bool is_top_final(StateIndex state) const noexcept {
+        return states_[state].kind == Kind::final && states_[state].parent == 0;
+    }
+
+    [[nodiscard]] bool is_planned_leaf(StateIndex state) const noexcept {
+        return states_[state].leaf && !facts_[state].in_parallel && !is_top_final(state);
+    }
+
+    STANCE_COLD void plan_updates(StateIndex leaf) {
         Plan& plan = chart_.plans[leaf];
+        const Range timers = states_[leaf].timers;
+        const std::uint32_t poll = plan.busy ? make_poll(leaf, false) : 0;
+        plan.unplanned = poll == none;
         plan.fixed_wake = plan.unplanned || (!facts_[leaf].timers_above && states_[leaf].cells == 0);
-        for (const std::uint32_t timer : chart_.timers[states_[leaf].timers]) {
+        if (plan.unplanned) {
+            plan.first_deadline = 0;
+            return;
+        }
+        facts_[leaf].poll = poll;
+        for (const std::uint32_t timer : chart_.timers[timers]) {
             plan.first_deadline = earlier(plan.first_deadline, chart_.transitions[timer].fixed_delay - slack);
         }
-        if (plan.unplanned) plan.first_deadline = 0;
+        if (plan.fixed_wake && timers.size() == 1 && plan.first_deadline < longest_span) {
+            facts_[leaf].late_poll = make_poll(leaf, true);
+        }
+    }
+
+    /// In a poll, a choice is offered once its delay and its first guard are known to hold.
+    STANCE_COLD std::uint32_t add_choice(StateIndex leaf, std::uint32_t index, bool first_guard_held) {
+        const TransitionNode& transition = chart_.transitions[index];
+        const StateNode& source = states_[leaf];
+        Choice choice;
+        choice.transition = index;
+        choice.conditional =
+            first_guard_held ? transition.guards.size() > 1 : transition.timed || !transition.guards.empty();
+        if (transition.targets.size() == 1 && transition.domain == source.parent && source.kind != Kind::final) {
+            const StateIndex target = chart_.targets[transition.targets.first];
+            const StateNode& node = states_[target];
+            if (node.leaf && node.parent == source.parent && node.kind != Kind::final) choice.hop_target = target;
+            choice.bare = source.exit.empty() && transition.actions.empty() && node.cells == 0;
+        }
+        return chart_.choices.add(choice);
+    }
+
+    STANCE_COLD void describe_arrival(Choice& choice) const {
+        const StateNode& node = states_[choice.hop_target];
+        const Plan& plan = chart_.plans[choice.hop_target];
+        choice.enter = chart_.callbacks[node.enter];
+        if (!node.enter.empty()) choice.first_enter = choice.enter.first->thunks.call;
+        choice.wake_after = plan.fixed_wake ? plan.first_deadline : -clock_limit;
+        choice.unsettled = plan.settles || !plan.fixed_wake;
+        choice.stays = node.stay_above != 0 || (chart_.stay_on_entry && node.has_stay());
     }
 
     /// Lists in `ranked_` the transitions that `signal` tries while `leaf` is the only active one.
@@ -131,43 +170,58 @@ private:
         return true;
     }
 
-    STANCE_COLD void make_menus(StateIndex leaf) {
+    STANCE_COLD void make_menus() {
+        const std::uint32_t count = chart_.plans.size();
         const std::uint32_t signals = chart_.wider_signal.size();
-        const std::uint32_t row = facts_[leaf].menu = chart_.menus.add(empty_menu, signals);
-        for (std::uint32_t signal = first_event_signal; signal < signals; ++signal) {
-            if (!rank(leaf, signal, longest_menu)) {
-                chart_.menus[row + signal] = no_menu;
-            } else if (!ranked_.empty()) {
-                chart_.menus[row + signal] = chart_.menu_items.size();
-                for (const std::uint32_t transition : ranked_) chart_.menu_items.add(transition);
-                chart_.menu_items.add(none);
+        const bool fits =
+            std::uint64_t{count} * signals <= 16'384 + 16 * std::uint64_t{count + chart_.transitions.size()};
+        Array<std::uint32_t> starts;  // pointers must wait until `choices` has stopped growing
+        for (std::uint32_t signal = 0; fits && signal < signals; ++signal) {
+            for (StateIndex state = 0; state < count; ++state) starts.add(make_menu(state, signal));
+        }
+        for (const std::uint32_t start : starts) chart_.menus.add(start == none ? nullptr : &chart_.choices[start]);
+        for (SignalRun& run : chart_.signal_runs) {
+            if (fits && run.count != 0) {
+                run.menus = &chart_.menus[std::size_t{run.first} * count];
+            } else {
+                run.count = 0;
             }
         }
     }
 
-    STANCE_COLD bool make_poll(StateIndex leaf) {
+    /// @return where it starts in `choices`, or `none` if it is empty.
+    STANCE_COLD std::uint32_t make_menu(StateIndex state, std::uint32_t signal) {
+        if (signal < first_event_signal) return none;
+        if (!is_planned_leaf(state) || !rank(state, signal, longest_menu)) return 0;
+        if (ranked_.empty()) return none;
+        for (const std::uint32_t transition : ranked_) add_choice(state, transition, false);
+        return chart_.choices.add(Choice{}) - ranked_.size();
+    }
+
+    /// @return its first link, or `none` if it does not fit.
+    STANCE_COLD std::uint32_t make_poll(StateIndex leaf, bool timers_due) {
         const std::uint32_t first = chart_.links.size();
-        const bool fits = add_guard_links(leaf, immediate_signal, Stage::immediate) &&
-                          add_guard_links(leaf, polled_signal, Stage::polled) &&
+        const bool fits = add_guard_links(leaf, immediate_signal, Stage::immediate, timers_due) &&
+                          add_guard_links(leaf, polled_signal, Stage::polled, timers_due) &&
                           add_stay_links(leaf, chart_.links.size() + longest_poll);
         if (!fits) {
             chart_.links.truncate(first);
-            return false;
+            return none;
         }
         if (chart_.links.end()[-1].stage != Stage::stay || chart_.links.size() == first) add_end_link();
         chart_.links.end()[-1].ends_plan = true;
-        facts_[leaf].poll = first;
-        return true;
+        return first;
     }
 
-    STANCE_COLD bool add_guard_links(StateIndex leaf, std::uint32_t signal, Stage stage) {
+    STANCE_COLD bool add_guard_links(StateIndex leaf, std::uint32_t signal, Stage stage, bool timers_due) {
         if (!rank(leaf, signal, longest_poll)) return false;
         for (const std::uint32_t index : ranked_) {
             const TransitionNode& transition = chart_.transitions[index];
-            if (transition.timed) continue;
+            if (transition.timed && !timers_due) continue;
             Callback link{{always_holds, always_holds, always_holds}, nullptr, index, transition.source};
             if (!transition.guards.empty()) link = chart_.callbacks[transition.guards.first];
             link.stage = stage;
+            link.choice = add_choice(leaf, index, true);
             chart_.links.add(link);
         }
         return true;

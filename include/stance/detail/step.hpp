@@ -36,25 +36,29 @@ STANCE_NOINLINE bool is_complete(const Machine& machine, StateIndex state) noexc
     return true;
 }
 
-/// Whether a transition leads from the only active leaf to a sibling, with no completion and no observer.
-STANCE_INLINE bool is_hop(const Machine& machine, const TransitionNode& transition) noexcept {
-    const StateNode& leaf = machine.chart->states[machine.leaf];
-    return transition.hop_target != 0 && leaf.parent == transition.domain && leaf.kind != Kind::final &&
-           machine.probe == nullptr;
-}
-
-/// The step for a hop, which leaves nothing to work out.
-STANCE_INLINE void hop(Frame& frame, void* context, const TransitionNode& transition) {
+STANCE_NOINLINE void hop_away(Frame& frame, void* context, const Choice& choice) {
     Machine& machine = frame.machine;
     const ChartData& chart = *machine.chart;
-    const StateNode& target = chart.states[transition.hop_target];
-    {
-        const ScopeGuard arrive{[&] { activate(machine, transition.hop_target, target); }};
-        run_all(chart, chart.states[machine.leaf].exit, context, frame);
-        machine.leaf = transition.domain;
-        run_all(chart, transition.actions, context, frame);
+    const StateNode& source = chart.states[machine.leaf];
+    const ScopeGuard arrive{[&] { activate(machine, choice.hop_target, chart.states[choice.hop_target]); }};
+    run_all(chart, source.exit, context, frame);
+    machine.leaf = source.parent;
+    run_all(chart, chart.transitions[choice.transition].actions, context, frame);
+}
+
+/// The step for a hop of an unobserved machine.
+STANCE_INLINE void hop(Frame& frame, Machine& machine, void* context, const Choice& choice) {
+    machine.wake = earlier(machine.now + choice.wake_after, clock_limit);
+    if (choice.bare) [[likely]] {
+        machine.leaf = choice.hop_target;
+        machine.entered = machine.now;
+    } else {
+        hop_away(frame, context, choice);
     }
-    run_all(chart, target.enter, context, frame);
+    if (choice.first_enter == nullptr) return;
+    choice.first_enter(choice.enter.first, context, frame);
+    for (const Callback* action = choice.enter.first + 1; action != choice.enter.last; ++action)
+        (*action)(context, frame);
 }
 
 /// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished

@@ -51,25 +51,28 @@ const Callback* chain_stay(const Callback* self, void* context, Frame& frame) {
     return self[1].thunks.chain(self + 1, context, frame);
 }
 
-/// Where the callback is simple enough to inline, the compiler drops the cursor and the queue from the loop.
+// Where the callback inlines and cannot reach the crowd, the compiler sees that the queue stays as empty as the first
+// test found it, and drops both it and the cursor from the loop.
 template <class C, class I, bool is_guard>
 const Seat* batch(const Callback* self, void* contexts, Frame& frame, const Seat* seat, const Seat* last) {
+    if (!frame.queue.empty()) return last;
     Host& host = *frame.host;
+    [[maybe_unused]] Seat* held = host.held;
     STANCE_UNROLL(4)
     for (; seat != last; ++seat) {
         host.cursor = seat;
-        C& context = static_cast<C*>(contexts)[*seat];
+        const Seat number = *seat;
+        C& context = static_cast<C*>(contexts)[number];
         if constexpr (is_guard) {
-            if (I::invoke(*self, context, frame)) [[unlikely]] {
-                host.guard_held = true;
-                break;
-            }
+            if (I::invoke(*self, context, frame)) [[unlikely]]
+                *held++ = number;
         } else {
             static_cast<void>(I::invoke(*self, context, frame));
         }
         if (!frame.queue.empty()) [[unlikely]]
             break;
     }
+    if constexpr (is_guard) host.held = held;
     return seat;
 }
 

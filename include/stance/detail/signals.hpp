@@ -1,0 +1,81 @@
+// Numbers a chart's events, and threads each state's transitions into one list for each signal.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include <stance/detail/chart_data.hpp>
+
+namespace stance::detail {
+
+class SignalMaker {
+public:
+    explicit SignalMaker(ChartData& chart) noexcept : chart_{chart}, declared_{chart.draft.transitions} {}
+
+    STANCE_COLD void run() {
+        for (const DeclaredTransition& transition : declared_) claim_run(transition);
+        std::uint32_t values = declared_.size();
+        for (const SignalRun& run : chart_.signal_runs) values += run.count;
+        chart_.enum_signals.reset(values);
+        chart_.type_signals.reset(declared_.size());
+        chart_.lists.reset(declared_.size());
+        chart_.wider_signal.add(unheard_signal, first_event_signal);
+        // Whole types come first, so that each enum value can be told the signal of its type.
+        for (const DeclaredTransition& transition : declared_) {
+            if (transition.wait == Wait::event_type) signal_for(transition);
+        }
+        for (SignalRun& run : chart_.signal_runs) number_run(run);
+        for (std::uint32_t index = declared_.size(); index-- != 0;) {
+            TransitionNode& node = chart_.transitions[index];
+            if (node.wait == Wait::manual) continue;
+            const std::uint32_t signal = signal_for(declared_[index]);
+            node.next = std::exchange(chart_.lists.at(ChartData::list_key(node.source, node.any), signal), index);
+            StateNode& source = chart_.states[node.source];
+            (node.any ? source.any_signals : source.own_signals) |= signal_bit(signal);
+        }
+    }
+
+private:
+    static constexpr std::uint64_t longest_run = 64;
+
+    /// Stretches the type's run over this transition's event. Until `number_run`, `first` marks an enum's run.
+    STANCE_COLD void claim_run(const DeclaredTransition& transition) {
+        const Event& event = transition.event;
+        if (transition.wait < Wait::event_type || event.value >= longest_run) return;
+        SignalRun& run = chart_.signal_runs[ChartData::run_slot(event.type)];
+        if (run.count != 0 && run.type != event.type) return;
+        run.type = event.type;
+        run.first = event.names->is_enum ? 1 : 0;
+        if (event.value >= run.count) run.count = static_cast<std::uint32_t>(event.value) + 1;
+    }
+
+    STANCE_COLD void number_run(SignalRun& run) {
+        const bool is_enum = run.first != 0;
+        run.first = is_enum ? chart_.wider_signal.size() : chart_.signal_of(run.type, 0, false);
+        for (std::uint32_t value = 0; is_enum && value < run.count; ++value) value_signal(run.type, value);
+    }
+
+    STANCE_COLD std::uint32_t value_signal(TypeId type, std::uint64_t value) {
+        std::uint32_t& signal = chart_.enum_signals.at(static_cast<std::uint64_t>(type), value);
+        if (signal == none) signal = chart_.wider_signal.add(chart_.signal_of(type, 0, false));
+        return signal;
+    }
+
+    STANCE_COLD std::uint32_t signal_for(const DeclaredTransition& transition) {
+        switch (transition.wait) {
+        case Wait::polled: return polled_signal;
+        case Wait::immediate: return immediate_signal;
+        case Wait::done: return done_signal;
+        case Wait::event_value: return value_signal(transition.event.type, transition.event.value);
+        default: break;
+        }
+        std::uint32_t& signal = chart_.type_signals.at(static_cast<std::uint64_t>(transition.event.type), 0);
+        if (signal == none) signal = chart_.wider_signal.add(unheard_signal);
+        return signal;
+    }
+
+    ChartData& chart_;
+    const Array<DeclaredTransition>& declared_;
+};
+
+}  // namespace stance::detail
