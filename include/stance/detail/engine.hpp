@@ -136,7 +136,8 @@ private:
     STANCE_NOINLINE bool serve(const Request& request) {
         frame_.event = request.cause == Cause::event ? &request.event : nullptr;
         if (machine_.is(Machine::halted)) return false;
-        if (machine_.finished()) machine_.now = machine_.entered;  // time has stood still, for the root's timers too
+        // Time stands still once finished. Only the root's time can show it, and without that a crowd shares one clock.
+        if (chart_.root_timed && machine_.finished()) machine_.now = machine_.entered;
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
         switch (request.cause) {
