@@ -1,12 +1,12 @@
 // Each row's time is the geometric mean, over the problems of one file that the tutorial planner finishes within its
 // cap, of the processor time for one plan. `dearer` counts plans that cost more than the cheapest.
+// The time is in the first column (`real_time`); the CPU column is only how long the measuring took.
 #include <benchmark/benchmark.h>
 
 #include <cmath>
 #include <ctime>
 #include <map>
 #include <string>
-#include <vector>
 
 #include <stance/goap/planner.hpp>
 
@@ -49,53 +49,43 @@ struct Tally {
     }
 };
 
-struct Baseline {
-    std::vector<problems::Problem> finished;
-    Tally tally;
+struct Tallies {
+    Tally tutorial;
+    Tally stance;
 };
 
-/// Measured once for a file, since both rows need to know which problems count.
-const Baseline& baseline_for(const std::string& file) {
-    static std::map<std::string, Baseline> known;
-    const auto [entry, is_new] = known.try_emplace(file);
-    Baseline& baseline = entry->second;
-    if (!is_new) return baseline;
+/// Measures both planners on one problem before going on to the next, so that they share the machine's ups and downs.
+Tallies measure(const std::string& file) {
+    Tallies tallies;
+    goap::Planner planner;
+    goap::Plan plan;
     for (const problems::Problem& problem : problems::read_file(STANCE_CASES_DIR "/plans/" + file)) {
         const tutorial::State start = tutorial::start_of(problem);
         tutorial::Result result;
-        const double seconds = seconds_for([&] { result = tutorial::plan(problem, start, cap_seconds); });
+        const double baseline = seconds_for([&] { result = tutorial::plan(problem, start, cap_seconds); });
         if (!result.finished) continue;
-        baseline.finished.push_back(problem);
-        baseline.tally.add(seconds, result.cost == problem.cost);
+        tallies.tutorial.add(baseline, result.cost == problem.cost);
+
+        const problems::Translated given{problem};
+        const double seconds = seconds_for([&] { planner.plan_into(plan, given.domain, given.world, given.goal); });
+        tallies.stance.add(seconds, plan ? plan.cost == problem.cost : !problem.cost);
     }
-    return baseline;
+    return tallies;
 }
 
-void run_tutorial(benchmark::State& state, const char* file) {
-    for ([[maybe_unused]] auto pass : state) baseline_for(file).tally.report(state);
-}
-
-void run_stance(benchmark::State& state, const char* file) {
-    goap::Planner planner;
-    goap::Plan plan;
+void show(benchmark::State& state, const char* file, Tally Tallies::*contender) {
+    static std::map<std::string, Tallies> measured;
     for ([[maybe_unused]] auto pass : state) {
-        Tally tally;
-        for (const problems::Problem& problem : baseline_for(file).finished) {
-            const problems::Translated given{problem};
-            const auto work = [&] { planner.plan_into(plan, given.domain, given.world, given.goal); };
-            work();
-            const double seconds = seconds_for(work);
-            tally.add(seconds, plan ? plan.cost == problem.cost : !problem.cost);
-        }
-        tally.report(state);
+        if (!measured.contains(file)) measured[file] = measure(file);
+        (measured[file].*contender).report(state);
     }
 }
 
 void once(benchmark::internal::Benchmark* row) { row->Iterations(1)->UseManualTime()->Unit(benchmark::kMicrosecond); }
 
-BENCHMARK_CAPTURE(run_tutorial, game, "game.txt")->Name("plan_game/tutorial")->Apply(once);
-BENCHMARK_CAPTURE(run_stance, game, "game.txt")->Name("plan_game/stance")->Apply(once);
-BENCHMARK_CAPTURE(run_tutorial, competition, "competition.txt")->Name("plan_competition/tutorial")->Apply(once);
-BENCHMARK_CAPTURE(run_stance, competition, "competition.txt")->Name("plan_competition/stance")->Apply(once);
+BENCHMARK_CAPTURE(show, , "game.txt", &Tallies::tutorial)->Name("plan_game/tutorial")->Apply(once);
+BENCHMARK_CAPTURE(show, , "game.txt", &Tallies::stance)->Name("plan_game/stance")->Apply(once);
+BENCHMARK_CAPTURE(show, , "competition.txt", &Tallies::tutorial)->Name("plan_competition/tutorial")->Apply(once);
+BENCHMARK_CAPTURE(show, , "competition.txt", &Tallies::stance)->Name("plan_competition/stance")->Apply(once);
 
 }  // namespace
