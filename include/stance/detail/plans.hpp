@@ -33,6 +33,7 @@ public:
         chart_.plans.add(Plan{}, count);
         facts_.add(Facts{}, count);
         for (StateIndex state = 0; state < count; ++state) inherit(state);
+        chart_.plans[0].busy = false;  // once handed down, the root's plan is that of a stopped machine
         for (StateIndex state = 1; state < count; ++state) {
             if (is_planned_leaf(state)) plan_updates(state);
         }
