@@ -102,7 +102,7 @@ TEST_CASE("a rewound fight plays out again exactly, as far back as there is a pa
 
 TEST_CASE("a patch mid-fight keeps the timers, and older saves still load") {
     const Folder folder;
-    const Outcome patched = folder.play("boss --trace t.json wait 1.5 save old reload wait 1 save new rewind 2 status");
+    const Outcome patched = folder.play("boss --trace t.json wait 1.5 save old reload save new wait 1 rewind 2 status");
     CHECK(mentions(patched.output, "Patched. Health 100, Fight/Duel/Movement/Prowling"));
     CHECK(patched.lines("roars") == Lines{"[  2.00s]   roars"});
     CHECK(mentions(patched.lines().back(), "Circling"));
