@@ -1,7 +1,6 @@
 #include "model/actor.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 #include <numeric>
 
@@ -14,17 +13,10 @@ using Verb = Call::Verb;
 
 struct Failure {};
 
-int beats(double time) { return static_cast<int>(std::lround(time * beats_per_second)); }
-
 int value_of(float dt) { return beats(dt); }
 int value_of(Signal signal) { return static_cast<int>(signal); }
 int value_of(const Hit& hit) { return hit.damage; }
 int value_of(const Note& note) { return static_cast<int>(note.text.size()); }
-
-template <class Id>
-Index index_of(const std::vector<Id>& ids, Id id) {
-    return static_cast<Index>(std::find(ids.begin(), ids.end(), id) - ids.begin());
-}
 
 Event cause_of(const Control& control) {
     if (const auto* signal = control.event<Signal>()) return {Event::Type::signal, value_of(*signal)};
@@ -75,7 +67,7 @@ void act(Actor& actor, Site site, int argument, Control* control) {
         if (control != nullptr) {
             call_control(actor, *control, request);
         } else {
-            call_machine(actor, request);
+            actor.route(actor, request);
         }
     }
 }
@@ -93,6 +85,8 @@ struct Counting : Base {
         hooks_run += stride;
         act(actor, {hook, owner}, hooks_run - stride, &control);
     }
+
+    void serialize(stance::Archive& archive) override { archive(hooks_run); }
 
     Index owner;
     int stride;
@@ -264,24 +258,21 @@ private:
 
 BuiltChart::BuiltChart(const Sketch& sketch) { Assembler{sketch}.assemble(*this); }
 
-Actor::Actor(const BuiltChart& chart, Agent behaviour) : built{&chart}, agent{std::move(behaviour)}, fsm{chart.chart} {}
+Actor::Actor(const BuiltChart& chart, Agent behaviour)
+    : built{&chart}, agent{std::move(behaviour)}, fsm{chart.chart}, route{call_machine} {}
 
 Outcome Actor::apply(const Call& call) {
     agent.begin_call();
-    Outcome outcome;
+    bool result = false;
+    bool threw = false;
     try {
-        outcome.result = call_machine(*this, call);
+        result = call_machine(*this, call);
     } catch (const Failure&) {
-        outcome.threw = true;
+        threw = true;
     }
-    outcome.trace = agent.trace();
-    outcome.running = fsm.running();
-    outcome.finished = fsm.finished();
-    outcome.active = built->states_where([&](stance::StateId state) { return fsm.is_in(state); });
-    for (const stance::StateId leaf : fsm.active()) outcome.leaves.push_back(index_of(built->states, leaf));
-    for (const stance::StateId state : built->states) {
-        if (fsm.is_in(state)) outcome.times.push_back(beats(fsm.time_in(state)));
-    }
+    Outcome outcome = built->observe(*this, fsm);
+    outcome.result = result;
+    outcome.threw = threw;
     return outcome;
 }
 

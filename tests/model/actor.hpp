@@ -1,6 +1,9 @@
 // The engine's side of the comparison: a sketch built through the public API, and an agent that runs it.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,6 +33,13 @@ auto with_typed(Event event, Deliver deliver) {
 
 constexpr float seconds(int beats) { return static_cast<float>(beats) / beats_per_second; }
 
+inline int beats(double time) { return static_cast<int>(std::lround(time * beats_per_second)); }
+
+template <class Id>
+Index index_of(const std::vector<Id>& ids, Id id) {
+    return static_cast<Index>(std::find(ids.begin(), ids.end(), id) - ids.begin());
+}
+
 struct BuiltChart;
 
 struct Actor {
@@ -40,6 +50,8 @@ struct Actor {
     const BuiltChart* built;
     Agent agent;
     stance::FSM<Actor> fsm;
+    /// How an action that has no `Control` reaches its machine: `fsm`, unless this is changed.
+    std::function<bool(Actor&, const Call&)> route;
 };
 
 struct BuiltChart {
@@ -55,6 +67,21 @@ struct BuiltChart {
         StateSet set = 0;
         for (Index state = 1; state < states.size(); ++state) set |= is_in(states[state]) ? bit(state) : 0;
         return set;
+    }
+
+    /// The actor's latest trace, and what `machine`, which has an FSM's queries, now says.
+    template <class Machine>
+    [[nodiscard]] Outcome observe(const Actor& actor, const Machine& machine) const {
+        Outcome outcome;
+        outcome.trace = actor.agent.trace();
+        outcome.running = machine.running();
+        outcome.finished = machine.finished();
+        outcome.active = states_where([&](stance::StateId state) { return machine.is_in(state); });
+        for (const stance::StateId leaf : machine.active()) outcome.leaves.push_back(index_of(states, leaf));
+        for (Index state = 1; state < states.size(); ++state) {
+            if ((outcome.active & bit(state)) != 0) outcome.times.push_back(beats(machine.time_in(states[state])));
+        }
+        return outcome;
     }
 };
 

@@ -1,3 +1,6 @@
+#include <array>
+#include <vector>
+
 #include "model/actor.hpp"
 #include "model/script.hpp"
 #include "support/allocations.hpp"
@@ -32,6 +35,29 @@ TEST_CASE("A machine restored by assignment replays the same trace, and the assi
 
         Actor moved = std::move(snapshot);
         play(script, moved, middle, end);
+        steps += script.steps;
+    }
+}
+
+TEST_CASE(
+    "A machine that is reloaded before every call, into another build of its chart, behaves as one that never was") {
+    long steps = 0;
+    for (std::uint64_t seed = first_seed(); steps < step_budget() / 8; ++seed) {
+        INFO("seed " << seed);
+        const Script script{seed};
+        const std::array builds{BuiltChart{script.scenario.sketch}, BuiltChart{script.scenario.sketch}};
+        std::array actors{Actor{builds[0], script.agent()}, Actor{builds[1], script.agent()}};
+        for (Index call = 0; call < script.calls.size(); ++call) {
+            const Actor& saved = actors[call % 2];
+            Actor& loaded = actors[1 - call % 2];
+            const std::vector<std::byte> bytes = saved.fsm.save();
+            const auto result = loaded.fsm.load(bytes);
+            INFO(result.message());
+            REQUIRE(static_cast<bool>(result));
+            if (loaded.fsm.save() != bytes) FAIL("the loaded machine saves differently, before call " << call);
+            loaded.agent = saved.agent;
+            script.expect(call, loaded.apply(script.calls[call]));
+        }
         steps += script.steps;
     }
 }

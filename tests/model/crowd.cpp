@@ -1,0 +1,212 @@
+#include <tuple>
+#include <vector>
+
+#include <stance/crowd.hpp>
+
+#include "model/actor.hpp"
+#include "model/script.hpp"
+#include "support/catch.hpp"
+
+namespace model {
+namespace {
+
+using Verb = Call::Verb;
+
+/// One agent of a crowd, with the queries of an FSM.
+struct Member {
+    [[nodiscard]] bool running() const { return crowd.running(agent); }
+    [[nodiscard]] bool finished() const { return crowd.finished(agent); }
+    [[nodiscard]] bool is_in(stance::StateId state) const { return crowd.is_in(agent, state); }
+    [[nodiscard]] double time_in(stance::StateId state) const { return crowd.time_in(agent, state); }
+    [[nodiscard]] stance::ActiveStates active() const { return crowd.active(agent); }
+
+    const stance::Crowd<Actor>& crowd;
+    Index agent;
+};
+
+/// A crowd on a random chart, and for each agent a twin with an FSM. The twins are driven first.
+class Twins {
+public:
+    explicit Twins(std::uint64_t seed) : seed_{seed}, scenario_{random_scenario(seed)}, random_{~seed} {
+        scenario_.habits.throws = scenario_.habits.disables = false;
+    }
+
+    /// @return false if the run was cut short, because the chart has a cycle of steps.
+    bool play(Index size, int rounds) {
+        try {
+            while (crowd_.size() < size) add();
+            for (int round = 0; round < rounds; ++round) {
+                play_round();
+                compare_all();
+            }
+        } catch (const Endless&) {
+            return false;
+        }
+        return true;
+    }
+
+    /// How many callbacks have been compared.
+    [[nodiscard]] long visits() const { return visits_; }
+
+private:
+    struct Endless {};
+
+    void play_round() {
+        switch (random_.below(10)) {
+        case 0: return broadcast();
+        case 1:
+        case 2: return for_some([this](Index agent) { call_one(agent); });
+        case 3:
+            return for_some([this](Index agent) { random_.percent(50) && crowd_.size() > 1 ? remove(agent) : add(); });
+        case 4: return random_.percent(50) ? reload() : roll_back();
+        default: return update();
+        }
+    }
+
+    template <class Work>
+    void for_some(Work work) {
+        for (Index left = 1 + crowd_.size() / 3; left > 0; --left) work(random_.below(crowd_.size()));
+    }
+
+    /// Makes the call on an agent's twin, and readies the agent for the same.
+    bool lead(Index agent, const Call& call) {
+        actors_[agent].agent.begin_call();
+        try {
+            const Outcome outcome = twins_[agent].apply(call);
+            visits_ += static_cast<long>(outcome.trace.size());
+            return outcome.result;
+        } catch (const stance::Error&) {
+            throw Endless{};
+        }
+    }
+
+    bool call_crowd(Index agent, const Call& call) {
+        switch (call.verb) {
+        case Verb::start: crowd_.start(actors_, agent); return false;
+        case Verb::stop: crowd_.stop(actors_, agent); return false;
+        case Verb::go_to: crowd_.go_to(actors_, agent, built_.states[call.subject]); return false;
+        case Verb::trigger: return crowd_.trigger(actors_, agent, built_.transitions[call.subject]);
+        default: return with_typed(call.event, [&](const auto& event) { return crowd_.send(actors_, agent, event); });
+        }
+    }
+
+    void add() {
+        twins_.emplace_back(built_, Agent{scenario_.sketch, scenario_.habits, random_.next()});
+        actors_.push_back(twins_.back());
+        actors_.back().route = [this](Actor& actor, const Call& call) {
+            return call_crowd(static_cast<Index>(&actor - actors_.data()), call);
+        };
+        const Index agent = crowd_.size();
+        lead(agent, {.verb = Verb::start});
+        expect(crowd_.add(std::span{actors_}) == agent, "add() gave the wrong index");
+        compare(agent);
+    }
+
+    void remove(Index agent) {
+        lead(agent, {.verb = Verb::stop});
+        crowd_.remove(actors_, agent);
+        expect(actors_[agent].agent.trace() == twins_[agent].agent.trace(), "remove() did not stop as an FSM does");
+        for (std::vector<Actor>* side : {&actors_, &twins_}) {
+            std::swap((*side)[agent], side->back());
+            side->pop_back();
+        }
+    }
+
+    void call_one(Index agent) {
+        const Call call = random_call(random_, scenario_, crowd_.running(agent));
+        if (call.verb == Verb::update) return;
+        const bool result = lead(agent, call);
+        expect(call_crowd(agent, call) == result, "a call gave the wrong result");
+        compare(agent);
+    }
+
+    void broadcast() {
+        const Call call{.verb = Verb::send, .event = random_event(random_)};
+        Index taken = 0;
+        for (Index agent = 0; agent < twins_.size(); ++agent) taken += lead(agent, call) ? 1U : 0U;
+        const Index reported =
+            with_typed(call.event, [&](const auto& event) { return crowd_.broadcast(actors_, event); });
+        expect(reported == taken, "broadcast() gave the wrong count");
+    }
+
+    void update() {
+        const Call call = random_update(random_);
+        for (Index agent = 0; agent < twins_.size(); ++agent) lead(agent, call);
+        if (random_.percent(70)) return crowd_.update(actors_, seconds(call.beats));
+        crowd_.update(actors_, seconds(call.beats), [](std::size_t count, auto job) {
+            while (count-- > 0) job(count);
+        });
+    }
+
+    void reload() {
+        const std::vector<std::byte> bytes = crowd_.save();
+        crowd_ = stance::Crowd<Actor>{built_.chart};
+        if (const auto result = crowd_.load(bytes); !result) FAIL(result.message() << '\n' << report());
+    }
+
+    void roll_back() {
+        const auto then = std::tuple{crowd_, actors_, twins_};
+        update();
+        for_some([this](Index agent) { call_one(agent); });
+        std::tie(crowd_, actors_, twins_) = then;
+    }
+
+    void compare(Index agent) const {
+        const Outcome expected = built_.observe(twins_[agent], twins_[agent].fsm);
+        const Outcome actual = built_.observe(actors_[agent], Member{crowd_, agent});
+        if (actual == expected) return;
+        FAIL(report() << "agent " << agent << "'s FSM:\n" << describe(expected) << "the crowd:\n" << describe(actual));
+    }
+
+    void compare_all() {
+        const stance::StateId state = random_.pick(built_.states);
+        Index count = 0;
+        for (Index agent = 0; agent < twins_.size(); ++agent) {
+            compare(agent);
+            count += twins_[agent].fsm.is_in(state) ? 1U : 0U;
+        }
+        expect(crowd_.size() == twins_.size() && crowd_.count(state) == count, "size() or count() is wrong");
+    }
+
+    void expect(bool holds, const char* otherwise) const {
+        if (!holds) FAIL(otherwise << '\n' << report());
+    }
+
+    [[nodiscard]] std::string report() const {
+        return "STANCE_MODEL_SEED=" + std::to_string(seed_) + '\n' + describe(scenario_.sketch);
+    }
+
+    std::uint64_t seed_;
+    Scenario scenario_;
+    Random random_;
+    BuiltChart built_{scenario_.sketch};
+    stance::Crowd<Actor> crowd_{built_.chart};
+    std::vector<Actor> actors_;
+    std::vector<Actor> twins_;
+    long visits_ = 0;
+};
+
+/// @return how many crowds were played to the end.
+int play_crowds(Index size, int rounds) {
+    int played = 0;
+    long visits = 0;
+    for (std::uint64_t seed = first_seed(); visits < 8 * step_budget(); ++seed) {
+        INFO("seed " << seed);
+        Twins twins{seed};
+        played += twins.play(size + seed % 8, rounds) ? 1 : 0;
+        visits += twins.visits();
+    }
+    return played;
+}
+
+}  // namespace
+
+TEST_CASE("Every agent of a small crowd has the trace of its own FSM, on random charts") {
+    CHECK(play_crowds(1, 50) > 0);
+}
+
+TEST_CASE("Every agent of a crowd of several blocks has the trace of its own FSM, on random charts") {
+    CHECK(play_crowds(2'044, 15) > 0);  // adds and removes take it to and fro across the end of a block
+}
+
+}  // namespace model
