@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stance/debug/diagram.hpp>
+#include <stance/debug/explain.hpp>
+#include <stance/debug/lint.hpp>
 #include <stance/debug/machine_view.hpp>
 #include <stance/debug/observer.hpp>
 #include <stance/debug/recorder.hpp>

@@ -7,13 +7,21 @@
 
 namespace stance {
 
-/// A parameter through which the debugging tools read one machine. It lasts until that machine is next changed.
+template <class C>
+class Crowd;
+
+/// A parameter through which the debugging tools read one machine: pass an `FSM`, or `{crowd, agent}`. It lasts
+/// until that machine is next changed.
 class MachineView {
 public:
     MachineView() = default;
 
     template <class C>
     MachineView(const FSM<C>& fsm) noexcept : inside_{detail::Access::inside(fsm)} {}
+
+    template <class C>
+    MachineView(const Crowd<C>& crowd, std::size_t agent)
+        : inside_{detail::Access::inside(crowd).view("a debugging tool", agent)} {}
 
 private:
     friend struct detail::Access;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+
+#include <stance/debug/machine_view.hpp>
 #include <stance/debug/observation.hpp>
 #include <stance/fsm.hpp>
 
@@ -43,6 +46,22 @@ void observe(FSM<C>& fsm, Observer& observer) noexcept {
 template <class C>
 void unobserve(FSM<C>& fsm) noexcept {
     detail::Access::inside(fsm).attach(nullptr);
+}
+
+/// Observes one agent of a crowd, and follows it when `remove` changes its index. In a threaded update the observer
+/// runs on that agent's thread. Inside the crowd's own call this and `unobserve` are misuse.
+template <class C>
+void observe(Crowd<C>& crowd, std::size_t agent, Observer& observer) {
+    auto& core = detail::Access::inside(crowd);
+    if (core.is_at_rest("observe()") && core.has_agent("observe()", agent)) {
+        core.attach(agent, &detail::Access::inside(observer));
+    }
+}
+
+template <class C>
+void unobserve(Crowd<C>& crowd, std::size_t agent) {
+    auto& core = detail::Access::inside(crowd);
+    if (core.is_at_rest("unobserve()")) core.attach(agent, nullptr);
 }
 
 }  // namespace stance

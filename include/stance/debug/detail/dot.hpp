@@ -54,6 +54,23 @@ inline std::uint32_t dot_anchor(const Figure& figure, std::uint32_t box, bool le
     return box;
 }
 
+inline void write_dot_arrow(std::string& text, const Figure& figure, const Arrow& arrow) {
+    // An arrow back to an earlier state is laid out as if it went forward. Else it would go round the groups.
+    const Box& target = figure.boxes[arrow.to];
+    const bool grouped = figure.boxes[arrow.from].encloses_others() || target.encloses_others();
+    const bool back = grouped && figure.boxes[arrow.from].shape < Shape::history &&
+                      (target.shape == Shape::history ? target.parent : arrow.to) < arrow.from;
+    const std::uint32_t tail = back ? arrow.to : arrow.from;
+    const std::uint32_t head = back ? arrow.from : arrow.to;
+    const std::uint32_t tail_node = dot_anchor(figure, tail, true);
+    const std::uint32_t head_node = dot_anchor(figure, head, false);
+    std::string look = concat({"label=", dot_string(arrow.label), arrow.dashed ? ", style=dashed" : ""});
+    if (back) look += ", dir=back";
+    if (tail_node != tail) append(look, {", ltail=cluster_", box_id(tail)});
+    if (head_node != head) append(look, {", lhead=cluster_", box_id(head)});
+    add_line(text, 1, {box_id(tail_node), " -> ", box_id(head_node), " [", look, "]"});
+}
+
 inline std::string write_dot(const Figure& figure) {
     std::string text =
         "digraph chart {\n"
@@ -64,12 +81,7 @@ inline std::string write_dot(const Figure& figure) {
         "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.7, color=\"#475569\"]\n";
     for (const std::uint32_t child : figure.boxes[0].children) write_dot_box(text, figure, child, 1);
     for (const Arrow& arrow : figure.arrows) {
-        const std::uint32_t from = dot_anchor(figure, arrow.from, true);
-        const std::uint32_t to = dot_anchor(figure, arrow.to, false);
-        std::string look = concat({"label=", dot_string(arrow.label), arrow.dashed ? ", style=dashed" : ""});
-        if (from != arrow.from) append(look, {", ltail=cluster_", box_id(arrow.from)});
-        if (to != arrow.to) append(look, {", lhead=cluster_", box_id(arrow.to)});
-        add_line(text, 1, {box_id(from), " -> ", box_id(to), " [", look, "]"});
+        write_dot_arrow(text, figure, arrow);
     }
     return text + "}\n";
 }

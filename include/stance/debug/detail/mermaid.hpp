@@ -47,13 +47,14 @@ inline std::string write_mermaid(const Figure& figure) {
         "  classDef final stroke-width:4px\n"
         "  classDef pseudo fill:none,stroke-dasharray:2 3\n"
         "  classDef region stroke-dasharray:6 4\n"
+        "  classDef around fill:#fffbeb,stroke:#b45309,color:#000\n"
         "  classDef active fill:#fcd34d,stroke:#b45309,color:#000\n";
     for (std::uint32_t index = 1; index < figure.boxes.size(); ++index) {
         const Box& box = figure.boxes[index];
         if (const char* const look = mermaid_class(box, figure.boxes[box.parent])) {
             add_line(text, 1, {"class ", box_id(index), " ", look});
         }
-        if (box.lit) add_line(text, 1, {"class ", box_id(index), " active"});
+        if (box.lit) add_line(text, 1, {"class ", box_id(index), box.encloses_others() ? " around" : " active"});
     }
     return text;
 }

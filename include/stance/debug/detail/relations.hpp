@@ -1,4 +1,4 @@
-// How two states of a chart stand to each other.
+// How the parts of a chart stand to each other.
 #pragma once
 
 #include <stance/detail/chart_data.hpp>
@@ -15,6 +15,13 @@ inline bool can_coexist(const ChartData& chart, StateIndex a, StateIndex b) noex
     if (are_nested(chart, a, b)) return true;
     while (!chart.contains(a, b)) a = chart.states[a].parent;
     return chart.states[a].kind == Kind::parallel;
+}
+
+/// Whether a transition waits for this event.
+inline bool hears(const DeclaredTransition& transition, const Event& event) noexcept {
+    if (transition.event.type != event.type) return false;
+    return transition.wait == Wait::event_type ||
+           (transition.wait == Wait::event_value && transition.event.value == event.value);
 }
 
 }  // namespace stance::detail

@@ -1,0 +1,192 @@
+// Works out an Explanation. Which transitions would fire is asked of the engine's own Selector; this file only
+// puts words to why the others would not.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <stance/debug/detail/names.hpp>
+#include <stance/debug/detail/relations.hpp>
+#include <stance/debug/explanation.hpp>
+#include <stance/detail/select.hpp>
+
+namespace stance::detail {
+
+/// Guards run on a frame and a scratch of its own, so the machine is only read. As their host, it tells them which
+/// agent they are running for.
+class Explainer final : Host {
+public:
+    /// With an `event`, the question is what sending it would do. @pre the machine is running
+    Explainer(const Machine& machine, std::size_t agent_index, void* context, const Event* event)
+        : machine_{machine}, chart_{*machine.chart}, context_{context}, event_{event} {
+        cursor = &seat_;
+        first_agent = agent_index;
+        frame_.host = this;
+        frame_.event = event;
+    }
+
+    [[nodiscard]] Explanation run() {
+        for (StateIndex state = 0; state < chart_.states[0].end;) {
+            if (state != 0 && !machine_.is_active(state)) {
+                state = chart_.states[state].end;
+                continue;
+            }
+            list(chart_.draft.states[chart_.states[state++].declared].transitions);
+        }
+        rank();
+        for (Prospect& prospect : prospects_) prospect.reason = reason_for(prospect);
+        return {std::move(prospects_)};
+    }
+
+private:
+    using Indices = std::vector<std::uint32_t>;
+
+    Machine& focus() noexcept override { return machine_; }
+    Mail* mail_for(std::size_t /*recipient*/) override { return nullptr; }
+
+    [[nodiscard]] const TransitionNode& node(std::uint32_t index) const noexcept { return chart_.transitions[index]; }
+
+    void list(Chain transitions) {
+        for (std::uint32_t at = transitions.first; at != none; at = chart_.draft.transitions[at].next) {
+            if (event_ != nullptr && !hears(chart_.draft.transitions[at], *event_)) continue;
+            Prospect& prospect = prospects_.emplace_back();
+            prospect.transition = chart_.transition_id(at);
+            prospect.source = chart_.state_id(node(at).source);
+            prospect.route = route_of(chart_, at);
+            prospect.obstacle = own_obstacle(at, prospect);
+        }
+    }
+
+    /// What holds a transition back apart from its rivals.
+    Obstacle own_obstacle(std::uint32_t index, Prospect& prospect) {
+        const TransitionNode& transition = node(index);
+        if (!machine_.is_enabled(index)) return Obstacle::disabled;
+        if (machine_.finished() && transition.wait != Wait::manual) return Obstacle::finished;
+        if (machine_.yields(transition)) return Obstacle::target_active;
+        if (transition.wait == Wait::done && !machine_.owes_completion(chart_.states[transition.source])) {
+            return Obstacle::needs_completion;
+        }
+        if (transition.timed && !machine_.is_due(transition)) {
+            prospect.seconds_left = to_seconds(time_left(transition));
+            return Obstacle::waiting;
+        }
+        if (is_event(transition.wait) && event_ == nullptr) return Obstacle::needs_event;
+        for (std::uint32_t at = 0; at < transition.guards.size(); ++at) {
+            if (chart_.callbacks[transition.guards.first + at](context_, frame_) != nullptr) continue;
+            prospect.guard = at;
+            return Obstacle::guard_false;
+        }
+        return transition.wait == Wait::manual ? Obstacle::needs_trigger : Obstacle::nothing;
+    }
+
+    [[nodiscard]] Ticks time_left(const TransitionNode& transition) const noexcept {
+        const Ticks delay = machine_.delay_of(transition);
+        return delay > longest_span ? delay : delay - machine_.elapsed(transition.source);
+    }
+
+    Indices select(std::uint32_t signal) {
+        std::vector<LaneScratch> scratch(chart_.lanes);
+        Indices chosen(Selector{frame_, context_, scratch.data(), signal}.select());
+        for (std::size_t at = 0; at < chosen.size(); ++at) chosen[at] = scratch[at].move.transition;
+        return chosen;
+    }
+
+    void rank() {
+        if (machine_.finished()) return;
+        // An update settles immediately() transitions before it polls.
+        const Indices settled = event_ == nullptr ? select(immediate_signal) : Indices{};
+        const Indices chosen = select(
+            event_ == nullptr ? polled_signal : chart_.signal_of(event_->type, event_->value, event_->names->is_enum));
+        for (Prospect& prospect : prospects_) {
+            if (prospect.obstacle != Obstacle::nothing) continue;
+            const std::uint32_t index = prospect.transition.index();
+            const bool immediate = node(index).wait == Wait::immediate;
+            const Indices& winners = immediate ? settled : chosen;
+            std::uint32_t rival = none;
+            for (const std::uint32_t first : settled) {
+                if (!immediate && exits(move_of(machine_, first), node(index).source)) rival = first;
+            }
+            if (rival == none && std::find(winners.begin(), winners.end(), index) != winners.end()) continue;
+            prospect.obstacle = Obstacle::outranked;
+            prospect.rival = chart_.transition_id(rival == none ? blame(index, winners) : rival);
+        }
+    }
+
+    static bool exits(Move move, StateIndex state) noexcept { return state >= move.first && state < move.last; }
+
+    /// The transition that has most to do with the Selector's passing over one that holds.
+    std::uint32_t blame(std::uint32_t loser, const Indices& winners) {
+        std::uint32_t rival = none;
+        int strongest = 0;
+        for (const Prospect& prospect : prospects_) {
+            const std::uint32_t other = prospect.transition.index();
+            const bool won = std::find(winners.begin(), winners.end(), other) != winners.end();
+            const int strength = other == loser ? 0 : claim(prospect, won, loser);
+            if (strength <= strongest) continue;
+            strongest = strength;
+            rival = other;
+        }
+        return rival;
+    }
+
+    /// How directly `other` can have kept `loser` from firing; 0 if not at all.
+    int claim(const Prospect& other, bool won, std::uint32_t loser) {
+        const std::uint32_t index = other.transition.index();
+        const TransitionNode& rival = node(index);
+        const TransitionNode& own = node(loser);
+        const bool competes = (rival.wait == Wait::immediate) == (own.wait == Wait::immediate) &&
+                              is_event(rival.wait) == is_event(own.wait) && rival.wait != Wait::manual;
+        if (!competes) return 0;
+        const bool same_list = rival.source == own.source && rival.any == own.any;
+        if (other.obstacle == Obstacle::target_active) return same_list && holds(frame_, context_, index) ? 5 : 0;
+        if (other.obstacle != Obstacle::nothing && other.obstacle != Obstacle::outranked) return 0;
+        const bool nested = are_nested(chart_, rival.source, own.source);
+        // One that lost itself may still have been its region's choice, before another region's displaced it.
+        if (!won) return same_list && index < loser ? 2 : nested ? 1 : 0;
+        const Move a = move_of(machine_, index);
+        const Move b = move_of(machine_, loser);
+        return same_list ? 6 : nested ? 4 : a.first < b.last && b.first < a.last ? 3 : 0;
+    }
+
+    [[nodiscard]] std::string reason_for(const Prospect& prospect) const {
+        const std::uint32_t index = prospect.transition.index();
+        const DeclaredTransition& declared = chart_.draft.transitions[index];
+        const std::uint32_t guards = node(index).guards.size();
+        switch (prospect.obstacle) {
+        case Obstacle::nothing: break;
+        case Obstacle::disabled: return "disabled";
+        case Obstacle::finished: return "the machine has finished";
+        case Obstacle::target_active: return "its target is already active";
+        case Obstacle::needs_completion: return "needs its source to complete";
+        case Obstacle::waiting:
+            return concat({short_seconds(time_left(node(index))), " still to wait",
+                           is_event(declared.wait) ? ", then needs " + awaited_event(declared) : ""});
+        case Obstacle::needs_event: return "needs " + awaited_event(declared);
+        case Obstacle::guard_false:
+            if (guards == 1) return "its guard is false";
+            return concat({"guard ", Number{prospect.guard + 1}, " of ", Number{guards}, " is false"});
+        case Obstacle::needs_trigger: return "needs trigger()";
+        case Obstacle::outranked:
+            return prospect.rival ? "outranked by " + route_of(chart_, prospect.rival.index()) : "outranked";
+        }
+        return "ready";
+    }
+
+    Machine machine_;
+    const ChartData& chart_;
+    void* context_;
+    const Event* event_;
+    Frame frame_{machine_, 0};
+    Seat seat_ = 0;
+    std::vector<Prospect> prospects_;
+};
+
+inline Explanation explain_machine(const Machine& machine, std::size_t agent, const void* context, const Event* event) {
+    if (machine.is(Machine::halted)) return {};
+    return Explainer{machine, agent, const_cast<void*>(context), event}.run();  // guards take it as const
+}
+
+}  // namespace stance::detail

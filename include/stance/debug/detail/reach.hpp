@@ -1,0 +1,103 @@
+// Finds the states that a chart's start and its declared transitions can lead to, taking every guard to be passable.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <stance/detail/topology.hpp>
+
+namespace stance::detail {
+
+class Reach {
+public:
+    explicit Reach(const ChartData& chart) : chart_{chart}, marks_(chart.states.size()) {
+        set(0, reached);
+        set(0, entered_plainly);
+        while (!work_.empty()) {
+            const Job job = work_.back();
+            work_.pop_back();
+            job.mark == reached ? follow_reached(job.state) : follow_entry(job.state);
+        }
+    }
+
+    [[nodiscard]] bool includes(StateIndex state) const noexcept { return has(state, reached); }
+
+private:
+    /// A state that is only passed through on the way to a descendant never starts its own initial state.
+    enum Mark : std::uint8_t { reached = 1, entered_plainly = 2, resumes_children = 4 };
+
+    struct Job {
+        StateIndex state;
+        Mark mark;
+    };
+
+    [[nodiscard]] bool has(StateIndex state, Mark mark) const noexcept { return (marks_[state] & mark) != 0; }
+
+    void set(StateIndex state, Mark mark) {
+        if (has(state, mark)) return;
+        marks_[state] |= mark;
+        if (mark != resumes_children) work_.push_back({state, mark});
+    }
+
+    template <std::invocable<StateIndex> Visit>
+    void for_children(StateIndex state, Visit visit) const {
+        for (auto child = static_cast<StateIndex>(state + 1); child < chart_.states[state].end;) {
+            visit(std::exchange(child, chart_.states[child].end));
+        }
+    }
+
+    void follow_reached(StateIndex state) {
+        if (has(chart_.states[state].parent, resumes_children)) set(state, entered_plainly);
+        const Draft& draft = chart_.draft;
+        for (auto at = draft.states[chart_.states[state].declared].transitions.first; at != none;
+             at = draft.transitions[at].next) {
+            const TransitionNode& transition = chart_.transitions[at];
+            enter(chart_.targets[transition.targets],
+                  transition.domain == no_state ? StateIndex{0} : transition.domain);
+        }
+    }
+
+    void follow_entry(StateIndex state) {
+        const StateNode& node = chart_.states[state];
+        if (node.kind == Kind::shallow_history) {
+            set(node.parent, resumes_children);
+            for_children(node.parent, [&](StateIndex child) {
+                if (has(child, reached)) set(child, entered_plainly);
+            });
+        }
+        if (is_history(node.kind) || !node.leaf) {
+            enter({&node.initial, &node.initial + 1}, is_history(node.kind) ? node.parent : state);
+        }
+    }
+
+    /// Enters `targets` from `domain`, and on the way, each region that holds none of them.
+    void enter(Slice<const StateIndex> targets, StateIndex domain) {
+        for (const StateIndex target : targets) {
+            set(target, entered_plainly);
+            for (StateIndex state = target;; state = chart_.states[state].parent) {
+                set(state, reached);
+                const bool resumed = state == yield_state(chart_, target);  // its regions are its own business
+                if (chart_.states[state].kind == Kind::parallel && !resumed) enter_other_regions(state, targets);
+                if (state == domain) break;
+            }
+        }
+    }
+
+    void enter_other_regions(StateIndex parallel, Slice<const StateIndex> targets) {
+        for_children(parallel, [&](StateIndex region) {
+            const auto inside = [&](StateIndex target) { return chart_.contains(region, yield_state(chart_, target)); };
+            if (std::any_of(targets.begin(), targets.end(), inside)) return;
+            set(region, reached);
+            set(region, entered_plainly);
+        });
+    }
+
+    const ChartData& chart_;
+    std::vector<std::uint8_t> marks_;
+    std::vector<Job> work_;
+};
+
+}  // namespace stance::detail

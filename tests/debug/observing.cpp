@@ -1,0 +1,204 @@
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <stance/crowd.hpp>
+#include <stance/debug/recorder.hpp>
+
+#include "charts.hpp"
+#include "support/allocations.hpp"
+#include "support/catch.hpp"
+#include "support/errors.hpp"
+
+using namespace charts;
+using support::mentions;
+
+namespace {
+
+enum class Narrow : std::int8_t { first, second };
+enum Loose { loose };
+
+struct Watched {
+    Guard guard;
+    stance::Recorder recorder;
+    stance::FSM<Guard> fsm{charts::guard()};
+
+    explicit Watched(std::size_t capacity = 100) : recorder{capacity} {
+        observe(fsm, recorder);
+        fsm.start(guard);
+    }
+
+    [[nodiscard]] const stance::Observation& last() const { return recorder[recorder.size() - 1]; }
+};
+
+std::string slice(const std::string& name, int run, int track, int start_ms, int length_ms) {
+    return R"("name":")" + name + R"(","pid":)" + std::to_string(run) + R"(,"tid":)" + std::to_string(track) +
+           R"(,"ts":)" + std::to_string(start_ms * 1000) + R"(,"dur":)" + std::to_string(length_ms * 1000) + ',';
+}
+
+}  // namespace
+
+TEST_CASE("the log has entries, exits, transitions with their causes, and dropped events") {
+    Watched w;
+    w.fsm.send(w.guard, Order::hold);
+    w.fsm.update(w.guard, 0.25);
+    w.fsm.send(w.guard, Noise{});
+    w.fsm.send(w.guard, Order::resume);
+    w.fsm.update(w.guard, 5);
+    w.fsm.go_to(w.guard, *w.fsm.chart().find("Dead"));
+    w.fsm.stop(w.guard);
+    CHECK(w.recorder.log() ==
+          "   0.000  enter Duty\n"
+          "   0.000  enter Duty/Patrol\n"
+          "   0.000  Duty/Patrol reacts (on Order::hold)\n"
+          "   0.250  exit Duty/Patrol after 0.25 s\n"
+          "   0.250  Duty/Patrol -> Duty/Search (on Noise)\n"
+          "   0.250  enter Duty/Search\n"
+          "   0.250  dropped Order::resume\n"
+          "   5.250  exit Duty/Search after 5 s\n"
+          "   5.250  Duty/Search -> Duty/Patrol (timer)\n"
+          "   5.250  enter Duty/Patrol\n"
+          "   5.250  exit Duty/Patrol after 0 s\n"
+          "   5.250  exit Duty after 5.25 s\n"
+          "   5.250  go_to Dead\n"
+          "   5.250  enter Dead\n"
+          "   5.250  exit Dead after 0 s\n");
+    CHECK(w.recorder[0].cause() == stance::Cause::start);
+    CHECK(w.recorder[4].kind() == stance::Observation::Kind::fired);
+    CHECK(w.recorder[4].state() == *w.fsm.chart().find("Duty/Patrol"));
+    CHECK(w.recorder[4].transition().index() == 0);
+    CHECK(w.recorder[4].time() == 0.25);
+    CHECK(w.last().cause() == stance::Cause::stop);
+}
+
+TEST_CASE("events are named without their scopes, and an enum's value by its number where the name is unknown") {
+    struct Local {};
+    Watched w;
+    const auto name_of = [&](auto event) {
+        w.fsm.send(w.guard, event);
+        return w.last().event_name();
+    };
+    CHECK(name_of(Local{}) == "Local");
+    CHECK(name_of(3U) == "unsigned int");
+    CHECK(name_of(Narrow::second) == "Narrow::second");
+    CHECK(name_of(Narrow{31}) == "Narrow(31)");
+    CHECK(name_of(Narrow{-2}) == "Narrow(-2)");
+    CHECK(name_of(loose) == "Loose(0)");
+
+    const char* const msvc = "const char *__cdecl values_signature<ns::E::a,ns::E::b,(enum ns::E)0x2>(void) noexcept";
+    CHECK(stance::detail::enumerator_name(msvc, 1) == "b");
+    CHECK(stance::detail::enumerator_name(msvc, 2).empty());
+}
+
+TEST_CASE("an observer can read the event, and a kept observation cannot") {
+    struct Spy : stance::Recorder {
+        int damage = 0;
+        void see(const stance::Observation& observation) override {
+            if (const Hit* hit = observation.event<Hit>()) damage = hit->damage;
+            Recorder::see(observation);
+        }
+    } spy;
+    Watched w;
+    observe(w.fsm, spy);
+    w.fsm.send(w.guard, Hit{7});
+    w.fsm.send(w.guard, Order::resume);
+    CHECK(spy.damage == 7);
+    CHECK(spy[0].event<Hit>() == nullptr);
+    CHECK(w.recorder.size() == 2);
+}
+
+TEST_CASE("a recorder keeps only the latest, without allocating, and outlives the chart") {
+    Watched w{2};
+    const auto work = [&] {
+        w.fsm.send(w.guard, Noise{});
+        w.fsm.send(w.guard, Noise{});
+    };
+    CHECK(support::allocations_in(work) == 0);
+    w.fsm = {};
+    CHECK(w.recorder.log() == "(4 earlier)\n   0.000  enter Duty/Search\n   0.000  dropped Noise\n");
+    w.recorder.clear();
+    CHECK(w.recorder.log().empty());
+    CHECK(Watched{0}.recorder.forgotten() == 2);
+}
+
+TEST_CASE("an observer follows a move, is left behind by a copy, and can be detached") {
+    Watched w;
+    stance::FSM copy = w.fsm;
+    copy.send(w.guard, Noise{});
+    CHECK(w.recorder.size() == 2);
+    stance::FSM moved = std::move(w.fsm);
+    moved.send(w.guard, Order::hold);
+    CHECK(w.recorder.size() == 3);
+    unobserve(moved);
+    moved.send(w.guard, Noise{});
+    CHECK(w.recorder.size() == 3);
+}
+
+TEST_CASE("one agent of a crowd is observed as its own machine would be, through a remove") {
+    Watched w;
+    w.recorder.clear();
+    std::vector<Guard> guards(3);
+    stance::Crowd crowd{w.fsm.chart()};
+    for (Guard& each : guards) crowd.add(each);
+    stance::Recorder recorder;
+    observe(crowd, 2, recorder);
+
+    crowd.broadcast(guards, Noise{});
+    w.fsm.send(w.guard, Noise{});
+    crowd.remove(guards, 0);
+    guards.pop_back();
+    crowd.update(guards, 6);
+    w.fsm.update(w.guard, 6);
+    crowd.broadcast(guards, Order::resume);
+    w.fsm.send(w.guard, Order::resume);
+    CHECK(recorder.size() == 7);
+    CHECK(recorder.log() == w.recorder.log());
+    CHECK(recorder.chrome_trace({crowd, 0}) == w.recorder.chrome_trace(w.fsm));
+
+    unobserve(crowd, 0);
+    crowd.broadcast(guards, Noise{});
+    CHECK(recorder.size() == 7);
+    CHECK(mentions(support::error_of([&] { observe(crowd, 2, recorder); }), "observe() was given agent 2"));
+}
+
+TEST_CASE("a trace has a track for each region, and runs up to the machine's present") {
+    Watched w;
+    w.guard.sees_player = true;
+    w.fsm.update(w.guard, 1);
+    w.fsm.update(w.guard, 0.5);
+    w.fsm.send(w.guard, Hit{1});
+    w.fsm.update(w.guard, 0.25);
+    const std::string trace = w.recorder.chrome_trace(w.fsm);
+    CHECK(mentions(trace, slice("Patrol", 1, 1, 0, 1000)));
+    CHECK(mentions(trace, slice("Combat", 1, 1, 1000, 750)));
+    CHECK(mentions(trace, slice("Chase", 1, 6, 1000, 500)));
+    CHECK(mentions(trace, slice("Cover", 1, 6, 1500, 250)));
+    CHECK(mentions(trace, slice("Shoot", 1, 9, 1000, 750)));
+    CHECK(mentions(trace, R"("tid":9,"args":{"name":"Combat/Arms"})"));
+    CHECK(mentions(w.recorder.chrome_trace(), slice("Shoot", 1, 9, 1000, 500)));
+}
+
+TEST_CASE("a trace has the whole stay of a state whose entry was forgotten") {
+    Watched w{3};
+    w.fsm.update(w.guard, 2);
+    w.fsm.send(w.guard, Noise{});
+    const std::string trace = w.recorder.chrome_trace(w.fsm);
+    CHECK(mentions(trace, slice("Patrol", 1, 1, 0, 2000)));
+    CHECK(mentions(trace, slice("Duty", 1, 1, 0, 2000)));
+    CHECK(mentions(trace, slice("Search", 1, 1, 2000, 0)));
+}
+
+TEST_CASE("after a rollback the trace goes on in a new run") {
+    Watched w;
+    const stance::FSM before = w.fsm;
+    w.fsm.update(w.guard, 3);
+    w.fsm.send(w.guard, Noise{});
+    w.fsm = before;
+    w.fsm.update(w.guard, 1);
+    w.fsm.send(w.guard, Noise{});
+    const std::string trace = w.recorder.chrome_trace(w.fsm);
+    CHECK(mentions(trace, slice("Patrol", 1, 1, 0, 3000)));
+    CHECK(mentions(trace, slice("Patrol", 2, 1, 0, 1000)));
+    CHECK(stance::Recorder{}.chrome_trace() == "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n]}\n");
+}
