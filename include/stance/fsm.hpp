@@ -123,6 +123,9 @@ public:
     /// runs no hook but `serialize`.
     LoadResult load(std::span<const std::byte> bytes) { return detail::load_machine(inside_, bytes); }
 
+    /// The hook that lets a machine be a member of something saved, such as another machine's state object.
+    void serialize(Archive& archive) { detail::transfer_machine(archive, inside_); }
+
     [[nodiscard]] Chart<C> chart() const noexcept {
         return detail::Access::make<Chart<C>>(detail::ChartShare{detail::retain(inside_.chart)});
     }

@@ -10,7 +10,7 @@ namespace support {
 template <class Work>
 std::string error_of(Work&& work) {
     try {
-        work();
+        static_cast<void>(work());
     } catch (const std::exception& error) {
         return error.what();
     }

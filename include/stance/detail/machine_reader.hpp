@@ -23,8 +23,7 @@ public:
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) objects_.add(read_owner());
     }
 
-    /// @pre `machine` is new: never started, with a zeroed record and its prototypes. After a failure it is fit only
-    /// to be destroyed.
+    /// @pre `machine` is new, with a zeroed record and its prototypes. After a failure it is fit only to be destroyed.
     STANCE_NOINLINE void read(Machine& machine) {
         const auto phase =
             static_cast<SavedPhase>(stream_.read_number(static_cast<std::uint64_t>(SavedPhase::running)));

@@ -1,0 +1,68 @@
+// Every release must load these files. Never regenerate them: a new format version adds files of its own.
+#include "fixtures.hpp"
+
+#include <cstdint>
+
+#include "siege.hpp"
+#include "support/catch.hpp"
+
+using siege::Order;
+
+namespace {
+
+void play_opening(siege::Army& army) {
+    for (int frame = 0; frame < 12; ++frame) army.play(frame);
+}
+
+}  // namespace
+
+TEST_CASE("the version 1 machine loads and carries on") {
+    std::string log;
+    siege::Soldier soldier{&log};
+    stance::FSM<siege::Soldier> fsm{siege::chart()};
+    REQUIRE(fsm.load(read_fixture(machine_fixture)));
+    CHECK(fsm.is_in("Battle/Legs/March"));
+    CHECK(fsm.is_in("Battle/Arms/Shoot"));
+    CHECK(fsm.time_in(fsm.current()) == 1.25);
+    CHECK_FALSE(fsm.send(soldier, Order::fall));
+    fsm.update(soldier, 0.5);
+    CHECK(log.empty());
+    fsm.update(soldier, 0.25);
+    CHECK(log == "0arrived 0drum ");
+    CHECK(fsm.send(soldier, Order::hold));
+    fsm.send(soldier, Order::attack);
+    CHECK(log == "0arrived 0drum 0arrows=17 ");
+    fsm.send(soldier, Order::recall);
+    CHECK(fsm.is_in("Camp/Cook"));
+}
+
+TEST_CASE("the version 1 crowd loads and carries on") {
+    siege::Army original{siege::Edition::first, 12};
+    play_opening(original);
+    siege::Army loaded;
+    REQUIRE(loaded.crowd.load(read_fixture(crowd_fixture)));
+    loaded.muster();
+    REQUIRE(loaded.crowd.size() == 12);
+    for (int frame = 12; frame < 40; ++frame) REQUIRE(loaded.play(frame) == original.play(frame));
+}
+
+TEST_CASE("the version 1 blackboard loads") {
+    stance::Blackboard board;
+    REQUIRE(board.load(read_fixture(blackboard_fixture), siege::types()));
+    CHECK(board.get<bool>("besieged"));
+    CHECK(board.get<std::int32_t>("losses") == -300);
+    CHECK(board.get<std::uint64_t>("gold") == std::uint64_t{1} << 40U);
+    CHECK(board.get<float>("morale") == 0.75F);
+    CHECK(board.get<std::vector<double>>("rations") == std::vector{1.5, 2.25});
+    CHECK(board.get<std::string>("captain") == "Greta");
+    CHECK(board.get<std::vector<std::string>>("gates").at(1) == "south");
+    CHECK(board.get<siege::Banner>("banner").vassals.at(0).motto == "and upward");
+}
+
+TEST_CASE("every compiler writes the fixtures' very bytes") {
+    siege::Army army{siege::Edition::first, 12};
+    play_opening(army);
+    CHECK((siege::veteran().save() == read_fixture(machine_fixture)));
+    CHECK((army.crowd.save() == read_fixture(crowd_fixture)));
+    CHECK((siege::stores().save(siege::types()) == read_fixture(blackboard_fixture)));
+}
