@@ -120,7 +120,7 @@ struct Game {
 };
 
 void expect_loaded(const stance::LoadResult& result, const std::string& what) {
-    if (!result) throw std::runtime_error{example::text("cannot load ", what, ": ", result.message())};
+    if (!result) throw std::runtime_error{what + ": " + result.message()};
 }
 
 using Bytes = std::vector<std::byte>;
@@ -153,7 +153,7 @@ void load(Game& game, const std::string& file) {
 /// Hot reload is a load into a machine of the new chart. No hook runs, and timers carry on.
 void reload(Game& game) {
     stance::FSM<Boss> patched{make_chart(Version::patched)};
-    expect_loaded(patched.load(game.fsm.save()), "the fight into the patched chart");
+    expect_loaded(patched.load(game.fsm.save()), "reload");
     game.fsm = patched;
 }
 

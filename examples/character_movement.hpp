@@ -81,30 +81,30 @@ inline stance::Chart<Attributes> make_character_chart() {
     const auto held = [](const Attributes& a) { return a.direction_held; };
     const auto is_rested = [id = rested.id()](const stance::Control& control) { return control.is_in(id); };
 
-    idle.to(moving).on(Message::move).named("move");
-    for (auto state : {moving, sprinting}) state.to(idle).on(Message::stop).named("stop");
-    for (auto state : {idle, moving}) state.to(sprinting).on(Message::sprint).when(is_rested).named("sprint");
-    sprinting.to(moving).on(Message::stop_sprinting).when(held).named("stop_sprinting, direction held");
-    sprinting.to(idle).on(Message::stop_sprinting).named("stop_sprinting");
+    idle.to(moving).on(Message::move);
+    for (auto state : {moving, sprinting}) state.to(idle).on(Message::stop);
+    for (auto state : {idle, moving}) state.to(sprinting).on(Message::sprint).when(is_rested);
+    sprinting.to(moving).on(Message::stop_sprinting).when(held).named("direction held");
+    sprinting.to(idle).on(Message::stop_sprinting);
 
-    idle.to(crouched).on(Message::crouch).named("crouch");
-    moving.to(sneaking).on(Message::crouch).named("crouch");
-    crouched.to(idle).on(Message::crouch).named("crouch");
-    sneaking.to(moving).on(Message::crouch).named("crouch");
-    crouched.to(sneaking).on(Message::move).named("move");
-    sneaking.to(crouched).on(Message::stop).named("stop");
+    idle.to(crouched).on(Message::crouch);
+    moving.to(sneaking).on(Message::crouch);
+    crouched.to(idle).on(Message::crouch);
+    sneaking.to(moving).on(Message::crouch);
+    crouched.to(sneaking).on(Message::move);
+    sneaking.to(crouched).on(Message::stop);
 
     // A parent's transition serves all of its children. react() acts without leaving the state.
-    for (auto state : {standing, crouching}) state.to(jumping).on(Message::jump).named("jump");
-    jumping.react().on(Message::move).then(steer).named("move");
-    jumping.react().on(Message::stop).then(steer).named("stop");
-    jumping.to(moving).on(Message::done_jumping).when(held).named("done_jumping, direction held");
-    jumping.to(idle).on(Message::done_jumping).named("done_jumping");
+    for (auto state : {standing, crouching}) state.to(jumping).on(Message::jump);
+    jumping.react().on(Message::move).then(steer);
+    jumping.react().on(Message::stop).then(steer);
+    jumping.to(moving).on(Message::done_jumping).when(held).named("direction held");
+    jumping.to(idle).on(Message::done_jumping);
 
     // One event moves both regions, in one step.
-    sprinting.to(moving).on(Message::exhausted).named("exhausted");
-    rested.to(fatigued).on(Message::exhausted).named("exhausted");
-    fatigued.to(rested).on(Message::recovered).named("recovered");
+    sprinting.to(moving).on(Message::exhausted);
+    rested.to(fatigued).on(Message::exhausted);
+    fatigued.to(rested).on(Message::recovered);
     return b.build();
 }
 

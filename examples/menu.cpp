@@ -41,25 +41,25 @@ stance::Chart<Menu> make_chart() {
     // As a target, a deep history resumes the very screen that was left, however far down it is.
     auto last_screen = screens.deep_history();
     auto last_submenu = options.deep_history();
-    for (auto screen : {title, paused}) screen.to(last_submenu).on(Button::options).named("options");
-    options.to(last_screen).on(Button::close).named("close");
+    for (auto screen : {title, paused}) screen.to(last_submenu).on(Button::options);
+    options.to(last_screen).on(Button::close);
 
     // A child's transition beats its parent's, so `back` climbs one level at a time.
-    advanced.to(basic).on(Button::back).named("back");
-    for (auto submenu : {video, audio, controls}) submenu.to(index).on(Button::back).named("back");
-    options.to(last_screen).on(Button::back).named("back");
+    advanced.to(basic).on(Button::back);
+    for (auto submenu : {video, audio, controls}) submenu.to(index).on(Button::back);
+    options.to(last_screen).on(Button::back);
 
     // Plain entry starts afresh: Video always opens on Basic.
-    index.to(video).on(Button::video).named("video");
-    index.to(audio).on(Button::audio).named("audio");
-    index.to(controls).on(Button::controls).named("controls");
-    basic.to(advanced).on(Button::advanced).named("advanced");
+    index.to(video).on(Button::video);
+    index.to(audio).on(Button::audio);
+    index.to(controls).on(Button::controls);
+    basic.to(advanced).on(Button::advanced);
 
-    title.to(game).on(Button::play).then([](Menu& menu) { menu.time_played = 0; }).named("play");
-    playing.to(paused).on(Button::pause).named("pause");
-    paused.to(playing).on(Button::play).named("play");
-    paused.to(title).on(Button::quit).named("quit");
-    title.to(closed).on(Button::quit).named("quit");
+    title.to(game).on(Button::play).then([](Menu& menu) { menu.time_played = 0; });
+    playing.to(paused).on(Button::pause);
+    paused.to(playing).on(Button::play);
+    paused.to(title).on(Button::quit);
+    title.to(closed).on(Button::quit);
     return b.build();
 }
 

@@ -174,3 +174,13 @@ TEST_CASE("listening traps spring as polling ones do, for one condition each") {
     CHECK(outcome.lines("Listening") == Lines{"[  5.03s] Listening: 20 traps, 20 sprung, 20 conditions evaluated"});
     CHECK(outcome.lines("Polling") == Lines{"[  5.03s] Polling:   20 traps, 20 sprung, 3327 conditions evaluated"});
 }
+
+#ifdef STANCE_HAS_ECS_EXAMPLE
+TEST_CASE("a machine that is a component keeps its state and timer while entities come and go") {
+    // Plant 1 dies first, so the registry moves the machine of plant 2, then a seed, into its place.
+    const Outcome outcome = play("ecs sow wait 1.5 sow frost wait 0.5 count sow wait 6 count");
+    CHECK(outcome.lines("Plant 2 sprouts") == Lines{"[  2.50s] Plant 2 sprouts"});
+    CHECK(outcome.lines("flowers").size() == 2);
+    CHECK(outcome.lines("Plants") == Lines{"[  2.00s] Plants: 1", "[  8.00s] Plants: 0"});
+}
+#endif
