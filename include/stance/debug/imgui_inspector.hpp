@@ -32,9 +32,16 @@ struct InspectorOptions {
 
 namespace detail::inspector {
 
-inline ImVec4 lit_colour() noexcept { return {0.99F, 0.83F, 0.30F, 1.0F}; }
-inline ImVec4 dim_colour() noexcept { return ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled); }
 inline ImVec4 plain_colour() noexcept { return ImGui::GetStyleColorVec4(ImGuiCol_Text); }
+inline ImVec4 dim_colour() noexcept {
+    const ImVec4 text = plain_colour();
+    return {text.x, text.y, text.z, text.w * 0.7F};
+}
+
+/// Amber: bright under a dark theme, whose text is light, and deep under a light one.
+inline ImVec4 lit_colour() noexcept {
+    return plain_colour().y > 0.5F ? ImVec4{0.99F, 0.83F, 0.30F, 1.0F} : ImVec4{0.62F, 0.27F, 0.02F, 1.0F};
+}
 
 /// Names never reach ImGui as a format or a label, where `%` and `##` would mean something.
 inline void show(std::string_view text, const ImVec4& colour) {
@@ -64,7 +71,7 @@ inline bool draw_state(const Machine& machine, StateIndex state, StateIndex& cli
     ImGui::PopID();
     if (ImGui::IsItemClicked() && !ImGui::IsItemToggledOpen()) clicked = state;
 
-    ImGui::SameLine(0, 0);
+    ImGui::SameLine();
     const char* const kind = node.kind == Kind::parallel ? " (parallel)" : node.kind == Kind::final ? " (final)" : "";
     const std::string time = active ? concat({"  ", fixed_seconds(machine.elapsed(state)), " s"}) : std::string{};
     show(concat({name_of(*machine.chart, state), kind, time}), active ? lit_colour() : plain_colour());
