@@ -11,8 +11,6 @@ using stance::Control;
 using Hook = Site::Hook;
 using Verb = Call::Verb;
 
-struct Failure {};
-
 int value_of(float dt) { return beats(dt); }
 int value_of(Signal signal) { return static_cast<int>(signal); }
 int value_of(const Hit& hit) { return hit.damage; }

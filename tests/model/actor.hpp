@@ -23,6 +23,9 @@ struct Note {
     std::string text;
 };
 
+/// What an action throws.
+struct Failure {};
+
 /// Calls `deliver` with the typed event that `event` stands for.
 template <class Deliver>
 auto with_typed(Event event, Deliver deliver) {

@@ -1,5 +1,6 @@
 #include "model/agent.hpp"
 
+#include <algorithm>
 #include <array>
 #include <sstream>
 
@@ -21,6 +22,20 @@ std::uint64_t mix_all(std::uint64_t hash, Values... values) {
 std::string describe(Event event) { return event_names[static_cast<Index>(event.type)] + std::to_string(event.value); }
 
 }  // namespace
+
+bool is_legal(const Sketch& sketch, const Outcome& outcome) {
+    const auto active = [&](Index state) {
+        return state == root ? outcome.running : (outcome.active & bit(state)) != 0;
+    };
+    for (Index state = 0; state < sketch.states.size(); ++state) {
+        if (!active(state)) continue;
+        const Indices& children = sketch.states[state].children;
+        const auto count = static_cast<Index>(std::count_if(children.begin(), children.end(), active));
+        if (count != (sketch.is_compound(state) ? 1 : children.size())) return false;
+        if (sketch.is_history(state) || !active(sketch.states[state].parent)) return false;
+    }
+    return true;
+}
 
 void Agent::begin_call() {
     trace_.clear();

@@ -78,6 +78,9 @@ struct Outcome {
     bool operator==(const Outcome&) const = default;
 };
 
+/// Whether each active state has an active parent, and all of its regions or else exactly one child active.
+bool is_legal(const Sketch& sketch, const Outcome& outcome);
+
 /// How an agent's actions behave.
 struct Habits {
     int request_percent = 0;

@@ -1,5 +1,6 @@
-#include <algorithm>
 #include <set>
+
+#include <stance/debug/observer.hpp>
 
 #include "model/actor.hpp"
 #include "model/script.hpp"
@@ -8,20 +9,22 @@
 namespace model {
 namespace {
 
-/// Whether each active state has an active parent, and all of its regions or else exactly one child active.
-bool is_legal(const Sketch& sketch, const Outcome& outcome) {
-    const auto active = [&](Index state) {
-        return state == root ? outcome.running : (outcome.active & bit(state)) != 0;
-    };
-    for (Index state = 0; state < sketch.states.size(); ++state) {
-        if (!active(state)) continue;
-        const Indices& children = sketch.states[state].children;
-        const auto count = static_cast<Index>(std::count_if(children.begin(), children.end(), active));
-        if (count != (sketch.is_compound(state) ? 1 : children.size())) return false;
-        if (sketch.is_history(state) || !active(sketch.states[state].parent)) return false;
+/// Follows the active states through what it is shown, hooks or no hooks.
+struct Follower : stance::Observer {
+    explicit Follower(const BuiltChart& chart) : built{chart} {}
+
+    void see(const stance::Observation& observation) override {
+        using What = stance::Observation::Kind;
+        if (observation.kind() != What::entered && observation.kind() != What::exited) return;
+        const StateSet state = bit(index_of(built.states, observation.state()));
+        paired = paired && ((active & state) != 0) == (observation.kind() == What::exited);
+        active ^= state;
     }
-    return true;
-}
+
+    const BuiltChart& built;
+    StateSet active = 0;
+    bool paired = true;
+};
 
 /// Whether the enters and exits of each state that has both alternate, from the states `before` to those after.
 bool pairs_up(const Sketch& sketch, StateSet before, const Outcome& outcome) {
@@ -62,6 +65,23 @@ TEST_CASE("The engine and a naive interpreter give the same traces on random cha
         steps += script.steps;
     }
     CHECK(exercised.size() == 3 * 8);  // in each shape of chart, every hook but the guards, which leave no trace
+}
+
+TEST_CASE("Observing a machine changes no trace, and shows every entry and exit once") {
+    long steps = 0;
+    for (std::uint64_t seed = first_seed(); steps < step_budget() / 5; ++seed) {
+        INFO("seed " << seed);
+        const Script script{seed};
+        const BuiltChart built{script.scenario.sketch};
+        Follower follower{built};
+        Actor actor{built, script.agent()};
+        stance::observe(actor.fsm, follower);
+        for (Index call = 0; call < script.calls.size(); ++call) {
+            script.expect(call, actor.apply(script.calls[call]));
+            REQUIRE((follower.paired && follower.active == script.outcomes[call].active));
+        }
+        steps += script.steps;
+    }
 }
 
 }  // namespace model

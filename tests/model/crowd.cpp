@@ -2,6 +2,7 @@
 #include <vector>
 
 #include <stance/crowd.hpp>
+#include <stance/debug/observer.hpp>
 
 #include "model/actor.hpp"
 #include "model/script.hpp"
@@ -22,6 +23,10 @@ struct Member {
 
     const stance::Crowd<Actor>& crowd;
     Index agent;
+};
+
+struct Bystander : stance::Observer {
+    void see(const stance::Observation&) override {}
 };
 
 /// A crowd on a random chart, and for each agent a twin with an FSM. The twins are driven first.
@@ -100,6 +105,7 @@ private:
         lead(agent, {.verb = Verb::start});
         expect(crowd_.add(std::span{actors_}) == agent, "add() gave the wrong index");
         compare(agent);
+        if (seed_ % 5 == 0 && agent < 8 && random_.percent(50)) stance::observe(crowd_, agent, bystander_);
     }
 
     void remove(Index agent) {
@@ -180,6 +186,7 @@ private:
     Scenario scenario_;
     Random random_;
     BuiltChart built_{scenario_.sketch};
+    Bystander bystander_;
     stance::Crowd<Actor> crowd_{built_.chart};
     std::vector<Actor> actors_;
     std::vector<Actor> twins_;
@@ -199,6 +206,27 @@ int play_crowds(Index size, int rounds) {
     return played;
 }
 
+/// Updates or broadcasts. @return what each agent did, and last whether a callback threw.
+std::vector<Outcome> sweep(const BuiltChart& built, stance::Crowd<Actor>& crowd, std::vector<Actor>& actors,
+                           const Call& call) {
+    std::vector<Outcome> outcomes(actors.size() + 1);
+    for (Actor& actor : actors) actor.agent.begin_call();
+    try {
+        if (call.verb == Verb::update) {
+            crowd.update(actors, seconds(call.beats));
+        } else {
+            with_typed(call.event, [&](const auto& event) { crowd.broadcast(actors, event); });
+        }
+    } catch (const Failure&) {
+        outcomes.back().threw = true;
+    } catch (const stance::Error&) {
+        outcomes.back().threw = true;  // a cycle of steps
+    }
+    for (Index agent = 0; agent < actors.size(); ++agent)
+        outcomes[agent] = built.observe(actors[agent], Member{crowd, agent});
+    return outcomes;
+}
+
 }  // namespace
 
 TEST_CASE("Every agent of a small crowd has the trace of its own FSM, on random charts") {
@@ -207,6 +235,39 @@ TEST_CASE("Every agent of a small crowd has the trace of its own FSM, on random 
 
 TEST_CASE("Every agent of a crowd of several blocks has the trace of its own FSM, on random charts") {
     CHECK(play_crowds(2'044, 15) > 0);  // adds and removes take it to and fro across the end of a block
+}
+
+// A load files every agent afresh, so a crowd that had lost track of one would differ from its reloaded copy.
+TEST_CASE("A crowd whose callbacks throw keeps every agent legal, and carries on as its reloaded copy does") {
+    int throws = 0;
+    for (std::uint64_t seed = first_seed(); throws < step_budget() / 100; ++seed) {
+        INFO("seed " << seed);
+        const Scenario scenario = random_scenario(seed);
+        const BuiltChart built{scenario.sketch};
+        Random random{~seed};
+        stance::Crowd<Actor> crowd{built.chart};
+        std::vector<Actor> actors;
+        while (actors.size() < 6) {
+            actors.emplace_back(built, Agent{scenario.sketch, {.request_percent = 5, .throws = true}, random.next()});
+            try {
+                crowd.add(std::span{actors});
+            } catch (...) {
+                REQUIRE(crowd.size() == actors.size());
+            }
+        }
+        for (int round = 0; round < 20; ++round) {
+            stance::Crowd<Actor> copy{built.chart};
+            REQUIRE(static_cast<bool>(copy.load(crowd.save())));
+            std::vector<Actor> copied_actors = actors;
+            const Call call =
+                random.percent(75) ? random_update(random) : Call{.verb = Verb::send, .event = random_event(random)};
+            const std::vector<Outcome> outcomes = sweep(built, crowd, actors, call);
+            if (outcomes != sweep(built, copy, copied_actors, call))
+                FAIL("round " << round << " of\n" << describe(scenario.sketch));
+            for (const Outcome& outcome : outcomes) REQUIRE(is_legal(scenario.sketch, outcome));
+            throws += outcomes.back().threw ? 1 : 0;
+        }
+    }
 }
 
 }  // namespace model

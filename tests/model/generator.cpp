@@ -100,7 +100,7 @@ private:
 
     void add_transitions(Index state) {
         if (state != root && sketch_.states[state].kind != Kind::final_state) {
-            for (int left = random_.between(0, 4); left > 0; --left) add_transition(state, false);
+            for (int left = random_.between(0, most_transitions_); left > 0; --left) add_transition(state, false);
         }
         while (!sketch_.states[state].children.empty() && random_.percent(any_odds_)) add_transition(state, true);
     }
@@ -172,6 +172,7 @@ private:
     int any_odds_ = sometimes(50);
     int immediate_odds_ = sometimes(12);
     int computed_odds_ = sometimes(40);
+    int most_transitions_ = random_.percent(4) ? 40 : 4;  // so many that the engine makes no table of them
     int timer_odds_ = random_.pick(std::array{0, 15, 35});
 };
 
