@@ -1,7 +1,6 @@
 // Cuts a problem down before it is searched, in time linear in the size of the domain.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -28,12 +27,12 @@ public:
         }
         trace_backward(domain, goal);
         encode(domain, goal, task);
-        appraise_goal(task);
         return std::nullopt;
     }
 
 private:
     static constexpr std::uint32_t no_bit = ~std::uint32_t{0};
+    static constexpr Literal no_literal = ~Literal{0};
 
     struct LiteralNotes {
         std::uint32_t bit = no_bit;
@@ -49,6 +48,7 @@ private:
     struct ActionNotes {
         double cost = 0;
         std::uint32_t unmet = 0;  // preconditions not yet reached
+        Literal last_met = no_literal;
         bool usable = false;
         bool kept = false;
     };
@@ -86,6 +86,7 @@ private:
         }
         for (std::size_t next = 0; next < queued; ++next) {
             for (const std::uint32_t action : domain.uses_[queue[next]].consumers) {
+                actions_[action].last_met = queue[next];
                 if (--actions_[action].unmet == 0) reach(action);
             }
         }
@@ -159,12 +160,15 @@ private:
             include(task.goal.data(), condition);
             contradictory = contradictory || literals_[(!condition).index()].bit != no_bit;
         }
-        task.worth.assign(bits, goap::ruled_out);
+        task.goal_bits = bits;
         for (std::size_t at = 0; at < wanted_count_; ++at) number(queue_[at]);
 
         task.moves.clear();
         for (std::size_t action = 0; action < actions_.size() && !contradictory; ++action) {
-            if (actions_[action].kept) task.moves.push_back({actions_[action].cost, domain.action_at(action)});
+            const ActionNotes& notes = actions_[action];
+            if (!notes.kept) continue;
+            const std::uint32_t key = notes.last_met == no_literal ? Task::no_key : literals_[notes.last_met].bit;
+            task.moves.push_back({notes.cost, domain.action_at(action), key});
         }
         task.masks.assign(task.moves.size() * Task::masks_per_move * task.width, 0);
         for (std::size_t move = 0; move < task.moves.size(); ++move) {
@@ -173,25 +177,6 @@ private:
             for (const goap::Condition effect : rule.causes) {
                 include(task.mask(move, Task::gives), effect);
                 include(task.mask(move, Task::takes), !effect);
-            }
-        }
-    }
-
-    /// Shares each move's cost among the goal conditions that it gives; a condition is worth its smallest share. So no
-    /// move lowers the estimate by more than it costs. A condition that no move gives stays `ruled_out`.
-    static void appraise_goal(Task& task) {
-        const std::size_t words = words_for(task.worth.size());
-        for (std::size_t move = 0; move < task.moves.size(); ++move) {
-            const Word* const gives = task.mask(move, Task::gives);
-            int count = 0;
-            for (std::size_t at = 0; at < words; ++at) {
-                for (Word given = gives[at] & task.goal[at]; given != 0; given &= given - 1) ++count;
-            }
-            for (std::size_t at = 0; at < words; ++at) {
-                for (Word given = gives[at] & task.goal[at]; given != 0; given &= given - 1) {
-                    double& worth = task.worth[at * word_bits + static_cast<std::size_t>(std::countr_zero(given))];
-                    if (const double share = task.moves[move].cost / count; share < worth) worth = share;
-                }
             }
         }
     }

@@ -1,7 +1,6 @@
 // A* over a task's bit sets. The estimate is consistent, so a node is expanded at most once.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -9,6 +8,7 @@
 
 #include <stance/detail/hash.hpp>
 #include <stance/goap/detail/buffers.hpp>
+#include <stance/goap/detail/estimator.hpp>
 #include <stance/goap/detail/frontier.hpp>
 #include <stance/goap/detail/task.hpp>
 #include <stance/goap/plan.hpp>
@@ -25,6 +25,7 @@ public:
         count_ = 0;
         slot_bits_ = 0;
         frontier_.clear();
+        estimator_.prepare(task_);
         at_least(ready_, task_.moves.size() + 1);
         make_room<any_width>(1);
 
@@ -109,7 +110,7 @@ private:
             const double spent = spent_before + task_.moves[move].cost;
             std::uint32_t& node = slot_for<Width>(successor);
             if (node != no_node && (nodes_[node].spent <= spent || nodes_[node].expanded)) continue;
-            const std::optional<double> to_come = estimate<Width>(successor);
+            const std::optional<double> to_come = estimator_.estimate(task_, successor, words);
             if (!to_come) continue;
             if (node == no_node) {
                 if (count_ >= max_nodes_) return false;
@@ -147,20 +148,6 @@ private:
         Word unmet = 0;
         for (std::size_t at = 0; at < width<Width>(); ++at) unmet |= task_.goal[at] & ~state[at];
         return unmet == 0;
-    }
-
-    /// A lower bound on the cost from `state` to the goal, or nothing if part of the goal is lost for good.
-    template <std::size_t Width>
-    [[nodiscard]] std::optional<double> estimate(const Word* state) const noexcept {
-        double sum = 0;
-        for (std::size_t at = 0; at < width<Width>(); ++at) {
-            for (Word unmet = task_.goal[at] & ~state[at]; unmet != 0; unmet &= unmet - 1) {
-                const double worth = task_.worth[at * word_bits + static_cast<std::size_t>(std::countr_zero(unmet))];
-                if (worth >= goap::ruled_out) return std::nullopt;
-                sum += worth;
-            }
-        }
-        return sum;
     }
 
     /// The slot that holds `state`'s node, or the empty one where it belongs.
@@ -203,6 +190,7 @@ private:
     }
 
     Task task_;
+    Estimator estimator_;
     Frontier frontier_;
     std::vector<Node> nodes_;           // the first `count_`; node 0 is the start
     std::vector<Word> states_;          // each node's state

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include <stance/goap/detail/buffers.hpp>
@@ -13,9 +14,13 @@ namespace stance::detail::planning {
 /// A state has one bit for each condition that is needed and can change, so `fact` and `!fact` are separate bits and
 /// more bits are never worse. The goal's conditions come first.
 struct Task {
+    static constexpr std::uint32_t no_key = ~std::uint32_t{0};
+
     struct Move {
         double cost;
         goap::ActionId action;
+        /// The bit of the precondition that is furthest from the start, or `no_key` if all hold there.
+        std::uint32_t key;
     };
 
     /// The bit sets that each move has, in this order.
@@ -26,9 +31,11 @@ struct Task {
     std::vector<Word> masks;
     std::vector<Word> start;
     std::vector<Word> goal;
-    /// For each of the goal's bits, a share of the cost of setting it. The sum over unmet bits never overestimates.
-    std::vector<double> worth;
+    std::size_t goal_bits = 0;
 
+    [[nodiscard]] const Word* mask(std::size_t move, Mask which) const noexcept {
+        return masks.data() + (move * masks_per_move + which) * width;
+    }
     [[nodiscard]] Word* mask(std::size_t move, Mask which) noexcept {
         return masks.data() + (move * masks_per_move + which) * width;
     }
