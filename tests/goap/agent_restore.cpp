@@ -1,12 +1,14 @@
 // Rollback and saves.
 #include <cstddef>
 #include <fstream>
+#include <iterator>
 #include <new>
 #include <random>
 #include <string>
 #include <vector>
 
 #include <stance/goap.hpp>
+#include <stance/stance.hpp>
 
 #include "goap/camp.hpp"
 #include "support/allocations.hpp"
@@ -65,6 +67,25 @@ TEST_CASE_METHOD(Camp, "Assigning an agent restores it exactly, and allocates no
     }
 }
 
+TEST_CASE_METHOD(Camp, "An assignment in which an action object fails to copy changes nothing") {
+    struct Route : goap::Action<Worker> {
+        std::vector<int> stops{1, 2, 3};
+    };
+    b.action(eat, Route{});
+    start();
+    const goap::Agent<Worker> snapshot = agent;
+    run(4);
+    const std::vector<std::byte> before = agent.save();
+    CHECK(mentions(support::error_of([&] {
+                       const support::FailingAllocation failure{0};
+                       agent = snapshot;
+                   }),
+                   "alloc"));
+    CHECK(agent.save() == before);
+    agent = snapshot;
+    CHECK(agent.get<Chop>(chop)->swings == 0);
+}
+
 TEST_CASE("A plan with far more steps than there are actions is kept whole through a copy") {
     goap::Domain domain;
     goap::Goal all_set;
@@ -116,6 +137,20 @@ TEST_CASE_METHOD(BusyCamp, "A stopped agent loads as stopped, and an agent can b
     CHECK(other.run(3).empty());
     CHECK(other.agent.phase() == goap::Phase::stopped);
     CHECK(other.agent.world().meets({other.axe, !other.wood}));
+}
+
+TEST_CASE_METHOD(Camp, "An agent that is a state is copied and saved with its machine") {
+    stance::Builder<Worker> outer;
+    outer.state("Calm", goap::AgentState{b.build()});
+    stance::FSM<Worker> fsm{outer.build()};
+    stance::FSM<Worker> other = fsm;
+    worker.axe = true;
+    fsm.start(worker);
+    fsm.update(worker, 1);
+    SECTION("copied") { other = fsm; }
+    SECTION("saved") { REQUIRE(other.load(fsm.save())); }
+    for (int frame = 0; frame < 5; ++frame) other.update(worker, 1);
+    CHECK(worker.log == "Work: Chop, swing, swing, swing");
 }
 
 TEST_CASE_METHOD(BusyCamp, "The version 1 fixture loads") {

@@ -193,14 +193,14 @@ TEST_CASE_METHOD(Woods, "A large budget reserves nothing") {
 }
 
 TEST_CASE("A planner and a plan that are reused allocate nothing") {
-    Lamps large{9};
-    Woods small;
+    Lamps lamps{9};
+    Woods woods;
     goap::Planner planner;
     goap::Plan plan;
     const auto both = [&] {
-        planner.plan_into(plan, large.domain, large.world, large.goal);
-        planner.plan_into(plan, small.domain, small.world, small.goal,
-                          {.cost = [&](goap::ActionId id, double usual) { return id == small.chop ? 1 : usual; }});
+        planner.plan_into(plan, lamps.domain, lamps.world, lamps.goal);
+        planner.plan_into(plan, woods.domain, woods.world, woods.goal,
+                          {.cost = [&](goap::ActionId id, double usual) { return id == woods.chop ? 1 : usual; }});
     };
     CHECK(support::allocations_in(both) > 0);
     CHECK(support::allocations_in(both) == 0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -26,18 +27,23 @@ public:
     explicit Agent(const Role<C>& role) : inside_{role ? Data{role.data_} : Data{}} {}
     Agent(const Agent& other) : inside_{other.inside_} {}
     Agent(Agent&&) noexcept = default;
-    Agent& operator=(Agent&&) noexcept = default;
     ~Agent() = default;
 
     /// Between agents of one role it allocates nothing, unless their action objects do, or the plan is longer than
-    /// the domain has actions.
+    /// the domain has actions. If it throws, nothing has changed.
     Agent& operator=(const Agent& other) {
-        if (inside_.role == other.inside_.role && inside_.mind.steps.room() >= other.inside_.mind.steps.room()) {
-            inside_ = other.inside_;
+        if (this == &other) return *this;
+        require_rest("an agent was assigned to");
+        if (inside_.has_room_for(other.inside_)) {
+            inside_.overwrite(other.inside_);
         } else {
-            require_rest("an agent was assigned to");
             replace(Data{other.inside_});
         }
+        return *this;
+    }
+
+    Agent& operator=(Agent&& other) noexcept {
+        if (this != &other) inside_ = std::move(other.inside_);
         return *this;
     }
 
@@ -85,7 +91,8 @@ public:
     /// What is left of the plan, the action under way included. It lasts until the agent next changes.
     [[nodiscard]] std::span<const ActionId> steps() const noexcept { return inside_.mind.steps.left(); }
 
-    /// This agent's own object for an action; null unless it has one of exactly that type.
+    /// This agent's own object for an action; null unless it has one of exactly that type. The pointer lasts until
+    /// the agent is assigned to, loaded or destroyed.
     template <std::derived_from<Action<C>> T>
     [[nodiscard]] T* get(ActionId id) noexcept {
         return find_object<T>(id);

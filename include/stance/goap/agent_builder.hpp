@@ -144,9 +144,9 @@ private:
 template <class C>
 class AgentBuilder {
 public:
-    /// Takes the domain as it is now, so finish that first. Its facts and ids stay good.
-    explicit AgentBuilder(Domain domain) {
-        role_.domain = std::move(domain);
+    /// Copies the domain as it is now, so finish that first. Its facts and ids stay good.
+    explicit AgentBuilder(const Domain& domain) {
+        role_.domain = domain;
         role_.actions.resize(role_.domain.action_count());
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -30,6 +31,18 @@ struct AgentData {
           role{shared},
           mind{shared->domain, shared->goals.size()},
           objects{shared->prototypes} {}
+
+    [[nodiscard]] bool has_room_for(const AgentData& other) const noexcept {
+        return role == other.role && mind.steps.room() >= other.mind.steps.room();
+    }
+
+    /// Assigns in place, given room. Only the copying of objects can fail, so that goes first.
+    void overwrite(const AgentData& other) {
+        for (std::size_t at = 0; at < objects.size(); ++at) objects[at].stage(other.objects[at]);
+        machine = other.machine;
+        mind = other.mind;
+        for (OwnedAction<C>& object : objects) object.commit();
+    }
 
     [[nodiscard]] goap::Phase phase() const noexcept {
         if (!machine.running()) return goap::Phase::stopped;

@@ -153,8 +153,8 @@ void read_agent(Archive& archive, AgentData<C>& agent) {
 
     // Costs are left out of this test, since an agent may give a price to what its domain rules out.
     goap::World end = mind.expected = mind.world;
-    const auto free = [](goap::ActionId, double) { return 0.0; };
-    if (mind.goal && !replay(domain, steps, end, role.goals[*mind.goal].conditions, free)) mind.must_search = true;
+    const auto no_cost = [](goap::ActionId, double) { return 0.0; };
+    if (mind.goal && !replay(domain, steps, end, role.goals[*mind.goal].conditions, no_cost)) mind.must_search = true;
     restore_phase(agent, phase);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <type_traits>
+#include <optional>
 #include <utility>
 
 #include <stance/detail/type_id.hpp>
@@ -9,7 +9,8 @@
 
 namespace stance::detail::planning {
 
-/// An `Action` subclass held by value. Assigning one of the same type reuses the object, if it can be assigned.
+/// An `Action` subclass held by value, with room for a second. It is overwritten in two steps, so that an agent can
+/// copy all its objects, or none if one throws, and allocate nothing of its own.
 template <class C>
 class OwnedAction {
 public:
@@ -17,19 +18,21 @@ public:
     OwnedAction(std::in_place_t, T object) : box_{std::make_unique<Typed<T>>(std::move(object))} {}
     OwnedAction(const OwnedAction& other) : box_{other.box_->clone()} {}
     OwnedAction(OwnedAction&&) noexcept = default;
-    OwnedAction& operator=(const OwnedAction& other) {
-        if (box_->type() != other.box_->type() || !box_->assign(*other.box_)) box_ = other.box_->clone();
-        return *this;
-    }
+    OwnedAction& operator=(const OwnedAction& other) { return *this = OwnedAction{other}; }
     OwnedAction& operator=(OwnedAction&&) noexcept = default;
     ~OwnedAction() = default;
+
+    /// Copies an object of the same type into the spare room.
+    void stage(const OwnedAction& other) { box_->stage(*other.box_); }
+    /// Makes the staged copy the object.
+    void commit() noexcept { box_->commit(); }
 
     [[nodiscard]] goap::Action<C>& get() const noexcept { return box_->action(); }
 
     /// Null unless the object is exactly a `T`.
     template <class T>
     [[nodiscard]] T* as() const noexcept {
-        return box_->type() == type_id<T>() ? &static_cast<Typed<T>&>(*box_).object : nullptr;
+        return box_->type() == type_id<T>() ? &static_cast<T&>(get()) : nullptr;
     }
 
 private:
@@ -38,23 +41,26 @@ private:
         virtual goap::Action<C>& action() noexcept = 0;
         [[nodiscard]] virtual TypeId type() const noexcept = 0;
         [[nodiscard]] virtual std::unique_ptr<Box> clone() const = 0;
-        virtual bool assign(const Box& same_type) = 0;
+        virtual void stage(const Box& other) = 0;
+        virtual void commit() noexcept = 0;
     };
 
     template <class T>
     struct Typed final : Box {
-        explicit Typed(T from) : object(std::move(from)) {}
+        explicit Typed(T object) { rooms[0].emplace(std::move(object)); }
 
-        goap::Action<C>& action() noexcept override { return object; }
+        goap::Action<C>& action() noexcept override { return *rooms[live]; }
         [[nodiscard]] TypeId type() const noexcept override { return type_id<T>(); }
-        [[nodiscard]] std::unique_ptr<Box> clone() const override { return std::make_unique<Typed>(object); }
+        [[nodiscard]] std::unique_ptr<Box> clone() const override { return std::make_unique<Typed>(*rooms[live]); }
 
-        bool assign([[maybe_unused]] const Box& same_type) override {
-            if constexpr (std::is_copy_assignable_v<T>) object = static_cast<const Typed&>(same_type).object;
-            return std::is_copy_assignable_v<T>;
+        void stage(const Box& other) override {
+            const auto& from = static_cast<const Typed&>(other);
+            rooms[1 - live].emplace(*from.rooms[from.live]);
         }
+        void commit() noexcept override { rooms[std::exchange(live, 1 - live)].reset(); }
 
-        T object;
+        std::optional<T> rooms[2];
+        int live = 0;
     };
 
     std::unique_ptr<Box> box_;
