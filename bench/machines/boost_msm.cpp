@@ -1,0 +1,143 @@
+// Boost.MSM's backmp11 back end, set up for speed: no event queue, functor rows, and the context carried by the event.
+#include <boost/mp11/list.hpp>
+#include <boost/msm/backmp11/state_machine.hpp>
+#include <boost/msm/front/functor_row.hpp>
+#include <boost/msm/front/state_machine_def.hpp>
+
+#include "machines/harness.hpp"
+
+namespace workload {
+namespace {
+
+namespace front = boost::msm::front;
+namespace back = boost::msm::backmp11;
+using boost::mp11::mp_list;
+using front::none;
+using front::Row;
+
+struct NoQueue : back::state_machine_config {
+    template <class T>
+    using event_container = back::no_event_container<T>;
+};
+
+template <class Derived>
+struct Quiet : front::state_machine_def<Derived> {
+    template <class Event, class Machine>
+    void no_transition(const Event&, Machine&, int) {}
+};
+
+/// A state whose entry calls a member of the context.
+template <auto action>
+struct Entering : front::state<> {
+    template <class Event, class Machine>
+    void on_entry([[maybe_unused]] const Event& event, Machine&) {
+        if constexpr (requires { event.context; }) (event.context.*action)();
+    }
+};
+
+/// A guard or an action that calls a member of the context.
+template <auto member>
+struct Call {
+    template <class Event, class Machine, class Source, class Target>
+    auto operator()(const Event& event, Machine&, Source&, Target&) const {
+        return (event.context.*member)();
+    }
+};
+
+template <Input>
+struct On {
+    Character& context;
+};
+
+struct CharacterTable : Quiet<CharacterTable> {
+    struct Idle : Entering<&Character::enter_idle> {};
+    struct Moving : Entering<&Character::enter_moving> {};
+    struct CrouchIdle : Entering<&Character::enter_crouch_idle> {};
+    struct CrouchMoving : Entering<&Character::enter_crouch_moving> {};
+    struct Jumping : Entering<&Character::enter_jumping> {};
+    struct Sprinting : Entering<&Character::enter_sprinting> {
+        template <class Event, class Machine>
+        void on_exit([[maybe_unused]] const Event& event, Machine&) {
+            if constexpr (requires { event.context; }) event.context.exit_sprinting();
+        }
+    };
+
+    using initial_state = Idle;
+    using transition_table =
+        mp_list<Row<Idle, On<Input::move>, Moving>, Row<Idle, On<Input::crouch>, CrouchIdle>,
+                Row<Idle, On<Input::jump>, Jumping>, Row<Moving, On<Input::stop>, Idle>,
+                Row<Moving, On<Input::sprint>, Sprinting, none, Call<&Character::has_energy>>,
+                Row<Moving, On<Input::crouch>, CrouchMoving>, Row<Moving, On<Input::jump>, Jumping>,
+                Row<Sprinting, On<Input::stop>, Idle>, Row<Sprinting, On<Input::stop_sprinting>, Moving>,
+                Row<Sprinting, On<Input::jump>, Jumping>, Row<CrouchIdle, On<Input::move>, CrouchMoving>,
+                Row<CrouchIdle, On<Input::crouch>, Idle>, Row<CrouchIdle, On<Input::jump>, Jumping>,
+                Row<CrouchMoving, On<Input::stop>, CrouchIdle>, Row<CrouchMoving, On<Input::crouch>, Moving>,
+                Row<CrouchMoving, On<Input::jump>, Jumping>, Row<Jumping, On<Input::land>, Idle>>;
+};
+
+struct MsmCharacter {
+    explicit MsmCharacter(Character&) { machine.start(); }
+
+    STANCE_INLINE void send(Character& c, Input input) {
+        switch (input) {
+        case Input::move: machine.process_event(On<Input::move>{c}); break;
+        case Input::stop: machine.process_event(On<Input::stop>{c}); break;
+        case Input::sprint: machine.process_event(On<Input::sprint>{c}); break;
+        case Input::stop_sprinting: machine.process_event(On<Input::stop_sprinting>{c}); break;
+        case Input::crouch: machine.process_event(On<Input::crouch>{c}); break;
+        case Input::jump: machine.process_event(On<Input::jump>{c}); break;
+        case Input::land: machine.process_event(On<Input::land>{c}); break;
+        }
+    }
+
+    back::state_machine<CharacterTable, NoQueue> machine;
+};
+
+struct Tick {
+    Enemy& context;
+    float dt;
+};
+
+struct EnemyTable : Quiet<EnemyTable> {
+    struct Search : front::state<> {};
+    struct Chase : front::state<> {};
+    struct Attack : Entering<&Enemy::engage> {};
+    struct Flee : front::state<> {};
+    struct Sleep : front::state<> {
+        template <class Event, class Machine>
+        void on_entry(const Event&, Machine&) {
+            slept = 0;
+        }
+        float slept = 0;
+    };
+    struct Rested {
+        template <class Machine, class Target>
+        bool operator()(const Tick& tick, Machine&, Sleep& sleep, Target&) const {
+            return (sleep.slept += tick.dt) >= sleep_seconds;
+        }
+    };
+
+    using initial_state = Search;
+    // Of the rows for one state, the last is tried first.
+    using transition_table =
+        mp_list<Row<Search, Tick, none, Call<&Enemy::search>>, Row<Search, Tick, Sleep, none, Call<&Enemy::tired>>,
+                Row<Search, Tick, Chase, none, Call<&Enemy::sees_player>>, Row<Chase, Tick, none, Call<&Enemy::chase>>,
+                Row<Chase, Tick, Attack, none, Call<&Enemy::in_range>>, Row<Attack, Tick, none, Call<&Enemy::attack>>,
+                Row<Attack, Tick, Search, Call<&Enemy::score>, Call<&Enemy::won>>,
+                Row<Attack, Tick, Flee, none, Call<&Enemy::hurt>>, Row<Flee, Tick, none, Call<&Enemy::flee>>,
+                Row<Flee, Tick, Sleep, none, Call<&Enemy::safe>>, Row<Sleep, Tick, Search, Call<&Enemy::wake>, Rested>>;
+};
+
+struct MsmEnemy {
+    explicit MsmEnemy(Enemy&) { machine.start(); }
+    STANCE_INLINE void update(Enemy& e, float dt) { machine.process_event(Tick{e, dt}); }
+
+    back::state_machine<EnemyTable, NoQueue> machine;
+};
+
+BENCHMARK_TEMPLATE(events, MsmCharacter, true)->Name("events/boost_msm");
+BENCHMARK(tick<MsmEnemy>)->Name("tick/boost_msm");
+BENCHMARK(crowd<OneByOne<MsmEnemy>>)->Name("crowd/boost_msm")->Arg(100'000);
+
+}  // namespace
+}  // namespace workload
