@@ -143,7 +143,9 @@ public:
     [[nodiscard]] std::vector<std::byte> save() const { return detail::save_crowd(inside_); }
 
     /// Replaces all the agents, so `size()` may change; or else, if even one does not fit, changes nothing.
-    LoadResult load(std::span<const std::byte> bytes) { return detail::load_crowd(inside_, bytes); }
+    LoadResult load(std::span<const std::byte> bytes, LoadOptions options = {}) {
+        return detail::load_crowd(inside_, bytes, options);
+    }
 
     [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.store.share()); }
 

@@ -121,10 +121,12 @@ public:
 
     /// Becomes the machine that was saved, perhaps from an older version of the chart, or else changes nothing. It
     /// runs no hook but `serialize`.
-    LoadResult load(std::span<const std::byte> bytes) { return detail::load_machine(inside_, bytes); }
+    LoadResult load(std::span<const std::byte> bytes, LoadOptions options = {}) {
+        return detail::load_machine(inside_, bytes, options);
+    }
 
     /// The hook that lets a machine be a member of something saved, such as another machine's state object.
-    void serialize(Archive& archive) { detail::transfer_machine(archive, inside_); }
+    void serialize(Archive& archive, LoadOptions options = {}) { detail::transfer_machine(archive, inside_, options); }
 
     [[nodiscard]] Chart<C> chart() const noexcept {
         return detail::Access::make<Chart<C>>(detail::ChartShare{detail::retain(inside_.chart)});

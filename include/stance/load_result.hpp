@@ -5,6 +5,13 @@
 
 namespace stance {
 
+/// For loading a machine or a crowd into a patched chart.
+struct LoadOptions {
+    /// Where an active leaf has gained children, or an active parallel state a region, take their initial states as
+    /// active too, though their `enter` has never run. Without this such a save is refused.
+    bool fill_new_states = false;
+};
+
 enum class LoadStatus {
     ok,
     empty,          ///< There were no bytes.

@@ -16,10 +16,14 @@ void expect(bool holds, const char* promise) {
     if (!holds) throw std::logic_error{promise};
 }
 
+/// Machines and crowds that are refused get a second chance, with new states filled in.
 template <class Subject, class... Types>
 bool load_checked(Subject& subject, std::span<const std::byte> bytes, const Types&... types) {
     const siege::Bytes before = subject.save(types...);
-    const stance::LoadResult result = subject.load(bytes, types...);
+    stance::LoadResult result = subject.load(bytes, types...);
+    if constexpr (requires { subject.load(bytes, stance::LoadOptions{}); }) {
+        if (!result) result = subject.load(bytes, {.fill_new_states = true});
+    }
     const siege::Bytes after = subject.save(types...);
     if (!result) {
         expect(!result.message().empty(), "a refusal has a message");

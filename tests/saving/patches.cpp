@@ -275,6 +275,41 @@ TEST_CASE("saved states that are not a legal set are refused by name") {
     CHECK(mentions(refusal_of(moved_out), "\"P/B\" cannot be active together with \"Out\""));
 }
 
+TEST_CASE("on request, new children and regions are filled with their initial states") {
+    const auto chart = [](Builder& b, bool patched) {
+        auto all = b.parallel("All");
+        if (patched) {
+            auto first = all.state("NewFirst");
+            first.state("Skipped");
+            first.initial(first.history().initial(first.state("Default")));
+        }
+        auto split = all.state("Split").on_enter([](int& entries) { ++entries; });
+        if (!patched) return;
+        split.state("Skipped");
+        auto both = split.parallel("Both");
+        both.state("Left").state("Inner").on_enter([](int& entries) { ++entries; });
+        auto right = both.state("Right");
+        right.state("Skipped");
+        split.initial(right.state("Deep"));
+        all.state("NewLast");
+    };
+    Machine old = started(chart);
+    old.update(0, 2);
+    Machine fsm = machine_of(chart, true);
+    CHECK(mentions(fsm.load(old.save()).message(), "or load with fill_new_states"));
+    REQUIRE(fsm.load(old.save(), {.fill_new_states = true}));
+    int entries = 0;
+    fsm.update(entries, 1);
+    CHECK(entries == 0);
+
+    std::string leaves;
+    for (const stance::StateId leaf : fsm.active()) leaves += fsm.chart().path(leaf) + " ";
+    CHECK(leaves == "All/NewFirst/Default All/Split/Both/Left/Inner All/Split/Both/Right/Deep All/NewLast ");
+    CHECK(time_in(fsm, "All") == 3);
+    CHECK(time_in(fsm, "All/Split") == 3);
+    CHECK(time_in(fsm, "All/Split/Both/Left/Inner") == 1);
+}
+
 TEST_CASE("history follows a patch as far as it can") {
     enum Patch { reordered, leaf_removed, leaf_split, region_added, made_shallow };
     for (const Patch patch : {reordered, leaf_removed, leaf_split, region_added, made_shallow}) {

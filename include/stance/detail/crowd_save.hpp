@@ -73,9 +73,9 @@ inline void read_crowd_agent(MachineReader& reader, ByteStream& stream, CrowdSto
     order.add(CrowdStore::seat_of(agent), rank);
 }
 
-inline void read_crowd(Archive& archive, CrowdStore& store) {
+inline void read_crowd(Archive& archive, CrowdStore& store, LoadOptions options) {
     ByteStream& stream = stream_of(archive);
-    MachineReader reader{*store.chart(), archive};
+    MachineReader reader{*store.chart(), archive, options};
     store.now = static_cast<Ticks>(stream.read_number(clock_limit - 1));
     const std::size_t size = stream.read_count();
     while (store.size() < size) {
@@ -96,10 +96,11 @@ STANCE_NOINLINE std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
         [&](const Error& error) { report(store.chart(), error); });
 }
 
-STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes) {
+STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
     if (!has_chart(crowd.store.chart(), "load()") || !crowd.is_at_rest("load()")) return misused_load();
     CrowdStore loaded{crowd.store.share()};
-    LoadResult result = read_save(bytes, SaveKind::crowd, [&](Archive& archive) { read_crowd(archive, loaded); });
+    LoadResult result =
+        read_save(bytes, SaveKind::crowd, [&](Archive& archive) { read_crowd(archive, loaded, options); });
     if (result) crowd.store = std::move(loaded);
     return result;
 }

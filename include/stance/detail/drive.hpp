@@ -116,6 +116,7 @@ STANCE_NOINLINE void resume_plan(Frame& frame, void* context, const Callback* li
 }
 
 STANCE_NOINLINE void drive_unplanned_update(Frame& frame, void* context) {
+    if (frame.machine.is(Machine::has_late_delays)) compute_late_delays(frame, context);
     Engine{frame, context}.update(Stage::immediate);
     schedule(frame.machine);
 }

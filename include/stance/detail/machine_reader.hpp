@@ -18,8 +18,13 @@ namespace stance::detail {
 class MachineReader {
 public:
     /// Reads what the machines have in common.
-    STANCE_COLD MachineReader(const ChartData& chart, Archive& archive)
-        : chart_{chart}, archive_{archive}, stream_{stream_of(archive)}, catalog_{chart, stream_}, legal_{chart} {
+    STANCE_COLD MachineReader(const ChartData& chart, Archive& archive, LoadOptions options)
+        : chart_{chart},
+          options_{options},
+          archive_{archive},
+          stream_{stream_of(archive)},
+          catalog_{chart, stream_},
+          legal_{chart} {
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) objects_.add(read_owner());
     }
 
@@ -80,33 +85,41 @@ private:
         for (std::size_t left = stream_.read_count(); left != 0; --left) {
             const SavedState saved = catalog_.read_state();
             const Ticks entered = machine.now - read_ticks(machine.now);
-            if (saved.match == no_state || !chart_.states[saved.match].leaf) return refuse_leaf(saved);
+            if (!accept_leaf(saved)) return;
             legal_.add(saved.match);
             leaves_.add({saved.match, entered});
         }
-        const LegalSet::Fault fault =
-            legal_.drain(0, [&](StateIndex lane, StateIndex leaf) { machine.set_tip(lane, leaf); });
-        if (fault) return refuse_set(fault);
+        if (leaves_.empty()) return stream_.fail(LoadStatus::corrupt, {"a running machine has no active state"});
+        const auto place = [&](StateIndex lane, StateIndex leaf) { machine.set_tip(lane, leaf); };
+        if (const LegalSet::Fault fault = legal_.drain(0, options_.fill_new_states, place)) return refuse_set(fault);
 
         // What the save goes on to say of a state overrides these, which stand for whatever a patch has added.
-        start_timers(machine, 0, 0);
+        for_each_active(machine, [&](StateIndex state) { start_timers(machine, state); });
         for (const Leaf leaf : leaves_) {
             for (StateIndex state = leaf.state; state != 0; state = chart_.states[state].tip_after_exit) {
-                start_timers(machine, state, leaf.entered);
+                set_entry_time(machine, state, leaf.entered);
             }
         }
     }
 
-    STANCE_COLD void refuse_leaf(const SavedState& saved) {
-        if (saved.match == 0) return stream_.fail(LoadStatus::corrupt, {"the root is listed as a leaf"});
-        const bool missing = saved.match == no_state || is_history(chart_.states[saved.match].kind);
-        stream_.fail(LoadStatus::mismatch, {"the saved state ", catalog_.describe(saved),
-                                            missing ? " is not in this chart" : " now has children", ". Add formerly(",
-                                            catalog_.describe(saved), ") to the leaf that takes its place"});
+    bool accept_leaf(const SavedState& saved) {
+        if (saved.match == 0) {
+            stream_.fail(LoadStatus::corrupt, {"the root is listed as a leaf"});
+        } else if (saved.match >= chart_.states[0].end) {
+            refuse_leaf(saved, " is not in this chart", "");
+        } else if (!chart_.states[saved.match].leaf && !options_.fill_new_states) {
+            refuse_leaf(saved, " now has children", ", or load with fill_new_states");
+        }
+        return stream_.ok();
+    }
+
+    STANCE_COLD void refuse_leaf(const SavedState& saved, const char* fault, const char* other_remedy) {
+        const std::string path = catalog_.describe(saved);
+        stream_.fail(LoadStatus::mismatch, {"the saved state ", path, fault, ". Add formerly(", path,
+                                            ") to the leaf that takes its place", other_remedy});
     }
 
     STANCE_COLD void refuse_set(LegalSet::Fault fault) {
-        if (leaves_.empty()) return stream_.fail(LoadStatus::corrupt, {"a running machine has no active state"});
         std::string others;
         for (const Leaf leaf : leaves_) {
             constexpr std::size_t enough = 300;
@@ -120,7 +133,7 @@ private:
         } else {
             stream_.fail(LoadStatus::mismatch,
                          {"in this chart the region ", describe(fault.unfilled), " is active along with ", others,
-                          ", but the save has no state for it"});
+                          ", but the save has no state for it. Load with fill_new_states"});
         }
     }
 
@@ -129,9 +142,9 @@ private:
         if (state != 0) (node.inline_clock ? machine.entered : machine.cell(node.first_cell)) = entered;
     }
 
-    void start_timers(Machine& machine, StateIndex state, Ticks entered) const {
+    void start_timers(Machine& machine, StateIndex state) const {
         const StateNode& node = chart_.states[state];
-        set_entry_time(machine, state, entered);
+        set_entry_time(machine, state, machine.now);
         for (const Repeat& repeat : chart_.repeats[node.every]) machine.cell(repeat.cell) = machine.now;
         for_each_computed_delay(chart_, node, [&](std::uint32_t transition) {
             machine.cell(chart_.transitions[transition].delay_cell) = uncomputed_delay;
@@ -198,7 +211,7 @@ private:
             }
         }
         if (tips == nullptr || !node->keeps_deep_history) return;
-        if (legal_.drain(owner, [&](StateIndex lane, StateIndex state) { tips[lane - node->lane] = state; }))
+        if (legal_.drain(owner, false, [&](StateIndex lane, StateIndex state) { tips[lane - node->lane] = state; }))
             tips[0] = 0;
     }
 
@@ -227,6 +240,7 @@ private:
     }
 
     const ChartData& chart_;
+    LoadOptions options_;
     Archive& archive_;
     ByteStream& stream_;
     CatalogReader catalog_;

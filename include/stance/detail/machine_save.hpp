@@ -35,9 +35,9 @@ inline void write_machine(Archive& archive, const Machine& machine) {
 }
 
 /// The result is of use only if the archive is still ok.
-inline OwnedMachine read_machine(Archive& archive, const ChartData& chart) {
+inline OwnedMachine read_machine(Archive& archive, const ChartData& chart, LoadOptions options) {
     OwnedMachine machine{&chart};
-    MachineReader reader{chart, archive};
+    MachineReader reader{chart, archive, options};
     reader.read(machine);
     reader.read_disabled([&](std::uint32_t transition) { machine.set_enabled(transition, false); });
     return machine;
@@ -50,21 +50,21 @@ STANCE_NOINLINE std::vector<std::byte> save_machine(const Machine& machine) {
         [&](const Error& error) { report(machine.chart, error); });
 }
 
-STANCE_NOINLINE LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes) {
+STANCE_NOINLINE LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options) {
     if (!can_load(machine)) return misused_load();
     OwnedMachine loaded;
-    LoadResult result =
-        read_save(bytes, SaveKind::machine, [&](Archive& archive) { loaded = read_machine(archive, *machine.chart); });
+    LoadResult result = read_save(bytes, SaveKind::machine,
+                                  [&](Archive& archive) { loaded = read_machine(archive, *machine.chart, options); });
     if (result) machine.replace(std::move(loaded));
     return result;
 }
 
-STANCE_NOINLINE void transfer_machine(Archive& archive, OwnedMachine& machine) {
+STANCE_NOINLINE void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options) {
     if (!(archive.saving() ? can_save(machine) : can_load(machine))) {
         return archive.reject("a machine in it has no built chart, or is inside its own call");
     }
     if (archive.saving()) return write_machine(archive, machine);
-    OwnedMachine loaded = read_machine(archive, *machine.chart);
+    OwnedMachine loaded = read_machine(archive, *machine.chart, options);
     if (archive.ok()) machine.replace(std::move(loaded));
 }
 
