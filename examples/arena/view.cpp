@@ -82,7 +82,10 @@ void View::step() {
 
 void View::rewind() {
     paused_ = true;
-    game_.rewind();
+    if (!game_.rewind()) return;
+    // What they hold has not happened now.
+    enemy_recorder_.clear();
+    player_recorder_.clear();
 }
 
 void View::draw(SDL_Renderer* renderer) {
@@ -115,9 +118,9 @@ void View::draw_enemies(SDL_Renderer* renderer) {
 void View::draw_markers() const {
     ImDrawList& layer = *ImGui::GetBackgroundDrawList();
     const ImVec2 player = on_screen(world_.player.attributes().position);
-    layer.AddCircle(player, world_.noise * pixels_per_metre, IM_COL32(255, 255, 255, 60), 96);
+    layer.AddCircle(player, world_.noise * pixels_per_metre, IM_COL32(255, 255, 255, 70), 96, 2);
     if (world_.frames_to_land != 0)
-        layer.AddCircle(player, shock_radius * pixels_per_metre, IM_COL32(200, 140, 255, 255), 96);
+        layer.AddCircle(player, shock_radius * pixels_per_metre, IM_COL32(200, 140, 255, 255), 96, 2);
     layer.AddCircleFilled(player, world_.frames_to_land != 0 ? 10.0F : 7.0F, IM_COL32_WHITE);
     if (selected_) layer.AddCircle(on_screen(world_.enemies[*selected_].position), 8, IM_COL32_WHITE, 24, 2);
 }
