@@ -105,7 +105,7 @@ private:
     }
 
     /// Appends a state's hooks of one kind, or a transition's, to the chart's callbacks. @return their new size.
-    STANCE_COLD std::uint32_t emit(Hook hook, StateIndex state, std::uint32_t transition = none) {
+    STANCE_COLD std::uint32_t place(Hook hook, StateIndex state, std::uint32_t transition = none) {
         const Chain* const hooks =
             is_state_hook(hook) ? draft_.states[states_[state].declared].hooks : draft_.transitions[transition].hooks;
         for (std::uint32_t at = hooks[hook_slot(hook)].first; at != none; at = draft_.callbacks[at].next) {
@@ -127,10 +127,10 @@ private:
         node.yields = declared.any && !declared.reenter && !declared.reaction;
         if (node.timed && node.source == 0) chart_.root_timed = true;
         node.guards.first = chart_.callbacks.size();
-        emit(Hook::decide, node.source, index);
-        node.guards.last = node.actions.first = emit(Hook::guard, node.source, index);
-        emit(Hook::fire, node.source, index);
-        node.actions.last = emit(Hook::action, node.source, index);
+        place(Hook::decide, node.source, index);
+        node.guards.last = node.actions.first = place(Hook::guard, node.source, index);
+        place(Hook::fire, node.source, index);
+        node.actions.last = place(Hook::action, node.source, index);
         if (!declared.reaction) fix_domain(node);
     }
 
@@ -159,11 +159,11 @@ private:
 
         node.timers.first = chart_.timers.size();
         node.enter.first = chart_.callbacks.size();
-        emit(Hook::enter, state);
+        place(Hook::enter, state);
         for (std::uint32_t at = declared.transitions.first; at != none; at = draft_.transitions[at].next) {
             TransitionNode& transition = chart_.transitions[at];
-            emit(Hook::delay, state, at);
-            emit(Hook::arm, state, at);
+            place(Hook::delay, state, at);
+            place(Hook::arm, state, at);
             if (draft_.transitions[at].delay == Delay::computed) transition.delay_cell = node.cells++;
             const bool completes = transition.wait == Wait::done && !node.leaf;
             if (completes && node.done_cell == none) node.done_cell = node.cells++;
@@ -171,11 +171,11 @@ private:
         }
         node.timers.last = chart_.timers.size();
         node.enter.last = node.stay.first = chart_.callbacks.size();
-        node.stay.last = node.exit.first = emit(Hook::stay, state);
+        node.stay.last = node.exit.first = place(Hook::stay, state);
         for (std::uint32_t at = declared.transitions.first; at != none; at = draft_.transitions[at].next) {
-            emit(Hook::disarm, state, at);
+            place(Hook::disarm, state, at);
         }
-        node.exit.last = emit(Hook::exit, state);
+        node.exit.last = place(Hook::exit, state);
 
         const StateNode& parent = states_[node.parent];
         node.any_scope = node.any_signals != 0 ? state : parent.any_scope;

@@ -173,11 +173,11 @@ private:
 
     STANCE_COLD void make_menus() {
         const std::uint32_t count = chart_.plans.size();
-        const std::uint32_t signals = chart_.wider_signal.size();
+        const std::uint32_t signal_count = chart_.wider_signal.size();
         const bool fits =
-            std::uint64_t{count} * signals <= 16'384 + 16 * std::uint64_t{count + chart_.transitions.size()};
+            std::uint64_t{count} * signal_count <= 16'384 + 16 * std::uint64_t{count + chart_.transitions.size()};
         Array<std::uint32_t> starts;  // pointers must wait until `choices` has stopped growing
-        for (std::uint32_t signal = 0; fits && signal < signals; ++signal) {
+        for (std::uint32_t signal = 0; fits && signal < signal_count; ++signal) {
             for (StateIndex state = 0; state < count; ++state) starts.add(make_menu(state, signal));
         }
         for (const std::uint32_t start : starts) chart_.menus.add(start == none ? nullptr : &chart_.choices[start]);
