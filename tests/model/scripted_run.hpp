@@ -3,10 +3,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <chrono>
 #include <cstdint>
 
+#include <stance/detail/bit_cast.hpp>
 #include <stance/stance.hpp>
 
 #include "random.hpp"
@@ -29,8 +29,8 @@ struct Soldier {
     void record(stance::Control& control) {
         note(control.state().index());
         note(control.transition().index());
-        note(std::bit_cast<std::uint32_t>(control.dt()));
-        note(std::bit_cast<std::uint64_t>(control.time_in_state()));
+        note(stance::detail::bits_as<std::uint32_t>(control.dt()));
+        note(stance::detail::bits_as<std::uint64_t>(control.time_in_state()));
         if (const Hit* hit = control.event<Hit>()) note(static_cast<std::uint64_t>(hit->damage));
     }
 

@@ -124,7 +124,7 @@ void bind_object(Place place, std::shared_ptr<T> shared) {
     if (!editable(place.chart)) return;
     if (!shared) return note_fault(place, is_state, "has a null object. Pass a shared_ptr that points to one.");
     const auto* const kept = keep<std::shared_ptr<Base>>(*place.chart, std::move(shared));
-    if (!is_state) place.chart->draft.shared_transitions.add({kept->get(), place.index});
+    if constexpr (!is_state) place.chart->draft.shared_transitions.add({kept->get(), place.index});
     attach_hooks<C, Base, T, std::is_final_v<T>, InChart<Base>>(place, kept);
 }
 

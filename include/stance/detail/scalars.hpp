@@ -1,12 +1,12 @@
 // How numbers are saved, so that neither their width nor their signedness on one compiler shows in the bytes.
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
 
+#include <stance/detail/bit_cast.hpp>
 #include <stance/detail/byte_stream.hpp>
 
 namespace stance::detail {
@@ -52,9 +52,9 @@ requires std::same_as<T, float> || std::same_as<T, double>
 void transfer_scalar(ByteStream& stream, T& value) {
     static_assert(std::numeric_limits<T>::is_iec559, "stance: saves need IEEE 754 floating point");
     using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    std::uint64_t bits = std::bit_cast<Bits>(value);
+    std::uint64_t bits = bits_as<Bits>(value);
     stream.fixed<sizeof(T)>(bits);
-    if (!stream.saving()) value = std::bit_cast<T>(static_cast<Bits>(bits));
+    if (!stream.saving()) value = bits_as<T>(static_cast<Bits>(bits));
 }
 
 /// Its layout differs between platforms, so it goes as (a + b + c) * 2^(256 * scale), which is exact for all of them.

@@ -139,10 +139,10 @@ inline constexpr Fit fit_of{Mismatch::not_callable};
 template <class C, class E, Hook hook, class R, bool is_const, class... P>
 inline constexpr Fit fit_of<C, E, hook, Signature<R, is_const, P...>> = [] {
     Fit fit = fit_parameters(hook, !std::is_void_v<E>, {parameter_of<C, E, P>...});
-    if (!is_const) fit.mismatch = Mismatch::is_mutable;
+    if constexpr (!is_const) fit.mismatch = Mismatch::is_mutable;
     if (fit.mismatch != Mismatch::fits) return fit;
-    if (hook == Hook::guard && !std::is_constructible_v<bool, R>) fit.mismatch = Mismatch::guard_result;
-    if (hook == Hook::delay && !TimeSpan<std::remove_cvref_t<R>>) fit.mismatch = Mismatch::delay_result;
+    if constexpr (hook == Hook::guard && !std::is_constructible_v<bool, R>) fit.mismatch = Mismatch::guard_result;
+    if constexpr (hook == Hook::delay && !TimeSpan<std::remove_cvref_t<R>>) fit.mismatch = Mismatch::delay_result;
     return fit;
 }();
 

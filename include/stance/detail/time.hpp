@@ -1,11 +1,11 @@
 // Time is counted in whole ticks, so that timers are exact however long a game has run.
 #pragma once
 
-#include <bit>
 #include <chrono>
 #include <cstdint>
 #include <type_traits>
 
+#include <stance/detail/bit_cast.hpp>
 #include <stance/detail/config.hpp>
 
 namespace stance::detail {
@@ -52,22 +52,21 @@ struct Seconds {
 };
 
 // These tests read the bits, because games are often built with -ffast-math, which assumes NaN away.
-inline constexpr std::uint64_t infinity_bits = 0x7FF0000000000000U;
 inline constexpr std::uint64_t minus_zero_bits = 0x8000000000000000U;
 
 /// From zero up to the longest span.
 STANCE_INLINE constexpr bool is_ordinary(double seconds) noexcept {
-    constexpr auto limit = std::bit_cast<std::uint64_t>(longest_seconds);
-    return std::bit_cast<std::uint64_t>(seconds) < limit;
+    constexpr auto limit = bits_as<std::uint64_t>(longest_seconds);
+    return bits_as<std::uint64_t>(seconds) < limit;
 }
 
 constexpr bool is_negative_or_nan(double seconds) noexcept {
-    const auto bits = std::bit_cast<std::uint64_t>(seconds);
+    const auto bits = bits_as<std::uint64_t>(seconds);
     return bits > infinity_bits && bits != minus_zero_bits;
 }
 
 constexpr bool is_frame_time(double seconds) noexcept {
-    return !is_negative_or_nan(seconds) && std::bit_cast<std::uint64_t>(seconds) != infinity_bits;
+    return !is_negative_or_nan(seconds) && bits_as<std::uint64_t>(seconds) != infinity_bits;
 }
 
 /// @pre `is_ordinary(seconds)`
@@ -79,7 +78,7 @@ STANCE_INLINE constexpr Ticks to_ticks(double seconds) noexcept {
 /// Negative and NaN give 0, and anything past the longest span gives `too_long`.
 constexpr Ticks to_ticks_or(double seconds, Ticks too_long) noexcept {
     if (is_ordinary(seconds)) return to_ticks(seconds);
-    return std::bit_cast<std::uint64_t>(seconds) > infinity_bits ? 0 : too_long;
+    return bits_as<std::uint64_t>(seconds) > infinity_bits ? 0 : too_long;
 }
 
 constexpr double to_seconds(Ticks ticks) noexcept { return static_cast<double>(ticks) / ticks_per_second; }

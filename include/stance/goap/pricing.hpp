@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -8,15 +7,13 @@
 #include <limits>
 #include <type_traits>
 
+#include <stance/detail/bit_cast.hpp>
 #include <stance/goap/fact.hpp>
 
 namespace stance::detail::planning {
 
 /// Looks at the bits, because `-ffast-math` removes comparisons that test for NaN.
-constexpr bool is_nan(double value) noexcept {
-    constexpr std::uint64_t infinity_bits = 0x7FF0000000000000U;
-    return std::bit_cast<std::uint64_t>(value) << 1U > infinity_bits << 1U;
-}
+constexpr bool is_nan(double value) noexcept { return bits_as<std::uint64_t>(value) << 1U > infinity_bits << 1U; }
 
 constexpr bool is_cost(double value) noexcept { return !is_nan(value) && value >= 0; }
 
@@ -55,7 +52,7 @@ private:
     static double call(const Bytes& held, ActionId action, double usual_cost) {
         Block<sizeof(Function)> block;
         std::memcpy(block.bytes, held.bytes, sizeof(Function));
-        const auto function = std::bit_cast<Function>(block);
+        const auto function = detail::bits_as<Function>(block);
         return static_cast<double>(function(action, usual_cost));
     }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
+#include <stance/detail/bit_cast.hpp>
 #include <stance/goap/detail/buffers.hpp>
 
 namespace stance::detail::planning {
@@ -21,8 +21,7 @@ public:
     void push(std::uint32_t node, double spent, double to_come) noexcept {
         // Doubles that are not negative sort as their bits do.
         constexpr std::uint64_t high_half = 0xFFFFFFFF00000000U;
-        rise(size_++, {std::bit_cast<std::uint64_t>(spent + to_come),
-                       (std::bit_cast<std::uint64_t>(to_come) & high_half) | node});
+        rise(size_++, {bits_as<std::uint64_t>(spent + to_come), (bits_as<std::uint64_t>(to_come) & high_half) | node});
     }
 
     std::uint32_t pop() noexcept {
