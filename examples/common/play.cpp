@@ -17,13 +17,13 @@ public:
 
     Screen() {
         current = this;
-        std::cout << "\x1b[?1049h\x1b[?25l";  // the alternate screen, without a cursor
+        std::cout << "\x1b[?1049h\x1b[?25l\x1b[?7l";  // the alternate screen, with no cursor and no wrapping
     }
     Screen(const Screen&) = delete;
     Screen& operator=(const Screen&) = delete;
     ~Screen() {
         current = nullptr;
-        std::cout << "\x1b[?25h\x1b[?1049l";
+        std::cout << "\x1b[?7h\x1b[?25h\x1b[?1049l";
         for (const std::string& line : log_) std::cout << line;
     }
 
