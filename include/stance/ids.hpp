@@ -3,6 +3,8 @@
 #include <compare>
 #include <cstdint>
 
+#include <stance/detail/config.hpp>
+
 namespace stance {
 namespace detail {
 
@@ -17,7 +19,7 @@ public:
     constexpr explicit operator bool() const noexcept { return chart_ != 0; }
 
     /// Its place in the order of declaration, which is the same on every run: an index for your own tables.
-    [[nodiscard]] constexpr std::uint32_t index() const noexcept { return index_; }
+    [[nodiscard]] STANCE_INLINE constexpr std::uint32_t index() const noexcept { return index_; }
 
     friend constexpr auto operator<=>(Id, Id) noexcept = default;
 

@@ -25,14 +25,16 @@ template <class C, class Self, bool any>
 class TransitionSource {
 public:
     /// Adds a transition. One to its own source exits, re-enters and restarts timers.
-    TransitionRef<C> to(StateId target) const { return handle(declare_transition(source(), any, target)); }
+    STANCE_INLINE TransitionRef<C> to(StateId target) const {
+        return handle(declare_transition(source(), any, target));
+    }
 
     /// Adds a transition to several states at once, each in a different region of a parallel state.
-    TransitionRef<C> to(std::span<const StateId> targets) const {
+    STANCE_INLINE TransitionRef<C> to(std::span<const StateId> targets) const {
         return handle(declare_transition(source(), any, Form::transition, targets.data(), targets.size()));
     }
 
-    TransitionRef<C> to(std::initializer_list<StateId> targets) const {
+    STANCE_INLINE TransitionRef<C> to(std::initializer_list<StateId> targets) const {
         return to(std::span<const StateId>{targets.begin(), targets.size()});
     }
 
@@ -40,10 +42,12 @@ public:
     TransitionRef<C> react() const { return handle(declare_transition(source(), any, Form::reaction, nullptr, 0)); }
 
 private:
-    [[nodiscard]] Place source() const noexcept { return Access::inside(static_cast<const Self&>(*this)); }
+    [[nodiscard]] STANCE_INLINE Place source() const noexcept {
+        return Access::inside(static_cast<const Self&>(*this));
+    }
 
-    [[nodiscard]] TransitionRef<C> handle(std::uint32_t transition) const noexcept {
-        return Access::make<TransitionRef<C>>(source().chart, source().chart->transition_id(transition));
+    [[nodiscard]] STANCE_INLINE TransitionRef<C> handle(std::uint32_t transition) const noexcept {
+        return Access::make<TransitionRef<C>>(source().chart, id_of(*source().chart, transition));
     }
 };
 
@@ -52,11 +56,11 @@ template <class C, class Self>
 class StateParent {
 public:
     /// Adds a child. The first is the initial one. Names are unique among siblings, and have no '/'.
-    StateRef<C> state(std::string_view name) const { return add(name, Kind::plain); }
+    STANCE_INLINE StateRef<C> state(std::string_view name) const { return add(name, Kind::plain); }
 
     /// Adds a child, and gives each machine its own copy of a `State` object for it.
     template <Prototype<State<C>> T>
-    StateRef<C> state(std::string_view name, T object) const {
+    STANCE_INLINE StateRef<C> state(std::string_view name, T object) const {
         const StateRef<C> child = state(name);
         bind_object<C, State<C>>(Access::inside(child), std::move(object));
         return child;
@@ -64,7 +68,7 @@ public:
 
     /// Adds a child whose `State` object is shared by all machines.
     template <std::derived_from<State<C>> T>
-    StateRef<C> state(std::string_view name, std::shared_ptr<T> object) const {
+    STANCE_INLINE StateRef<C> state(std::string_view name, std::shared_ptr<T> object) const {
         const StateRef<C> child = state(name);
         bind_object<C, State<C>>(Access::inside(child), std::move(object));
         return child;
@@ -81,9 +85,11 @@ public:
     [[nodiscard]] AnyRef<C> any() const noexcept { return Access::make<AnyRef<C>>(parent()); }
 
 private:
-    [[nodiscard]] Place parent() const noexcept { return Access::inside(static_cast<const Self&>(*this)); }
+    [[nodiscard]] STANCE_INLINE Place parent() const noexcept {
+        return Access::inside(static_cast<const Self&>(*this));
+    }
 
-    [[nodiscard]] StateRef<C> add(std::string_view name, Kind kind) const {
+    [[nodiscard]] STANCE_INLINE StateRef<C> add(std::string_view name, Kind kind) const {
         return Access::make<StateRef<C>>(parent().chart, declare_state(parent(), name, kind));
     }
 };
@@ -112,7 +118,7 @@ public:
     StateRef() = default;
 
     [[nodiscard]] StateId id() const noexcept { return id_; }
-    operator StateId() const noexcept { return id_; }
+    STANCE_INLINE operator StateId() const noexcept { return id_; }
     friend bool operator==(const StateRef& a, const StateRef& b) noexcept { return a.id_ == b.id_; }
 
     /// Starts in this descendant, or history, instead of the first child. On a history, sets its default.
@@ -122,36 +128,36 @@ public:
     }
 
     template <detail::Storable F>
-    StateRef on_enter(F&& action) const {
+    STANCE_INLINE StateRef on_enter(F&& action) const {
         detail::bind_callable<C, void, detail::Hook::enter>(inside_, static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    StateRef on_enter() const {
+    STANCE_INLINE StateRef on_enter() const {
         return on_enter(detail::Bound<action>{});
     }
 
     /// Runs on each update that finds the state active and does not leave it.
     template <detail::Storable F>
-    StateRef on_stay(F&& action) const {
+    STANCE_INLINE StateRef on_stay(F&& action) const {
         detail::bind_callable<C, void, detail::Hook::stay>(inside_, static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    StateRef on_stay() const {
+    STANCE_INLINE StateRef on_stay() const {
         return on_stay(detail::Bound<action>{});
     }
 
     template <detail::Storable F>
-    StateRef on_exit(F&& action) const {
+    STANCE_INLINE StateRef on_exit(F&& action) const {
         detail::bind_callable<C, void, detail::Hook::exit>(inside_, static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    StateRef on_exit() const {
+    STANCE_INLINE StateRef on_exit() const {
         return on_exit(detail::Bound<action>{});
     }
 
@@ -187,8 +193,8 @@ public:
 private:
     friend struct detail::Access;
 
-    StateRef(detail::ChartData* chart, std::uint32_t state) noexcept
-        : inside_{chart, state}, id_{chart->declared_id(state)} {}
+    STANCE_INLINE StateRef(detail::ChartData* chart, std::uint32_t state) noexcept
+        : inside_{chart, state}, id_{detail::state_id_of(*chart, state)} {}
 
     detail::Place inside_;
     StateId id_;

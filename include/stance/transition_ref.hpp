@@ -27,19 +27,19 @@ public:
     noexcept : chart_{other.chart_}, id_{other.id_} {}
 
     [[nodiscard]] TransitionId id() const noexcept { return id_; }
-    operator TransitionId() const noexcept { return id_; }
+    STANCE_INLINE operator TransitionId() const noexcept { return id_; }
     friend bool operator==(TransitionRef a, TransitionRef b) noexcept { return a.id_ == b.id_; }
 
     /// Waits for an event of exactly this type.
     template <detail::EventValue Event>
-    TransitionRef<C, Event> on() const {
+    STANCE_INLINE TransitionRef<C, Event> on() const {
         detail::declare_wait(place(), detail::Wait::event_type, detail::type_id<Event>(), &detail::event_names<Event>);
         return {chart_, id_};
     }
 
     /// Waits for one value of an enum.
     template <detail::Enum Event>
-    TransitionRef<C, Event> on(Event value) const {
+    STANCE_INLINE TransitionRef<C, Event> on(Event value) const {
         detail::declare_wait(place(), detail::Wait::event_value, detail::type_id<Event>(), &detail::event_names<Event>,
                              detail::number_of(value));
         return {chart_, id_};
@@ -56,14 +56,14 @@ public:
 
     /// Adds a guard; all must hold. It takes `([const C&], [const E&], [const Control&])`.
     template <detail::Storable F>
-    TransitionRef when(F&& guard) const {
+    STANCE_INLINE TransitionRef when(F&& guard) const {
         detail::bind_callable<C, E, detail::Hook::guard>(place(), static_cast<F&&>(guard));
         return *this;
     }
 
     /// Binds a function or member at compile time, so that it inlines.
     template <auto guard>
-    TransitionRef when() const {
+    STANCE_INLINE TransitionRef when() const {
         return when(detail::Bound<guard>{});
     }
 
@@ -89,13 +89,13 @@ public:
 
     /// Appends an action, which runs between the exits and the entries. It takes `([C&], [const E&], [Control&])`.
     template <detail::Storable F>
-    TransitionRef then(F&& action) const {
+    STANCE_INLINE TransitionRef then(F&& action) const {
         detail::bind_callable<C, E, detail::Hook::action>(place(), static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    TransitionRef then() const {
+    STANCE_INLINE TransitionRef then() const {
         return then(detail::Bound<action>{});
     }
 
@@ -130,9 +130,9 @@ private:
     friend class TransitionRef;
     friend struct detail::Access;
 
-    TransitionRef(detail::ChartData* chart, TransitionId id) noexcept : chart_{chart}, id_{id} {}
+    STANCE_INLINE TransitionRef(detail::ChartData* chart, TransitionId id) noexcept : chart_{chart}, id_{id} {}
 
-    [[nodiscard]] detail::Place place() const noexcept { return {chart_, id_.index()}; }
+    [[nodiscard]] STANCE_INLINE detail::Place place() const noexcept { return {chart_, id_.index()}; }
 
     TransitionRef wait(detail::Wait what) const {
         detail::declare_wait(place(), what);

@@ -111,8 +111,8 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
                 kept = keep<F>(*place.chart, static_cast<From&&>(from));
                 if (is_null(*kept)) return note_null_callback(place, hook);
             }
-            attach<C, hook, std::is_void_v<E>, typename InvokerFor<C, E, F, fit.context, Deduced>::Type>(place, kept);
-            if constexpr (fit.control && !is_state_hook(hook)) note_control(place);
+            using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
+            declare_callback(place, hook, kept, ThunksFor<C, role_of(hook, std::is_void_v<E>), I>::value, fit.control);
         }
     }
 }

@@ -41,72 +41,97 @@ inline constexpr ObjectClass object_class{
     [](void* object) noexcept { static_cast<T*>(object)->~T(); },
     [](void* object, Archive& archive) { static_cast<Base*>(static_cast<T*>(object))->serialize(archive); }};
 
-template <class T, class Base>
+template <class T>
 struct InRecord {
-    STANCE_INLINE static Base& find(const Callback& callback, const Frame& frame) noexcept {
-        return *std::launder(frame.focus().part<T>(*static_cast<const std::size_t*>(callback.object)));
+    STANCE_INLINE static T& find(const Callback& callback, const Frame& frame) noexcept {
+        void* const place = frame.record() + *static_cast<const std::size_t*>(callback.object);
+        return *std::launder(static_cast<T*>(place));
     }
 };
 
-template <class Base>
+template <class T>
 struct InChart {
-    STANCE_INLINE static Base& find(const Callback& callback, const Frame&) noexcept {
-        return **static_cast<const std::shared_ptr<Base>*>(callback.object);
+    STANCE_INLINE static T& find(const Callback& callback, const Frame&) noexcept {
+        return *static_cast<T*>(const_cast<void*>(callback.object));
     }
 };
 
-template <class C, class Where, auto hook>
+/// Gives the hook that a class has by that name, if it is public. A name cannot be a template argument, hence this.
+template <Hook hook>
+struct NamedHook;
+
+#define STANCE_NAME_HOOK(name)                                                            \
+    template <>                                                                           \
+    struct NamedHook<Hook::name> {                                                        \
+        template <class T>                                                                \
+        static auto pointer() -> decltype(&T::name);                                      \
+        template <class T, class C>                                                       \
+        STANCE_INLINE static auto call_exactly(T& object, C& context, Control& control) { \
+            return object.T::name(context, control);                                      \
+        }                                                                                 \
+        template <class T, class C>                                                       \
+        STANCE_INLINE static auto call(T& object, C& context, Control& control) {         \
+            return object.name(context, control);                                         \
+        }                                                                                 \
+    }
+STANCE_NAME_HOOK(enter);
+STANCE_NAME_HOOK(stay);
+STANCE_NAME_HOOK(exit);
+STANCE_NAME_HOOK(arm);
+STANCE_NAME_HOOK(decide);
+STANCE_NAME_HOOK(fire);
+STANCE_NAME_HOOK(disarm);
+#undef STANCE_NAME_HOOK
+
+template <class R, class T, class... P>
+auto signature_as_method(R (T::*)(P...)) -> R (*)(P...);
+template <class R, class T, class... P>
+auto signature_as_method(R (T::*)(P...) const) -> R (*)(std::true_type, P...);
+
+/// `T` has the hook, public and with the signature that it has in `Base`.
+template <class T, class Base, Hook hook>
+concept ShowsHook = requires {
+    requires std::same_as<decltype(signature_as_method(NamedHook<hook>::template pointer<T>())),
+                          decltype(signature_as_method(NamedHook<hook>::template pointer<Base>()))>;
+};
+
+template <class T, class Base, Hook hook>
+concept InheritsHook =
+    std::same_as<decltype(NamedHook<hook>::template pointer<T>()), decltype(NamedHook<hook>::template pointer<Base>())>;
+
+template <class C, class Base, class Where, Hook hook, bool direct>
 struct HookInvoker {
     STANCE_INLINE static auto invoke(const Callback& callback, C& context, Frame& frame) {
         Control control = Access::make<Control>(frame, callback);
-        return (Where::find(callback, frame).*hook)(context, control);
+        if constexpr (direct) {
+            return NamedHook<hook>::call_exactly(Where::find(callback, frame), context, control);
+        } else {
+            return NamedHook<hook>::call(static_cast<Base&>(Where::find(callback, frame)), context, control);
+        }
     }
 };
 
-// A hook that `T` certainly does not override is left out, so that a state which only waits costs nothing. Its name
-// then still refers to the base's member, whose type differs from any override's.
-template <class C, class T, bool exact, class Where>
-void attach_state_hooks(Place place, const void* object) {
-    using Base = State<C>;
-    using Inherited = void (Base::*)(C&, Control&);
-    if constexpr (!exact || !requires {
-                      { &T::enter } -> std::same_as<Inherited>;
-                  }) {
-        attach<C, Hook::enter, true, HookInvoker<C, Where, &Base::enter>>(place, object);
-    }
-    if constexpr (!exact || !requires {
-                      { &T::stay } -> std::same_as<Inherited>;
-                  }) {
-        attach<C, Hook::stay, true, HookInvoker<C, Where, &Base::stay>>(place, object);
-    }
-    if constexpr (!exact || !requires {
-                      { &T::exit } -> std::same_as<Inherited>;
-                  }) {
-        attach<C, Hook::exit, true, HookInvoker<C, Where, &Base::exit>>(place, object);
+/// `exact` says that the object's dynamic type is `T`. Then a hook is called directly, so that it can inline, and one
+/// that `T` does not override is left out, so that a state which only waits costs nothing.
+template <class C, class Base, class T, bool exact, class Where, Hook hook>
+void attach_hook([[maybe_unused]] Place place, [[maybe_unused]] const void* object) {
+    if constexpr (!exact || !InheritsHook<T, Base, hook>) {
+        using I = HookInvoker<C, Base, Where, hook, exact && ShowsHook<T, Base, hook>>;
+        declare_callback(place, hook, object, ThunksFor<C, role_of(hook, true), I>::value, true);
     }
 }
 
-template <class C, class T, bool exact, class Where>
-void attach_transition_hooks(Place place, const void* object) {
-    using Base = Transition<C>;
-    attach<C, Hook::arm, true, HookInvoker<C, Where, &Base::arm>>(place, object);
-    if constexpr (!exact || !requires {
-                      { &T::decide } -> std::same_as<decltype(&Base::decide)>;
-                  }) {
-        attach<C, Hook::decide, true, HookInvoker<C, Where, &Base::decide>>(place, object);
-    }
-    attach<C, Hook::fire, true, HookInvoker<C, Where, &Base::fire>>(place, object);
-    attach<C, Hook::disarm, true, HookInvoker<C, Where, &Base::disarm>>(place, object);
-}
-
-/// `exact` says that the object's dynamic type is `T`.
 template <class C, class Base, class T, bool exact, class Where>
 void attach_hooks(Place place, const void* object) {
     if constexpr (std::is_same_v<Base, State<C>>) {
-        attach_state_hooks<C, T, exact, Where>(place, object);
+        attach_hook<C, Base, T, exact, Where, Hook::enter>(place, object);
+        attach_hook<C, Base, T, exact, Where, Hook::stay>(place, object);
+        attach_hook<C, Base, T, exact, Where, Hook::exit>(place, object);
     } else {
-        attach_transition_hooks<C, T, exact, Where>(place, object);
-        note_control(place);
+        attach_hook<C, Base, T, exact, Where, Hook::arm>(place, object);
+        attach_hook<C, Base, T, exact, Where, Hook::decide>(place, object);
+        attach_hook<C, Base, T, exact, Where, Hook::fire>(place, object);
+        attach_hook<C, Base, T, exact, Where, Hook::disarm>(place, object);
     }
 }
 
@@ -115,7 +140,7 @@ void bind_object(Place place, T prototype) {
     if (!editable(place.chart)) return;
     const T* const kept = keep<T>(*place.chart, std::move(prototype));
     const std::size_t offset = declare_owned(place, std::is_same_v<Base, State<C>>, object_class<T, Base>, kept);
-    attach_hooks<C, Base, T, true, InRecord<T, Base>>(place, keep<std::size_t>(*place.chart, offset));
+    attach_hooks<C, Base, T, true, InRecord<T>>(place, keep<std::size_t>(*place.chart, offset));
 }
 
 template <class C, class Base, std::derived_from<Base> T>
@@ -123,9 +148,10 @@ void bind_object(Place place, std::shared_ptr<T> shared) {
     constexpr bool is_state = std::is_same_v<Base, State<C>>;
     if (!editable(place.chart)) return;
     if (!shared) return note_fault(place, is_state, "has a null object. Pass a shared_ptr that points to one.");
+    T* const object = shared.get();
     const auto* const kept = keep<std::shared_ptr<Base>>(*place.chart, std::move(shared));
     if constexpr (!is_state) place.chart->draft.shared_transitions.add({kept->get(), place.index});
-    attach_hooks<C, Base, T, std::is_final_v<T>, InChart<Base>>(place, kept);
+    attach_hooks<C, Base, T, std::is_final_v<T>, InChart<T>>(place, object);
 }
 
 }  // namespace stance::detail

@@ -32,8 +32,8 @@ struct Thunks {
     BatchCall batch = nullptr;
 };
 
-/// The part of an update to which a link of a `Plan` belongs.
-enum class Stage : std::uint8_t { immediate, polled, stay, end };
+/// The part of an update to which a link of a `Plan` belongs. One `regions` link stands for a whole update.
+enum class Stage : std::uint8_t { immediate, polled, stay, end, regions };
 
 struct Callback {
     Thunks thunks;

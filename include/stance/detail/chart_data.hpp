@@ -109,17 +109,21 @@ struct SignalRun {
     const Menu* menus = nullptr;  ///< where its signals start in `ChartData::menus`
 };
 
-/// What selection would find while this state is the only active leaf, worked out ahead of time.
+/// What selection would find while this state is an active leaf, worked out ahead of time.
 struct Plan {
     /// An update in which no timer is due: the first guard of each candidate, by rank, and then the stays.
     const Callback* poll = nullptr;
     /// Likewise once the timer is due, for a leaf with `fixed_wake` and exactly one timer; else null.
     const Callback* late_poll = nullptr;
+    /// Inside a parallel state, where all guards come before any stay: the two halves of its lane's poll, or null.
+    const Callback* lane_guards = nullptr;
+    const Callback* lane_stays = nullptr;
     /// How long after entry `poll` stops being enough, where `fixed_wake` says that one number can tell.
     Ticks first_deadline = never;
     bool fixed_wake = false;
+    bool regions = false;    ///< the first leaf of a parallel state, whose `poll` stands for those of all lanes
     bool busy = false;       ///< it or an ancestor has work on every update
-    bool unplanned = false;  ///< that work is not in `poll`
+    bool unplanned = false;  ///< that work is in no poll
     bool settles = false;    ///< it or an ancestor has an `immediately()`
 };
 
@@ -286,7 +290,7 @@ private:
 /// The door through which Stance's other layers reach the insides of its public classes.
 struct Access {
     template <class Public>
-    static auto& inside(Public& object) noexcept {
+    STANCE_INLINE static auto& inside(Public& object) noexcept {
         return object.inside_;
     }
 

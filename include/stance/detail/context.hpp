@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 
 #include <stance/detail/config.hpp>
@@ -14,6 +15,15 @@ struct Context {
     STANCE_INLINE Context(C&& context) noexcept : Context{context} {}
 
     void* address;
+};
+
+/// The caller's array of contexts, with its type erased.
+struct Contexts {
+    std::byte* first = nullptr;
+    std::size_t count = 0;
+    std::size_t stride = 0;
+
+    [[nodiscard]] std::byte* at(std::size_t agent) const noexcept { return first + agent * stride; }
 };
 
 }  // namespace stance::detail

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 
 #include <stance/detail/crowd_roster.hpp>
+#include <stance/detail/prefetch.hpp>
 #include <stance/detail/time.hpp>
 
 namespace stance::detail {
@@ -27,6 +29,9 @@ public:
         rows_[seat / row_size] = earlier(rows_[seat / row_size], time);
         sections_[seat / section_size] = earlier(sections_[seat / section_size], time);
     }
+
+    /// Likewise for an alarm that need never ring, which leaves the bounds alone.
+    void set_silent(Seat seat, Ticks time) noexcept { times_[seat] = time; }
 
     /// No alarm is before this.
     [[nodiscard]] Ticks bound() const noexcept {
@@ -53,6 +58,30 @@ public:
             sections_[section] = least;
         }
         return list;
+    }
+
+    /// Fetches the level of the tree, from 0 to 2, that `take_due` would reach at this depth. At depth 3 it calls
+    /// `fetch_seat` for each seat that is due.
+    template <int depth, std::invocable<Seat> FetchSeat>
+    STANCE_INLINE void look_ahead(Ticks now, FetchSeat fetch_seat) const noexcept {
+        if constexpr (depth == 0) return prefetch(sections_);
+        Ticks unused = 0;
+        for (unsigned sections = scan<fan_out>(sections_, now, unused); sections != 0; sections &= sections - 1) {
+            const std::size_t first_row = lowest(sections) * fan_out;
+            if constexpr (depth == 1) prefetch(rows_ + first_row);
+            for (unsigned rows = depth == 1 ? 0 : scan<fan_out>(rows_ + first_row, now, unused); rows != 0;
+                 rows &= rows - 1) {
+                const std::size_t first = (first_row + lowest(rows)) * row_size;
+                if constexpr (depth == 2) {
+                    prefetch(times_ + first);
+                    prefetch(times_ + first + row_size - 1);
+                }
+                for (unsigned due = depth == 2 ? 0 : scan<row_size>(times_ + first, now, unused); due != 0;
+                     due &= due - 1) {
+                    fetch_seat(static_cast<Seat>(first + lowest(due)));
+                }
+            }
+        }
     }
 
     void forget_bounds() noexcept { set_bounds(0); }

@@ -6,20 +6,13 @@
 #include <cstdint>
 #include <vector>
 
+#include <stance/detail/context.hpp>
+#include <stance/detail/crowd_look_ahead.hpp>
 #include <stance/detail/crowd_store.hpp>
 #include <stance/detail/drive.hpp>
 #include <stance/detail/prefetch.hpp>
 
 namespace stance::detail {
-
-/// The caller's array of contexts, with its type erased.
-struct Contexts {
-    std::byte* first = nullptr;
-    std::size_t count = 0;
-    std::size_t stride = 0;
-
-    [[nodiscard]] std::byte* at(std::size_t agent) const noexcept { return first + agent * stride; }
-};
 
 struct AgentProbe {
     std::size_t agent;
@@ -46,6 +39,7 @@ public:
         machine_.chart = store.chart();
         machine_.frame = &frame_;
         frame_.host = this;
+        record_stride = store.stride();
     }
     CrowdPass(const CrowdPass&) = delete;
     CrowdPass& operator=(const CrowdPass&) = delete;
@@ -77,8 +71,9 @@ public:
 
     /// One frame for the blocks `first` up to `last`, once the crowd's time has advanced.
     void update_blocks(std::size_t first, std::size_t last) {
-        last_block_ = last;
+        ahead_ = {store_, contexts, last};
         for (std::size_t index = first; index != last; ++index) {
+            ahead_.fetch_sleepers_past(index);
             if (store_.next_pass(index) <= store_.now) update_block(index);
         }
     }
@@ -147,6 +142,7 @@ private:
     void turn_to_block(std::size_t index) noexcept {
         block_ = &store_.block(index);
         first_agent = index * block_size;
+        records = block_->extras;
     }
 
     /// Files the unpacked agent anew. If a callback has thrown, its `wake` is not up to date.
@@ -176,7 +172,7 @@ private:
         std::byte* const first_context = contexts.at(first_agent);
         const bool has_groups = !block.roster.empty();
         if (has_groups) {
-            look_ahead(index + 1);
+            ahead_.aim_past_busy_block(index);
             block.roster.admit(block.leaves);
         }
         update_due_agents(block, first_context, has_groups);
@@ -186,35 +182,13 @@ private:
         store_.next_pass(index) = block.roster.empty() ? block.alarms.bound() : 0;
     }
 
-    /// Lists are in no order that the processor could predict. So while one busy block runs, the next one and its
-    /// contexts are fetched, if most of their cache lines are likely to be needed.
-    void look_ahead(std::size_t next) noexcept {
-        const std::size_t members = block_->roster.members();
-        next_block_ = next_contexts_ = {};
-        if (next == last_block_) return;
-        const std::size_t first = next * block_size;
-        const std::size_t last = first + block_size < contexts.count ? first + block_size : contexts.count;
-        if (members * cache_line >= block_size * contexts.stride)
-            next_contexts_ = {contexts.at(first), contexts.at(last)};
-        if (members * cache_line >= sizeof(CrowdBlock)) next_block_ = {&store_.block(next), &store_.block(next) + 1};
-    }
-
-    STANCE_INLINE void fetch_ahead() noexcept {
-        next_contexts_.fetch<12>();
-        next_block_.fetch<8>();
-    }
-
     /// An agent with a timer due leaves its group, if it has one, and gets a whole update to itself.
     void update_due_agents(CrowdBlock& block, std::byte* first_context, bool has_groups) {
         Seat due[block_size];
         const Seat* const last = block.alarms.take_due(store_.now, due);
         ScopeGuard recover{[&] { block.alarms.forget_bounds(); }};
         for (const Seat* seat = due; seat != last; ++seat) {
-            prefetch(&block.leaves[*seat]);
-            prefetch(first_context + *seat * contexts.stride);
-        }
-        for (const Seat* seat = due; seat != last; ++seat) {
-            fetch_ahead();
+            ahead_.fetch_some();
             seat_ = *seat;
             cursor = &seat_;
             unpack();
@@ -248,10 +222,15 @@ private:
                 });
             }
 
-            fetch_ahead();
-            for (const Seat seat : Slice<const Seat>{movers, held}) {
-                fetch_ahead();
+            ahead_.fetch_some();
+            const Slice<const Seat> moving{movers, held};
+            if (record_stride != 0) {
+                for (const Seat seat : moving) prefetch(records + seat * record_stride);
+            }
+            for (const Seat seat : moving) {
+                ahead_.fetch_some();
                 finish_alone(roster, group, seat, [&](void* context) {
+                    if (link->stage == Stage::regions) return poll_regions(frame_, context);
                     if (finish_guard(frame_, machine_, context, link)) return true;
                     if (frame_.queue.empty()) return false;
                     resume_plan(frame_, context, run_plan(frame_, context, link + 1));
@@ -280,9 +259,7 @@ private:
     const std::vector<AgentProbe>& probes_;
     Mail& mail_;
     CrowdBlock* block_ = nullptr;
-    std::size_t last_block_ = 0;
-    Prefetcher next_block_;
-    Prefetcher next_contexts_;
+    LookAhead ahead_;
     std::size_t focused_ = everyone;  // the agent that `machine_` holds
     Seat seat_ = 0;
     Machine machine_;

@@ -68,7 +68,7 @@ inline void read_crowd_agent(MachineReader& reader, ByteStream& stream, CrowdSto
     store.has_late_delays = store.has_late_delays || machine.is(Machine::has_late_delays);
     schedule(machine);
     store.pack(agent, machine);
-    if (!CrowdStore::is_listed(store.chart()->plans[machine.leaf])) return;
+    if (!CrowdStore::is_listed(machine)) return;
     store.unlist(agent);
     order.add(CrowdStore::seat_of(agent), rank);
 }

@@ -79,6 +79,7 @@ public:
     [[nodiscard]] const ChartData* chart() const noexcept { return chart_.get(); }
     [[nodiscard]] const ChartShare& share() const noexcept { return chart_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t stride() const noexcept { return stride_; }
     [[nodiscard]] std::size_t block_count() const noexcept { return blocks_for(size_); }
     [[nodiscard]] CrowdBlock& block(std::size_t index) const noexcept { return *blocks_[index]; }
     [[nodiscard]] CrowdBlock& block_of(std::size_t agent) const noexcept { return block(agent / block_size); }
@@ -112,8 +113,9 @@ public:
             const std::size_t plain = chart()->record.cells;
             if (stride_ != 0) std::memcpy(extras(agent) + plain, extras(last) + plain, stride_ - plain);
             unlist(last);
-            place(agent, block_of(last).leaves[seat_of(last)], block_of(last).alarms.at(seat_of(last)));
-            place(last, 0, clock_limit);
+            place(agent, view(last), block_of(last).alarms.at(seat_of(last)));
+            block_of(last).leaves[seat_of(last)] = 0;
+            block_of(last).alarms.set_silent(seat_of(last), clock_limit);
         }
         if (stride_ != 0) destroy_objects(*chart(), extras(last));
         size_ = last;
@@ -150,16 +152,17 @@ public:
     /// Stores a machine that was unpacked from this agent, with its `wake` up to date. The agent must be unlisted.
     STANCE_INLINE void pack(std::size_t agent, const Machine& machine) noexcept {
         if (stride_ == 0) {
-            return place(agent, machine.leaf, machine.entered + chart()->plans[machine.leaf].first_deadline);
+            return place(agent, machine, machine.entered + chart()->plans[machine.leaf].first_deadline);
         }
         const AgentClock clock{now - machine.now, machine.entered};
         std::memcpy(extras(agent) + clock_offset_, &clock, sizeof clock);
-        place(agent, machine.leaf, machine.leaf == 0 ? clock_limit : machine.wake + clock.origin);
+        place(agent, machine, machine.leaf == 0 ? clock_limit : machine.wake + clock.origin);
     }
 
     void unlist(std::size_t agent) noexcept {
         CrowdBlock& home = block_of(agent);
-        home.roster.leave(seat_of(agent), home.leaves[seat_of(agent)]);
+        const StateIndex leaf = home.leaves[seat_of(agent)];
+        if (is_listed(chart()->plans[leaf])) home.roster.leave(seat_of(agent), leaf);
     }
 
     [[nodiscard]] std::size_t count(StateId id) const noexcept {
@@ -182,8 +185,20 @@ public:
         return total;
     }
 
-    /// Whether agents at this plan's leaf run in a group.
-    [[nodiscard]] static bool is_listed(const Plan& plan) noexcept { return plan.busy && !plan.unplanned; }
+    /// Whether agents whose first leaf has this plan may run in a group.
+    [[nodiscard]] static bool is_listed(const Plan& plan) noexcept {
+        return plan.regions || (plan.busy && !plan.unplanned);
+    }
+
+    /// Whether this agent does.
+    [[nodiscard]] STANCE_INLINE static bool is_listed(const Machine& machine) noexcept {
+        const Array<Plan>& plans = machine.chart->plans;
+        if (!plans[machine.leaf].regions) return is_listed(plans[machine.leaf]);
+        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+            if (plans[leaf].busy) return true;
+        }
+        return false;
+    }
 
 private:
     static constexpr std::size_t blocks_for(std::size_t agents) noexcept {
@@ -194,12 +209,16 @@ private:
         return block_of(agent).extras + seat_of(agent) * stride_;
     }
 
-    STANCE_INLINE void place(std::size_t agent, StateIndex leaf, Ticks alarm) noexcept {
+    STANCE_INLINE void place(std::size_t agent, const Machine& machine, Ticks alarm) noexcept {
         CrowdBlock& home = block_of(agent);
         const Seat seat = seat_of(agent);
-        home.leaves[seat] = leaf;
-        home.alarms.set(seat, alarm);
-        if (is_listed(chart()->plans[leaf])) {
+        home.leaves[seat] = machine.leaf;
+        if (alarm - now < longest_span) {
+            home.alarms.set(seat, alarm);
+        } else {
+            home.alarms.set_silent(seat, alarm);
+        }
+        if (is_listed(machine)) {
             home.roster.join(seat);
             alarm = 0;
         }

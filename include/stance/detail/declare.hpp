@@ -15,6 +15,14 @@ struct Place {
     std::uint32_t index = none;
 };
 
+// Out of line, since a builder function may call them hundreds of times.
+STANCE_COLD TransitionId id_of(const ChartData& chart, std::uint32_t transition) noexcept {
+    return chart.transition_id(transition);
+}
+STANCE_COLD StateId state_id_of(const ChartData& chart, std::uint32_t state) noexcept {
+    return chart.declared_id(state);
+}
+
 /// Whether the chart can still be changed; if not, that is reported.
 STANCE_COLD bool editable(const ChartData* chart) {
     if (chart == nullptr) fail({"a null handle or a moved-from Builder was used. Get handles from a live Builder."});
@@ -150,18 +158,16 @@ constexpr std::size_t hook_slot(Hook hook) noexcept {
     return static_cast<std::size_t>(hook) - (is_state_hook(hook) ? 0 : state_hooks);
 }
 
-STANCE_COLD void declare_callback(Place place, Hook hook, const void* object, Call call, Call chain, BatchCall batch) {
+STANCE_COLD void declare_callback(Place place, Hook hook, const void* object, const Thunks& thunks,
+                                  bool takes_control) {
     if (!editable(place.chart)) return;
     Draft& draft = place.chart->draft;
-    const std::uint32_t callback = draft.callbacks.add({{call, chain, batch}, object});
+    const std::uint32_t callback = draft.callbacks.add({thunks, object});
     Chain* const hooks = is_state_hook(hook) ? draft.states[place.index].hooks : draft.transitions[place.index].hooks;
     link(draft.callbacks, hooks[hook_slot(hook)], callback);
-}
-
-/// A callback with a `Control` can ask how long its state has been active, and that may be the root.
-STANCE_COLD void note_control(Place transition) {
-    ChartData& chart = *transition.chart;
-    if (!chart.sealed && chart.draft.transitions[transition.index].source == 0) chart.root_timed = true;
+    // With a Control it can ask how long its state has been active, and that may be the root.
+    if (takes_control && !is_state_hook(hook) && draft.transitions[place.index].source == 0)
+        place.chart->root_timed = true;
 }
 
 STANCE_COLD void note_null_callback(Place place, Hook hook) {

@@ -86,12 +86,8 @@ STANCE_NOINLINE void finish_stays(Frame& frame, void* context, const Callback* l
 /// Finishes an update whose plan has stopped at a guard that holds.
 /// @return false, having done nothing, if another guard of its transition refuses.
 STANCE_INLINE bool finish_guard(Frame& frame, Machine& machine, void* context, const Callback* link) {
-    const ChartData& chart = *machine.chart;
-    const Choice& choice = chart.choices[link->choice];
-    if (choice.conditional) [[unlikely]] {
-        const Range guards = chart.transitions[link->transition].guards;
-        if (!all_hold(chart, {guards.first + 1, guards.last}, context, frame)) return false;
-    }
+    const Choice& choice = machine.chart->choices[link->choice];
+    if (choice.conditional && !holds_after_first_guard(frame, context, link->transition)) return false;
     const bool polled = link->stage == Stage::polled;
     const Cause cause = polled ? Cause::polled : Cause::immediate;
     const Stage rest = polled ? Stage::stay : Stage::polled;
@@ -107,18 +103,43 @@ STANCE_INLINE const Callback* run_plan(Frame& frame, void* context, const Callba
     return link->thunks.chain(link, context, frame);
 }
 
+STANCE_NOINLINE void drive_unplanned_update(Frame& frame, void* context, std::uint32_t found = none) {
+    frame.machine.wake = 0;
+    if (frame.machine.is(Machine::has_late_delays)) compute_late_delays(frame, context);
+    Engine{frame, context}.update(found == none ? Stage::immediate : Stage::polled, found);
+    schedule(frame.machine);
+}
+
+/// An update inside a parallel state, with no timer due. @return whether it needed the Engine.
+STANCE_NOINLINE bool poll_regions(Frame& frame, void* context) {
+    const Machine& machine = frame.machine;
+    const Plan* const plans = machine.chart->plans.begin();
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        if (plans[leaf].lane_guards == nullptr) continue;
+        const Callback* const link = run_plan(frame, context, plans[leaf].lane_guards);
+        if (link == nullptr || link->stage == Stage::end) continue;
+        drive_unplanned_update(frame, context, link->transition);
+        return true;
+    }
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        if (plans[leaf].lane_stays == nullptr) continue;
+        const Callback* const link = run_plan(frame, context, plans[leaf].lane_stays);
+        if (link == nullptr) continue;
+        finish_stays(frame, context, link);
+        return true;
+    }
+    if (frame.queue.empty()) return false;
+    drive_queue(frame, context);
+    return true;
+}
+
 /// Goes on from the link at which `run_plan` stopped, to the end of the update.
 STANCE_NOINLINE void resume_plan(Frame& frame, void* context, const Callback* link) {
     for (; link != nullptr; link = run_plan(frame, context, link + 1)) {
+        if (link->stage == Stage::regions) return static_cast<void>(poll_regions(frame, context));
         if (link->stage > Stage::polled) return finish_stays(frame, context, link);
         if (finish_guard(frame, frame.machine, context, link)) return;
     }
-}
-
-STANCE_NOINLINE void drive_unplanned_update(Frame& frame, void* context) {
-    if (frame.machine.is(Machine::has_late_delays)) compute_late_delays(frame, context);
-    Engine{frame, context}.update(Stage::immediate);
-    schedule(frame.machine);
 }
 
 /// A whole update, once time has advanced, of a machine that has reached its `wake`.

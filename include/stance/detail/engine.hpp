@@ -69,11 +69,11 @@ public:
         counter_.reset();
     }
 
-    /// An update, once time has advanced, from the given stage on.
-    STANCE_NOINLINE void update(Stage from) {
+    /// An update, once time has advanced, from the given stage on. `found` is for the Selector.
+    STANCE_NOINLINE void update(Stage from, std::uint32_t found = none) {
         if (from == Stage::immediate) drain();
         if (from <= Stage::polled && live()) {
-            const std::uint32_t count = select(polled_signal);
+            const std::uint32_t count = select(polled_signal, found);
             if ((count != 0 && step(count, Cause::polled)) || !frame_.queue.empty()) drain();
         }
         for (bool again = true; again && live(); revisiting_ = true) {
@@ -88,7 +88,11 @@ public:
     STANCE_NOINLINE void update_after_stay(const Callback* link) {
         const StateIndex state = link->state;
         while (!link->ends_plan && link[1].state == state) (*++link)(context_, frame_);
-        for (StateIndex above = state; above != 0; above = chart_.states[above].stay_above) note_stayed(above);
+        for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
+            for (StateIndex above = leaf; above != 0; above = chart_.states[above].stay_above) {
+                if (above <= state) note_stayed(above);
+            }
+        }
         last_stayed_ = state;
         revisiting_ = true;
         drain();
@@ -100,8 +104,8 @@ private:
         return !abandoned_ && !machine_.is(Machine::halted) && !machine_.finished();
     }
 
-    STANCE_NOINLINE std::uint32_t select(std::uint32_t signal) {
-        return Selector{frame_, context_, scratch_, signal}.select();
+    STANCE_NOINLINE std::uint32_t select(std::uint32_t signal, std::uint32_t found = none) {
+        return Selector{frame_, context_, scratch_, signal}.select(found);
     }
 
     STANCE_NOINLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
@@ -180,7 +184,7 @@ private:
 
     /// Gives each state of a lane, from its top down to `state`, the stay that it is due.
     /// @return false if one queued something, after which other states may be active.
-    bool stay_down_to(StateIndex state) {
+    STANCE_NOINLINE bool stay_down_to(StateIndex state) {
         const StateNode& node = chart_.states[state];
         if (node.stay_above != 0 && !stay_down_to(node.stay_above)) return false;
         if (!node.has_stay() || !is_due_a_stay(state)) return true;

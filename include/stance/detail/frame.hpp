@@ -19,6 +19,9 @@ public:
     std::size_t first_agent = 0;   ///< the agent in seat 0
     Seat* held = nullptr;          ///< the end of the list to which a batch adds the seats whose guard holds
 
+    std::byte* records = nullptr;  ///< that of seat 0
+    std::size_t record_stride = 0;
+
     [[nodiscard]] std::size_t agent() const noexcept { return first_agent + *cursor; }
 
     /// The machine of the agent at the cursor.
@@ -38,6 +41,10 @@ struct Frame {
 
     /// The machine whose callback is running.
     [[nodiscard]] STANCE_INLINE Machine& focus() const noexcept { return host == nullptr ? machine : host->focus(); }
+
+    [[nodiscard]] STANCE_INLINE std::byte* record() const noexcept {
+        return host == nullptr ? machine.record() : host->records + *host->cursor * host->record_stride;
+    }
 
     Machine& machine;
     double dt;

@@ -1,13 +1,15 @@
 // Works out ahead of time what selection would try in each state, so that most calls search for nothing.
 //
-// A plan is only a shortcut. A state goes without one, and its calls go through the Selector, if it is inside a
-// parallel state or the plan would be long; that keeps a chart's size in line with its declaration.
+// A plan is only a shortcut. A state goes without one, and its calls go through the Selector, if the plan
+// would be long; that keeps a chart's size in line with its declaration. Inside a parallel state, plans serve only
+// updates, and only until a guard holds.
 #pragma once
 
 #include <cstdint>
 
 #include <stance/detail/chart_data.hpp>
 #include <stance/detail/frame.hpp>
+#include <stance/detail/ranking.hpp>
 #include <stance/detail/topology.hpp>
 
 namespace stance::detail {
@@ -23,12 +25,13 @@ inline const Callback* end_of_plan(const Callback* self, void*, Frame& frame) {
 
 class PlanMaker {
 public:
-    explicit PlanMaker(ChartData& chart) noexcept : chart_{chart}, states_{chart.states} {}
+    explicit PlanMaker(ChartData& chart) noexcept : chart_{chart}, states_{chart.states}, ranking_{chart} {}
 
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
-        // The first link and the first choice serve every state that has none of its own.
+        // The first two links and the first choice are shared by all who need them.
         add_end_link();
+        chart_.links.add({{always_holds, always_holds, always_holds}, nullptr, none, 0, Stage::regions, true});
         chart_.choices.add(Choice{});
         chart_.plans.add(Plan{}, count);
         facts_.add(Facts{}, count);
@@ -36,6 +39,7 @@ public:
         chart_.plans[0].busy = false;  // once handed down, the root's plan is that of a stopped machine
         for (StateIndex state = 1; state < count; ++state) {
             if (is_planned_leaf(state)) plan_updates(state);
+            if (states_[state].leaf && facts_[state].in_parallel) plan_lane(state);
         }
         make_menus();
         for (Choice& choice : chart_.choices) {
@@ -45,7 +49,9 @@ public:
             const Facts& facts = facts_[state];
             Plan& plan = chart_.plans[state];
             plan.poll = &chart_.links[facts.poll];
-            plan.late_poll = facts.late_poll == none ? nullptr : &chart_.links[facts.late_poll];
+            plan.late_poll = link_at(facts.late_poll);
+            plan.lane_guards = link_at(facts.lane_guards);
+            plan.lane_stays = link_at(facts.lane_stays);
         }
     }
 
@@ -56,8 +62,8 @@ private:
     struct Facts {
         std::uint32_t poll = 0;
         std::uint32_t late_poll = none;
-
-        StateIndex listener_above = 0;  ///< the nearest ancestor with transitions of its own
+        std::uint32_t lane_guards = none;
+        std::uint32_t lane_stays = none;
         bool in_parallel = false;
         bool timers_above = false;
     };
@@ -69,7 +75,6 @@ private:
         Facts& facts = facts_[state];
         if (state != 0) {
             const Facts& above = facts_[node.parent];
-            facts.listener_above = parent.own_signals != 0 ? node.parent : above.listener_above;
             facts.in_parallel = above.in_parallel || parent.kind == Kind::parallel;
             facts.timers_above = above.timers_above || !parent.timers.empty() || !parent.every.empty();
         }
@@ -84,7 +89,10 @@ private:
                 plan.settles = plan.settles || chart_.transitions[at].wait == Wait::immediate;
             }
         }
-        plan.unplanned = plan.busy && facts.in_parallel;
+    }
+
+    [[nodiscard]] const Callback* link_at(std::uint32_t position) const noexcept {
+        return position == none ? nullptr : &chart_.links[position];
     }
 
     [[nodiscard]] bool is_top_final(StateIndex state) const noexcept {
@@ -114,6 +122,27 @@ private:
         }
     }
 
+    STANCE_COLD void plan_lane(StateIndex leaf) {
+        Plan& plan = chart_.plans[leaf];
+        Facts& facts = facts_[leaf];
+        plan.regions = states_[leaf].lane == 0;
+        facts.poll = 1;
+        if (!plan.busy) return;
+        const std::uint32_t guards = chart_.links.size();
+        bool fits = !plan.settles && add_guard_links(leaf, polled_signal, Stage::polled, false);
+        if (fits && chart_.links.size() != guards) {
+            facts.lane_guards = guards;
+            add_end_link();
+        }
+        const std::uint32_t stays = chart_.links.size();
+        fits = fits && add_stay_links(leaf, stays + longest_poll);
+        if (fits && chart_.links.size() != stays) {
+            facts.lane_stays = stays;
+            chart_.links.end()[-1].ends_plan = true;
+        }
+        plan.unplanned = !fits;
+    }
+
     /// In a poll, a choice is offered once its delay and its first guard are known to hold.
     STANCE_COLD std::uint32_t add_choice(StateIndex leaf, std::uint32_t index, bool first_guard_held) {
         const TransitionNode& transition = chart_.transitions[index];
@@ -141,36 +170,6 @@ private:
         choice.stays = node.stay_above != 0 || (chart_.stay_on_entry && node.has_stay());
     }
 
-    /// Lists in `ranked_` the transitions that `signal` tries while `leaf` is the only active one.
-    /// @return false if there are over `limit`, or their rank depends on more than the leaf.
-    STANCE_COLD bool rank(StateIndex leaf, std::uint32_t signal, std::uint32_t limit) {
-        ranked_.truncate(0);
-        bool fits = rank_scopes(leaf, states_[leaf].any_scope, signal, limit);
-        for (StateIndex state = leaf; fits && state != 0; state = facts_[state].listener_above) {
-            fits = rank_list(leaf, state, false, signal, limit);
-        }
-        return fits;
-    }
-
-    STANCE_COLD bool rank_scopes(StateIndex leaf, StateIndex scope, std::uint32_t signal, std::uint32_t limit) {
-        return scope == no_state || (rank_scopes(leaf, any_scope_above(chart_, scope), signal, limit) &&
-                                     rank_list(leaf, scope, true, signal, limit));
-    }
-
-    STANCE_COLD bool rank_list(StateIndex leaf, StateIndex state, bool any, std::uint32_t signal, std::uint32_t limit) {
-        Candidates candidates{chart_, state, any, signal, chart_.wider_signal[signal]};
-        for (std::uint32_t at = candidates.next(); at != none; at = candidates.next()) {
-            const TransitionNode& transition = chart_.transitions[at];
-            bool yields = transition.yields;
-            for (const StateIndex target : chart_.targets[transition.targets]) {
-                yields = yields && chart_.contains(yield_state(chart_, target), leaf);
-            }
-            if (yields) return candidates.next() == none;
-            if (ranked_.add(at) >= limit) return false;
-        }
-        return true;
-    }
-
     STANCE_COLD void make_menus() {
         const std::uint32_t count = chart_.plans.size();
         const std::uint32_t signal_count = chart_.wider_signal.size();
@@ -193,10 +192,10 @@ private:
     /// @return where it starts in `choices`, or `none` if it is empty.
     STANCE_COLD std::uint32_t make_menu(StateIndex state, std::uint32_t signal) {
         if (signal < first_event_signal) return none;
-        if (!is_planned_leaf(state) || !rank(state, signal, longest_menu)) return 0;
-        if (ranked_.empty()) return none;
-        for (const std::uint32_t transition : ranked_) add_choice(state, transition, false);
-        return chart_.choices.add(Choice{}) - ranked_.size();
+        if (!is_planned_leaf(state) || !ranking_.make(state, signal, longest_menu)) return 0;
+        if (ranking_.list.empty()) return none;
+        for (const std::uint32_t transition : ranking_.list) add_choice(state, transition, false);
+        return chart_.choices.add(Choice{}) - ranking_.list.size();
     }
 
     /// @return its first link, or `none` if it does not fit.
@@ -215,8 +214,8 @@ private:
     }
 
     STANCE_COLD bool add_guard_links(StateIndex leaf, std::uint32_t signal, Stage stage, bool timers_due) {
-        if (!rank(leaf, signal, longest_poll)) return false;
-        for (const std::uint32_t index : ranked_) {
+        if (!ranking_.make(leaf, signal, longest_poll)) return false;
+        for (const std::uint32_t index : ranking_.list) {
             const TransitionNode& transition = chart_.transitions[index];
             if (transition.timed && !timers_due) continue;
             Callback link{{always_holds, always_holds, always_holds}, nullptr, index, transition.source};
@@ -244,7 +243,7 @@ private:
     ChartData& chart_;
     const Array<StateNode>& states_;
     Array<Facts> facts_;
-    Array<std::uint32_t> ranked_;
+    Ranking ranking_;
 };
 
 }  // namespace stance::detail

@@ -18,11 +18,18 @@ STANCE_INLINE bool all_hold(const ChartData& chart, Range guards, void* context,
 }
 
 /// Whether a transition of an active state is enabled and due, and its guards hold.
-STANCE_INLINE bool holds(Frame& frame, void* context, std::uint32_t index) {
+STANCE_NOINLINE bool holds(Frame& frame, void* context, std::uint32_t index) {
     const Machine& machine = frame.machine;
     const TransitionNode& transition = machine.chart->transitions[index];
     return machine.is_enabled(index) && (!transition.timed || machine.is_due(transition)) &&
            all_hold(*machine.chart, transition.guards, context, frame);
+}
+
+/// Whether a transition holds, given that its delay and its first guard do.
+inline bool holds_after_first_guard(Frame& frame, void* context, std::uint32_t index) {
+    const ChartData& chart = *frame.machine.chart;
+    const Range guards = chart.transitions[index].guards;
+    return guards.empty() || all_hold(chart, {guards.first + 1, guards.last}, context, frame);
 }
 
 /// The part of a step that a transition makes.
@@ -48,7 +55,9 @@ public:
           mask_{signal_bit(signal) | signal_bit(other_signal_)} {}
 
     /// Lists the step's moves in the scratch, in the order of their actions. @return how many there are.
-    STANCE_NOINLINE std::uint32_t select() {
+    /// A poll may have got as far as `found`, whose first guard held. No guard up to there is then run again.
+    STANCE_NOINLINE std::uint32_t select(std::uint32_t found = none) {
+        found_ = found;
         StateIndex previous = no_state;
         for (StateIndex leaf = machine_.leaf; leaf != 0; previous = leaf, leaf = machine_.next_leaf(leaf)) {
             scratch_[chart_.states[leaf].lane].asked = no_state;
@@ -71,7 +80,7 @@ public:
 
 private:
     /// Tries the `any()`s around a leaf, outermost first, except those that were tried for the leaf before it.
-    bool ask_scopes(StateIndex scope, StateIndex previous_leaf) {
+    STANCE_NOINLINE bool ask_scopes(StateIndex scope, StateIndex previous_leaf) {
         if (scope == no_state || chart_.contains(scope, previous_leaf)) return false;
         if (ask_scopes(any_scope_above(chart_, scope), previous_leaf)) return true;
         if ((chart_.states[scope].any_signals & mask_) == 0 || !ask(scope, true)) return false;
@@ -88,7 +97,7 @@ private:
             const std::uint32_t next = candidates.next();
             // A lone any() that would yield outranks nothing, so its guard need not run.
             if (next == none && machine_.yields(chart_.transitions[chosen])) return false;
-            if (holds(frame_, context_, chosen)) {
+            if (found_ == none ? holds(frame_, context_, chosen) : is_found(chosen)) {
                 if (is_polled_timer(chosen)) chosen = earliest_timer(chosen, next, candidates);
                 if (machine_.yields(chart_.transitions[chosen])) return false;
                 offer(move_of(machine_, chosen));
@@ -97,6 +106,12 @@ private:
             chosen = next;
         }
         return false;
+    }
+
+    bool is_found(std::uint32_t transition) {
+        if (transition != found_) return false;
+        found_ = none;
+        return holds_after_first_guard(frame_, context_, transition);
     }
 
     [[nodiscard]] bool is_polled_timer(std::uint32_t transition) const noexcept {
@@ -142,6 +157,7 @@ private:
     std::uint32_t signal_;
     std::uint32_t other_signal_;
     std::uint64_t mask_;
+    std::uint32_t found_ = none;
     std::uint32_t count_ = 0;
     StateIndex claimed_until_ = 0;  // an any() has answered for the leaves before this
 };

@@ -1,18 +1,14 @@
 // The typed ends of the function pointers in a Callback. Each has the user's code inlined in it.
 #pragma once
 
-#include <concepts>
+#include <cstdint>
 
 #include <stance/detail/declare.hpp>
 #include <stance/detail/frame.hpp>
 
 namespace stance::detail {
 
-/// Knows how to call one callback for a context.
-template <class I, class C>
-concept Invoker = requires(const Callback& callback, C& context, Frame& frame) {
-    I::invoke(callback, context, frame);
-};
+// `I` is an invoker: a class whose static `invoke(callback, context, frame)` calls the user's code.
 
 template <class C, class I>
 const Callback* call_action(const Callback* self, void* context, Frame& frame) {
@@ -76,21 +72,35 @@ const Seat* batch(const Callback* self, void* contexts, Frame& frame, const Seat
     return seat;
 }
 
-/// Attaches a callback. A guard is `polled` unless its transition is known to wait for an event.
-template <class C, Hook hook, bool polled, Invoker<C> I>
-STANCE_INLINE void attach(Place place, const void* object) {
-    constexpr bool is_guard = hook == Hook::guard || hook == Hook::decide;
-    if constexpr (is_guard && polled) {
-        declare_callback(place, hook, object, call_guard<C, I>, chain_guard<C, I>, batch<C, I, true>);
-    } else if constexpr (is_guard) {
-        declare_callback(place, hook, object, call_guard<C, I>, nullptr, nullptr);
-    } else if constexpr (hook == Hook::stay) {
-        declare_callback(place, hook, object, call_action<C, I>, chain_stay<C, I>, batch<C, I, false>);
-    } else if constexpr (hook == Hook::delay) {
-        declare_callback(place, hook, object, call_delay<C, I>, nullptr, nullptr);
-    } else {
-        declare_callback(place, hook, object, call_action<C, I>, nullptr, nullptr);
-    }
+/// Which entry points a callback needs.
+enum class Role : std::uint8_t { action, stay, delay, event_guard, polled_guard };
+
+/// A guard may be polled unless its transition is known to wait for an event.
+constexpr Role role_of(Hook hook, bool may_be_polled) noexcept {
+    if (hook == Hook::guard || hook == Hook::decide) return may_be_polled ? Role::polled_guard : Role::event_guard;
+    return hook == Hook::stay ? Role::stay : hook == Hook::delay ? Role::delay : Role::action;
 }
+
+// Constants and not functions, which are several times quicker to compile.
+template <class C, Role role, class I>
+struct ThunksFor {
+    static constexpr Thunks value{call_action<C, I>};
+};
+template <class C, class I>
+struct ThunksFor<C, Role::stay, I> {
+    static constexpr Thunks value{call_action<C, I>, chain_stay<C, I>, batch<C, I, false>};
+};
+template <class C, class I>
+struct ThunksFor<C, Role::delay, I> {
+    static constexpr Thunks value{call_delay<C, I>};
+};
+template <class C, class I>
+struct ThunksFor<C, Role::event_guard, I> {
+    static constexpr Thunks value{call_guard<C, I>};
+};
+template <class C, class I>
+struct ThunksFor<C, Role::polled_guard, I> {
+    static constexpr Thunks value{call_guard<C, I>, chain_guard<C, I>, batch<C, I, true>};
+};
 
 }  // namespace stance::detail
