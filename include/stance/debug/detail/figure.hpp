@@ -78,7 +78,8 @@ public:
             return;
         }
         boxes.resize(chart_->states.size());
-        for (StateIndex state = 0; state < chart_->states.size(); ++state) add_state(state, machine);
+        const auto states = static_cast<StateIndex>(chart_->states.size());
+        for (StateIndex state = 0; state < states; ++state) add_state(state, machine);
         for (std::uint32_t index = 0; index < chart_->transitions.size(); ++index) add_transition(index);
     }
 
