@@ -64,7 +64,7 @@ TEST_CASE("The engine and a naive interpreter give the same traces on random cha
         }
         steps += script.steps;
     }
-    CHECK(exercised.size() == 3 * 8);  // in each shape of chart, every hook but the guards, which leave no trace
+    CHECK(exercised.size() == 24);  // three shapes of chart, and the eight hooks that leave a trace
 }
 
 TEST_CASE("Observing a machine changes no trace, and shows every entry and exit once") {

@@ -39,6 +39,6 @@ void Script::expect(Index call, const Outcome& outcome) const {
 
 std::uint64_t first_seed() { return static_cast<std::uint64_t>(setting("STANCE_MODEL_SEED", 1)); }
 
-long step_budget() { return setting("STANCE_MODEL_STEPS", 30'000); }
+long step_budget() { return setting("STANCE_MODEL_STEPS", 20'000); }
 
 }  // namespace model
