@@ -25,16 +25,14 @@ template <class C, class Self, bool any>
 class TransitionSource {
 public:
     /// Adds a transition. One to its own source exits, re-enters and restarts timers.
-    STANCE_INLINE TransitionRef<C> to(StateId target) const {
-        return handle(declare_transition(source(), any, target));
-    }
+    STANCE_COLD TransitionRef<C> to(StateId target) const { return handle(declare_transition(source(), any, target)); }
 
     /// Adds a transition to several states at once, each in a different region of a parallel state.
-    STANCE_INLINE TransitionRef<C> to(std::span<const StateId> targets) const {
+    STANCE_COLD TransitionRef<C> to(std::span<const StateId> targets) const {
         return handle(declare_transition(source(), any, Form::transition, targets.data(), targets.size()));
     }
 
-    STANCE_INLINE TransitionRef<C> to(std::initializer_list<StateId> targets) const {
+    STANCE_COLD TransitionRef<C> to(std::initializer_list<StateId> targets) const {
         return to(std::span<const StateId>{targets.begin(), targets.size()});
     }
 
@@ -47,7 +45,7 @@ private:
     }
 
     [[nodiscard]] STANCE_INLINE TransitionRef<C> handle(std::uint32_t transition) const noexcept {
-        return Access::make<TransitionRef<C>>(source().chart, id_of(*source().chart, transition));
+        return Access::make<TransitionRef<C>>(source().chart, source().chart->transition_id(transition));
     }
 };
 
@@ -56,11 +54,11 @@ template <class C, class Self>
 class StateParent {
 public:
     /// Adds a child. The first is the initial one. Names are unique among siblings, and have no '/'.
-    STANCE_INLINE StateRef<C> state(std::string_view name) const { return add(name, Kind::plain); }
+    STANCE_COLD StateRef<C> state(std::string_view name) const { return add(name, Kind::plain); }
 
     /// Adds a child, and gives each machine its own copy of a `State` object for it.
     template <Prototype<State<C>> T>
-    STANCE_INLINE StateRef<C> state(std::string_view name, T object) const {
+    STANCE_COLD StateRef<C> state(std::string_view name, T object) const {
         const StateRef<C> child = state(name);
         bind_object<C, State<C>>(Access::inside(child), std::move(object));
         return child;
@@ -68,7 +66,7 @@ public:
 
     /// Adds a child whose `State` object is shared by all machines.
     template <std::derived_from<State<C>> T>
-    STANCE_INLINE StateRef<C> state(std::string_view name, std::shared_ptr<T> object) const {
+    STANCE_COLD StateRef<C> state(std::string_view name, std::shared_ptr<T> object) const {
         const StateRef<C> child = state(name);
         bind_object<C, State<C>>(Access::inside(child), std::move(object));
         return child;
@@ -128,36 +126,36 @@ public:
     }
 
     template <detail::Storable F>
-    STANCE_INLINE StateRef on_enter(F&& action) const {
+    STANCE_COLD StateRef on_enter(F&& action) const {
         detail::bind_callable<C, void, detail::Hook::enter>(inside_, static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    STANCE_INLINE StateRef on_enter() const {
+    STANCE_COLD StateRef on_enter() const {
         return on_enter(detail::Bound<action>{});
     }
 
     /// Runs on each update that finds the state active and does not leave it.
     template <detail::Storable F>
-    STANCE_INLINE StateRef on_stay(F&& action) const {
+    STANCE_COLD StateRef on_stay(F&& action) const {
         detail::bind_callable<C, void, detail::Hook::stay>(inside_, static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    STANCE_INLINE StateRef on_stay() const {
+    STANCE_COLD StateRef on_stay() const {
         return on_stay(detail::Bound<action>{});
     }
 
     template <detail::Storable F>
-    STANCE_INLINE StateRef on_exit(F&& action) const {
+    STANCE_COLD StateRef on_exit(F&& action) const {
         detail::bind_callable<C, void, detail::Hook::exit>(inside_, static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    STANCE_INLINE StateRef on_exit() const {
+    STANCE_COLD StateRef on_exit() const {
         return on_exit(detail::Bound<action>{});
     }
 
@@ -194,7 +192,7 @@ private:
     friend struct detail::Access;
 
     STANCE_INLINE StateRef(detail::ChartData* chart, std::uint32_t state) noexcept
-        : inside_{chart, state}, id_{detail::state_id_of(*chart, state)} {}
+        : inside_{chart, state}, id_{chart->declared_id(state)} {}
 
     detail::Place inside_;
     StateId id_;

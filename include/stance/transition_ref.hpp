@@ -32,14 +32,14 @@ public:
 
     /// Waits for an event of exactly this type.
     template <detail::EventValue Event>
-    STANCE_INLINE TransitionRef<C, Event> on() const {
+    STANCE_COLD TransitionRef<C, Event> on() const {
         detail::declare_wait(place(), detail::Wait::event_type, detail::type_id<Event>(), &detail::event_names<Event>);
         return {chart_, id_};
     }
 
     /// Waits for one value of an enum.
     template <detail::Enum Event>
-    STANCE_INLINE TransitionRef<C, Event> on(Event value) const {
+    STANCE_COLD TransitionRef<C, Event> on(Event value) const {
         detail::declare_wait(place(), detail::Wait::event_value, detail::type_id<Event>(), &detail::event_names<Event>,
                              detail::number_of(value));
         return {chart_, id_};
@@ -56,14 +56,14 @@ public:
 
     /// Adds a guard; all must hold. It takes `([const C&], [const E&], [const Control&])`.
     template <detail::Storable F>
-    STANCE_INLINE TransitionRef when(F&& guard) const {
+    STANCE_COLD TransitionRef when(F&& guard) const {
         detail::bind_callable<C, E, detail::Hook::guard>(place(), static_cast<F&&>(guard));
         return *this;
     }
 
     /// Binds a function or member at compile time, so that it inlines.
     template <auto guard>
-    STANCE_INLINE TransitionRef when() const {
+    STANCE_COLD TransitionRef when() const {
         return when(detail::Bound<guard>{});
     }
 
@@ -89,13 +89,13 @@ public:
 
     /// Appends an action, which runs between the exits and the entries. It takes `([C&], [const E&], [Control&])`.
     template <detail::Storable F>
-    STANCE_INLINE TransitionRef then(F&& action) const {
+    STANCE_COLD TransitionRef then(F&& action) const {
         detail::bind_callable<C, E, detail::Hook::action>(place(), static_cast<F&&>(action));
         return *this;
     }
 
     template <auto action>
-    STANCE_INLINE TransitionRef then() const {
+    STANCE_COLD TransitionRef then() const {
         return then(detail::Bound<action>{});
     }
 

@@ -15,14 +15,6 @@ struct Place {
     std::uint32_t index = none;
 };
 
-// Out of line, since a builder function may call them hundreds of times.
-STANCE_COLD TransitionId id_of(const ChartData& chart, std::uint32_t transition) noexcept {
-    return chart.transition_id(transition);
-}
-STANCE_COLD StateId state_id_of(const ChartData& chart, std::uint32_t state) noexcept {
-    return chart.declared_id(state);
-}
-
 /// Whether the chart can still be changed; if not, that is reported.
 STANCE_COLD bool editable(const ChartData* chart) {
     if (chart == nullptr) fail({"a null handle or a moved-from Builder was used. Get handles from a live Builder."});
