@@ -10,7 +10,7 @@ endif()
 
 add_library(stance_warnings INTERFACE)
 if(MSVC)
-    target_compile_options(stance_warnings INTERFACE /W4 /permissive- /utf-8 /bigobj)
+    target_compile_options(stance_warnings INTERFACE /W4 /wd4324 /wd4459 /permissive- /utf-8 /bigobj)
     target_compile_definitions(stance_warnings INTERFACE _CRT_SECURE_NO_WARNINGS)
 else()
     target_compile_options(stance_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
