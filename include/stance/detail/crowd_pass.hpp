@@ -155,13 +155,15 @@ private:
     /// Runs `work` on one agent outside any group. It returns whether it took the step that was asked for.
     template <std::invocable<void*> Work>
     bool visit(std::size_t index, Work work) {
+        void* const context = index < contexts.count ? contexts.at(index) : newcomer;
+        prefetch(context);  // so that this miss overlaps the one on its leaf
         turn_to_block(index / block_size);
         seat_ = CrowdStore::seat_of(index);
         cursor = &seat_;
         unpack();
         const std::uint32_t batch = frame_.queue.batch();
         ScopeGuard keep{[this] { refile(); }};
-        const bool stepped = work(index < contexts.count ? contexts.at(index) : newcomer);
+        const bool stepped = work(context);
         if (!stepped && frame_.queue.batch() == batch) keep.dismiss();  // nothing has changed
         return stepped;
     }

@@ -13,6 +13,7 @@ inline constexpr std::size_t cache_line = 64;
 STANCE_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #if defined(__GNUC__)
     __builtin_prefetch(address, 0, 2);
+    __asm__ volatile("");  // or GCC drops calls to a function that only prefetches, as having no effect
 #endif
 }
 
