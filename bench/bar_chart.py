@@ -39,5 +39,6 @@ def draw(title: str, series: dict[str, dict[str, float]]) -> str:
         parts.append(text(LEFT - 8, top + pitch / 2 - 2, label, 'text-anchor="end"'))
         for at, ratios in enumerate(series.values()):
             width = ratios[label] * scale
-            parts += [bar(LEFT, top + at * BAR, width, at), text(LEFT + width + 4, top + at * BAR + 10, f"{ratios[label]:.2f}")]
+            parts.append(bar(LEFT, top + at * BAR, width, at))
+            parts.append(text(LEFT + width + 4, top + at * BAR + 10, f"{ratios[label]:.2f}"))
     return "\n".join([*parts, "</svg>", ""])
