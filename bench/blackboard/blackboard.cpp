@@ -21,6 +21,7 @@ constexpr std::array keys{IntKey{"ammo"},        IntKey{"health"},      IntKey{"
 
 const std::vector<std::string> names = [] {
     std::vector<std::string> all;
+    all.reserve(keys.size());
     for (const IntKey& key : keys) all.emplace_back(key.name());
     return all;
 }();
@@ -103,6 +104,7 @@ void set(benchmark::State& state) {
 /// Adds, reads and erases every key of a large board: the time an item should hardly depend on the size.
 void churn(benchmark::State& state) {
     std::vector<std::string> many;
+    many.reserve(static_cast<std::size_t>(state.range(0)));
     for (int key = 0; key < state.range(0); ++key) many.push_back("enemy_" + std::to_string(key));
     for ([[maybe_unused]] auto iteration : state) {
         stance::Blackboard board;

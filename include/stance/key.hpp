@@ -59,8 +59,8 @@ public:
     constexpr explicit Key(std::string_view name) noexcept : name_{name} {}
 
     /// The name would be gone before the key was used.
-    template <std::same_as<std::string> Temporary>
-    explicit Key(Temporary&&) = delete;
+    template <class Allocator>
+    explicit Key(const std::basic_string<char, std::char_traits<char>, Allocator>&&) = delete;
 
     [[nodiscard]] constexpr std::string_view name() const noexcept { return name_.text; }
 

@@ -1,0 +1,1 @@
+stance_add_benchmark(saving saving.cpp)
