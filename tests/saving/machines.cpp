@@ -120,8 +120,8 @@ TEST_CASE("a refused completion is still owed after a load, and a taken one is n
     for (int round = 0; round < 2; ++round) {
         REQUIRE(fsm.load(fsm.save()));
         fsm.update(soldier, 0);
+        CHECK(log == "0arrived 0drum 0dug in ");
     }
-    CHECK(log == "0arrived 0drum 0dug in ");
 }
 
 TEST_CASE("saving or loading with no chart, or inside a callback, is misuse") {
