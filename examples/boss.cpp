@@ -123,10 +123,6 @@ void expect_loaded(const stance::LoadResult& result, const std::string& what) {
     if (!result) throw std::runtime_error{what + ": " + result.message()};
 }
 
-using Bytes = std::vector<std::byte>;
-
-stance::SavedTypes saved_types() { return stance::SavedTypes{}.add<Bytes>("Bytes"); }
-
 // A machine's save leaves out its context, which is the game's own. A blackboard holds both, under one checksum.
 void save(const Game& game, const std::string& file) {
     stance::Blackboard board;
@@ -134,18 +130,18 @@ void save(const Game& game, const std::string& file) {
     board["health"] = game.boss.health;
     board["attack"] = game.boss.attack;
     board["frame"] = game.frame;
-    example::write_file(file, board.save(saved_types()));
+    example::write_file(file, board.save());
 }
 
 void load(Game& game, const std::string& file) {
     const std::string what = '"' + file + '"';
     stance::Blackboard board;
-    expect_loaded(board.load(example::read_file(file), saved_types()), what);
+    expect_loaded(board.load(example::read_file(file)), what);
     const Boss boss{board.get<int>("health"), board.get<int>("attack")};
     const auto frame = board.get<std::int64_t>("frame");
 
     // The last thing that can fail comes before the first change.
-    expect_loaded(game.fsm.load(board.get<Bytes>("machine")), what);
+    expect_loaded(game.fsm.load(board.get<std::vector<std::byte>>("machine")), what);
     game.boss = boss;
     game.frame = frame;
 }

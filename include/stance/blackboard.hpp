@@ -234,8 +234,8 @@ public:
 
     // Saving is made of templates so that only the files that save pay to compile it.
 
-    /// This board's own entries. A value that is not arithmetic, a string, a vector of those or in `types` is an
-    /// `Error` that names its key.
+    /// This board's own entries. A value that is not arithmetic, a string, a vector of those or of `std::byte`, or in
+    /// `types` is an `Error` that names its key.
     template <std::same_as<SavedTypes> Types = SavedTypes>
     [[nodiscard]] std::vector<std::byte> save(const Types& types = {}) const {
         return detail::write_save(detail::SaveKind::blackboard,

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include <stance/archive.hpp>
@@ -20,9 +22,25 @@ inline constexpr std::size_t listed_type_code = 0;
 /// No honest set of keys puts this many in one bucket, and one made to would take quadratic time to load.
 inline constexpr std::size_t longest_loaded_bucket = 100;
 
+/// What a `save()` gives goes as text does, since a list of enums would take up to twice the room.
+template <class Types>
+void transfer_bytes(Archive& archive, AnyValue& value) {
+    using Bytes = std::vector<std::byte>;
+    if (archive.saving()) {
+        const Bytes& bytes = value.as<Bytes>();
+        stream_of(archive).text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    } else {
+        const std::string_view text = stream_of(archive).text();
+        const std::span<const std::byte> bytes = std::as_bytes(std::span<const char>{text.data(), text.size()});
+        value = AnyValue{std::in_place_type<Bytes>, bytes.begin(), bytes.end()};
+    }
+}
+
+/// Those of the values, then of their vectors, then of a vector of bytes.
 template <class Types, class... Values>
 std::span<const ValueCodec> codecs_with_vectors() {
-    static const ValueCodec codecs[] = {codec_for<Values>()..., codec_for<std::vector<Values>>()...};
+    static const ValueCodec codecs[] = {codec_for<Values>()..., codec_for<std::vector<Values>>()...,
+                                        ValueCodec{type_id<std::vector<std::byte>>(), &transfer_bytes<Types>}};
     return codecs;
 }
 
