@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <stance/detail/config.hpp>
+#include <stance/detail/index_hash.hpp>
 
 namespace stance {
 namespace detail {
@@ -41,3 +42,6 @@ using StateId = detail::Id<detail::StateSubject>;
 using TransitionId = detail::Id<detail::TransitionSubject>;
 
 }  // namespace stance
+
+template <class Subject>
+struct std::hash<stance::detail::Id<Subject>> : stance::detail::IndexHash<stance::detail::Id<Subject>> {};

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <stance/ids.hpp>
 #include <stance/transition_ref.hpp>
@@ -34,6 +35,10 @@ public:
 
     STANCE_COLD TransitionRef<C> to(std::initializer_list<StateId> targets) const {
         return to(std::span<const StateId>{targets.begin(), targets.size()});
+    }
+
+    STANCE_COLD TransitionRef<C> to(std::span<const StateRef<C>> targets) const {
+        return to(std::vector<StateId>(targets.begin(), targets.end()));
     }
 
     /// Adds a transition with no target: its actions run and nothing exits. It cannot be polled.

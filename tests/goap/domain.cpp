@@ -1,5 +1,7 @@
 #include <limits>
+#include <set>
 #include <string>
+#include <unordered_set>
 #include <utility>
 
 #include <stance/goap/domain.hpp>
@@ -26,6 +28,18 @@ TEST_CASE("The same name gives the same fact, and names can be looked up") {
     CHECK_FALSE(domain.find_action("Cho"));
     CHECK_FALSE(domain.find_fact("Zebra"));
     CHECK(domain.cost(chop) == 1);
+}
+
+TEST_CASE("Facts, conditions and actions are keys of ordered and unordered containers") {
+    goap::Domain domain;
+    const goap::Fact wood = domain.fact("HasWood"), axe = domain.fact("HasAxe");
+    const goap::ActionId chop = domain.action("Chop"), rest = domain.action("Rest");
+    CHECK(*std::set<goap::Fact>{axe, wood}.begin() == wood);
+    CHECK(*std::set<goap::ActionId>{rest, chop}.begin() == chop);
+    CHECK(std::set<goap::Condition>{axe, !axe, axe}.size() == 2);
+    CHECK(std::unordered_set<goap::Fact>{axe, wood, axe}.size() == 2);
+    CHECK(std::unordered_set<goap::ActionId>{chop, rest, chop}.size() == 2);
+    CHECK(std::unordered_set<goap::Condition>{axe, !axe, axe}.size() == 2);
 }
 
 TEST_CASE("needs and causes append, and a repeat adds nothing") {

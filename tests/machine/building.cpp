@@ -3,6 +3,8 @@
 #include <memory>
 #include <set>
 #include <type_traits>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "machine/rig.hpp"
@@ -106,6 +108,36 @@ TEST_CASE_METHOD(Rig, "A default id is null, and another chart's id names nothin
     CHECK(fsm.is_in(own));
     CHECK(!fsm.is_in(foreign));
     CHECK(fsm.chart().path(foreign).empty());
+}
+
+TEST_CASE_METHOD(Rig, "Ids are keys of hash tables, and hash alike in every build of a chart") {
+    const Ref a = state("A");
+    const Ref b = state("B");
+    const std::unordered_map<stance::StateId, int> clips{{a, 1}, {b, 2}};
+    const std::unordered_set<stance::TransitionId> transitions{a.to(b), b.to(a)};
+    start();
+    CHECK(clips.at(fsm.current()) == 1);
+    CHECK(transitions.size() == 2);
+
+    const std::hash<stance::StateId> hash;
+    const Rig twin;
+    CHECK(hash(a) == hash(twin.state("A")));
+    CHECK(hash(a) != hash(b));
+}
+
+TEST_CASE_METHOD(Rig, "Several targets may be given as a vector of handles") {
+    const Ref idle = state("Idle");
+    const Ref both = parallel("Both");
+    std::vector<Ref> targets;
+    for (const char* name : {"Left", "Right"}) {
+        const Ref region = both.state(name);
+        region.state("First");
+        targets.push_back(region.state("Second"));
+    }
+    idle.to(targets);
+    start();
+    update();
+    CHECK(leaves() == "Both/Left/Second Both/Right/Second");
 }
 
 TEST_CASE("A machine keeps its chart alive, and the last one releases the captures") {

@@ -1,10 +1,13 @@
 // The small values that a planning problem is written in.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <vector>
+
+#include <stance/detail/index_hash.hpp>
 
 namespace stance::detail::planning {
 
@@ -32,8 +35,9 @@ public:
     /// Its place in the order of declaration, from 0.
     [[nodiscard]] constexpr std::size_t index() const noexcept { return index_; }
     constexpr explicit operator bool() const noexcept { return domain_ != detail::planning::DomainTag{}; }
-    // Not a hidden friend, so that it also serves what converts to an id.
+    // Not hidden friends, so that they also serve what converts to an id.
     constexpr bool operator==(const ActionId&) const noexcept = default;
+    constexpr auto operator<=>(const ActionId&) const noexcept = default;  // NOLINT(modernize-use-nullptr)
 
 private:
     friend Domain;
@@ -61,7 +65,7 @@ public:
         other.literal_ = detail::planning::opposite(literal_);
         return other;
     }
-    friend constexpr bool operator==(Condition, Condition) noexcept = default;
+    friend constexpr auto operator<=>(Condition, Condition) noexcept = default;  // NOLINT(modernize-use-nullptr)
 
 private:
     detail::planning::Literal literal_ = 0;
@@ -76,7 +80,7 @@ public:
     /// Its place in the order of declaration, from 0.
     [[nodiscard]] constexpr std::size_t index() const noexcept { return index_; }
     [[nodiscard]] constexpr Condition operator!() const noexcept { return {*this, false}; }
-    friend constexpr bool operator==(Fact, Fact) noexcept = default;
+    friend constexpr auto operator<=>(Fact, Fact) noexcept = default;  // NOLINT(modernize-use-nullptr)
 
 private:
     friend Condition;
@@ -117,3 +121,12 @@ private:
 };
 
 }  // namespace stance::goap
+
+template <>
+struct std::hash<stance::goap::ActionId> : stance::detail::IndexHash<stance::goap::ActionId> {};
+
+template <>
+struct std::hash<stance::goap::Condition> : stance::detail::IndexHash<stance::goap::Condition> {};
+
+template <>
+struct std::hash<stance::goap::Fact> : stance::detail::IndexHash<stance::goap::Fact> {};
