@@ -22,7 +22,7 @@ public:
     /// Its place in the order of declaration, which is the same on every run: an index for your own tables.
     [[nodiscard]] STANCE_INLINE constexpr std::uint32_t index() const noexcept { return index_; }
 
-    friend constexpr auto operator<=>(Id, Id) noexcept = default;
+    friend constexpr auto operator<=>(Id, Id) noexcept = default;  // NOLINT(modernize-use-nullptr)
 
 private:
     friend struct ChartData;

@@ -73,7 +73,7 @@ class Array : public ArrayStorage {
 public:
     /// @return the position of the first copy.
     std::uint32_t add(const T& item, std::uint32_t copies = 1) {
-        add_copies(&item, sizeof(T), copies);
+        add_copies(&item, sizeof(T), copies);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
         return size() - copies;
     }
 

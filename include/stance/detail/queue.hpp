@@ -63,6 +63,7 @@ public:
         Message* const message = spare();
         spares_ = message->next;
         const E* payload = nullptr;
+        // NOLINTNEXTLINE(misc-redundant-expression): the size and the alignment are separate limits
         constexpr bool fits = sizeof(E) <= Message::payload_size && alignof(E) <= Message::payload_alignment;
         {
             const ScopeGuard put_back{[&] { recycle(message); }};
