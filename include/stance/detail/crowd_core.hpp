@@ -26,7 +26,7 @@ public:
 
     /// Keeps this crowd's own observers, on the same indices.
     CrowdCore& operator=(const CrowdCore& other) {
-        if (other.is_at_rest("a copy") && is_at_rest("an assignment")) store = other.store;
+        if (this != &other && other.is_at_rest("a copy") && is_at_rest("an assignment")) store = other.store;
         return *this;
     }
 
