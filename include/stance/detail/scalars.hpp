@@ -30,7 +30,7 @@ void transfer_integer(ByteStream& stream, Narrow& value) {
 template <std::integral T>
 requires(sizeof(T) <= 8) void transfer_scalar(ByteStream& stream, T& value) {
     if constexpr (std::same_as<T, char> || std::same_as<T, wchar_t>) {  // signed on some platforms only
-        auto code = std::bit_cast<std::make_unsigned_t<T>>(value);
+        auto code = bits_as<std::make_unsigned_t<T>>(value);
         transfer_integer<std::uint64_t>(stream, code);
         if (!stream.saving()) value = static_cast<T>(code);
     } else {
