@@ -25,7 +25,7 @@ inline const Callback* end_of_plan(const Callback* self, void*, Frame& frame) {
 
 class PlanMaker {
 public:
-    explicit PlanMaker(ChartData& chart) noexcept : chart_{chart}, states_{chart.states}, ranking_{chart} {}
+    explicit PlanMaker(ChartData& chart) : chart_{chart}, states_{chart.states}, ranking_{chart} {}
 
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
