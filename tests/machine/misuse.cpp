@@ -218,3 +218,18 @@ TEST_CASE_METHOD(Rig, "start() and stop() take effect even if a hook throws") {
     CHECK(!fsm.running());
     CHECK(start() == "+A -Inner +A +Inner");
 }
+
+TEST_CASE_METHOD(Rig, "A completion whose reaction is skipped by another region's throw is offered again") {
+    const Ref both = parallel("Both");
+    const Ref busy = state(state(both, "Left"), "Busy").on_exit(throw_if_ready);
+    const Ref right = state(both, "Right");
+    final_state(right, "Done");
+    busy.to(busy).when(&Rig::ready);
+    right.react().on_done().after(1s).then(say("done"));
+    start();
+    ready = true;
+    CHECK(error_of([&] { update(1); }) == "thrown");
+    CHECK(take() == "-Busy");
+    CHECK(update() == "done");
+    CHECK(update().empty());
+}

@@ -296,7 +296,7 @@ void Interpreter::change(const States& exits, const Indices& transitions, const 
     for (auto state = exits.rbegin(); state != exits.rend(); ++state) exit(*state);
     for (const Index t : transitions) {
         const TransitionSketch& sketch = sketch_.transitions[t];
-        if (sketch.wait == Wait::completion) owed_.erase(sketch.source);
+        if (sketch.wait == Wait::completion && !threw_) owed_.erase(sketch.source);
         run_hooks(Hook::fire, t, sketch.object, sketch.actions);
     }
     enter_all(targets);
