@@ -8,7 +8,7 @@ target_link_libraries(stance_test_support PUBLIC stance::stance stance_warnings 
 # Stance's own headers are left out, so that each test still has to include what it uses.
 target_precompile_headers(stance_test_support PRIVATE support/catch.hpp
                           <algorithm> <chrono> <functional> <memory> <optional> <string> <vector>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 # A precompiled header only serves programs that are compiled as it was.
 function(stance_reuse_precompiled_header target)
@@ -33,7 +33,7 @@ endfunction()
 # .ci/run gives these labels a meaning:
 #   threads    also runs under ThreadSanitizer
 #   optimised  also runs at -O2
-#   once       runs with the first compiler only
+#   once       runs with one compiler only
 function(stance_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" LABELS)
     add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})

@@ -37,7 +37,7 @@ struct Entering : front::state<> {
 
 /// A guard or an action that calls a member of the context.
 template <auto member>
-struct Call {
+struct Member {
     template <class Event, class Machine, class Source, class Target>
     auto operator()(const Event& event, Machine&, Source&, Target&) const {
         return (event.context.*member)();
@@ -66,7 +66,7 @@ struct CharacterTable : Quiet<CharacterTable> {
     using transition_table =
         mp_list<Row<Idle, On<Input::move>, Moving>, Row<Idle, On<Input::crouch>, CrouchIdle>,
                 Row<Idle, On<Input::jump>, Jumping>, Row<Moving, On<Input::stop>, Idle>,
-                Row<Moving, On<Input::sprint>, Sprinting, none, Call<&Character::has_energy>>,
+                Row<Moving, On<Input::sprint>, Sprinting, none, Member<&Character::has_energy>>,
                 Row<Moving, On<Input::crouch>, CrouchMoving>, Row<Moving, On<Input::jump>, Jumping>,
                 Row<Sprinting, On<Input::stop>, Idle>, Row<Sprinting, On<Input::stop_sprinting>, Moving>,
                 Row<Sprinting, On<Input::jump>, Jumping>, Row<CrouchIdle, On<Input::move>, CrouchMoving>,
@@ -119,13 +119,13 @@ struct EnemyTable : Quiet<EnemyTable> {
 
     using initial_state = Search;
     // Of the rows for one state, the last is tried first.
-    using transition_table =
-        mp_list<Row<Search, Tick, none, Call<&Enemy::search>>, Row<Search, Tick, Sleep, none, Call<&Enemy::tired>>,
-                Row<Search, Tick, Chase, none, Call<&Enemy::sees_player>>, Row<Chase, Tick, none, Call<&Enemy::chase>>,
-                Row<Chase, Tick, Attack, none, Call<&Enemy::in_range>>, Row<Attack, Tick, none, Call<&Enemy::attack>>,
-                Row<Attack, Tick, Search, Call<&Enemy::score>, Call<&Enemy::won>>,
-                Row<Attack, Tick, Flee, none, Call<&Enemy::hurt>>, Row<Flee, Tick, none, Call<&Enemy::flee>>,
-                Row<Flee, Tick, Sleep, none, Call<&Enemy::safe>>, Row<Sleep, Tick, Search, Call<&Enemy::wake>, Rested>>;
+    using transition_table = mp_list<
+        Row<Search, Tick, none, Member<&Enemy::search>>, Row<Search, Tick, Sleep, none, Member<&Enemy::tired>>,
+        Row<Search, Tick, Chase, none, Member<&Enemy::sees_player>>, Row<Chase, Tick, none, Member<&Enemy::chase>>,
+        Row<Chase, Tick, Attack, none, Member<&Enemy::in_range>>, Row<Attack, Tick, none, Member<&Enemy::attack>>,
+        Row<Attack, Tick, Search, Member<&Enemy::score>, Member<&Enemy::won>>,
+        Row<Attack, Tick, Flee, none, Member<&Enemy::hurt>>, Row<Flee, Tick, none, Member<&Enemy::flee>>,
+        Row<Flee, Tick, Sleep, none, Member<&Enemy::safe>>, Row<Sleep, Tick, Search, Member<&Enemy::wake>, Rested>>;
 };
 
 struct MsmEnemy {

@@ -10,7 +10,7 @@ namespace {
 using stance::Control;
 
 template <class C, auto action>
-struct Entering final : stance::State<C> {
+struct OnEnter final : stance::State<C> {
     void enter(C& context, Control&) override { (context.*action)(); }
 };
 
@@ -45,7 +45,7 @@ struct Waking final : stance::Transition<Enemy> {
 
 template <auto action>
 auto entering() {
-    return std::make_shared<Entering<Character, action>>();
+    return std::make_shared<OnEnter<Character, action>>();
 }
 
 template <auto guard>
@@ -82,13 +82,13 @@ stance::Chart<Enemy> enemy_classes() {
     return b.build();
 }
 
-using CharacterFsm = Started<Character, character_classes>;
-using EnemyFsm = Started<Enemy, enemy_classes>;
+using CharacterClasses = Started<Character, character_classes>;
+using EnemyClasses = Started<Enemy, enemy_classes>;
 
-BENCHMARK_TEMPLATE(events, CharacterFsm, true)->Name("events/fsm_classes");
-BENCHMARK(tick<EnemyFsm>)->Name("tick/fsm_classes");
+BENCHMARK_TEMPLATE(events, CharacterClasses, true)->Name("events/fsm_classes");
+BENCHMARK(tick<EnemyClasses>)->Name("tick/fsm_classes");
 BENCHMARK(crowd<InCrowd<enemy_classes>>)->Name("crowd/crowd_classes")->Arg(100'000);
-BENCHMARK(crowd<OneByOne<EnemyFsm>>)->Name("crowd/fsm_classes")->Arg(100'000);
+BENCHMARK(crowd<OneByOne<EnemyClasses>>)->Name("crowd/fsm_classes")->Arg(100'000);
 
 }  // namespace
 }  // namespace workload

@@ -15,6 +15,7 @@ enum class Code {};
 stance::Chart<int> ring(int size) {
     stance::Builder<int> builder;
     std::vector<stance::StateRef<int>> states;
+    states.reserve(static_cast<std::size_t>(size));
     for (int state = 0; state < size; ++state) states.push_back(builder.state(std::to_string(state)));
     for (std::size_t state = 0; state < states.size(); ++state) {
         const auto code = static_cast<Code>(state % (states.size() / 10));

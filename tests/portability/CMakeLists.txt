@@ -11,7 +11,7 @@ function(write_includes name)
     file(CONFIGURE OUTPUT ${name} CONTENT "@text@" @ONLY)
 endfunction()
 
-# Each public header alone. A test builds them, so that only the first compiler spends the time.
+# Each public header alone. A test builds them, so that only one compiler spends the time.
 add_library(headers_alone OBJECT EXCLUDE_FROM_ALL)
 target_link_libraries(headers_alone PRIVATE stance::stance stance_warnings)
 foreach(header IN LISTS public_headers)
@@ -43,6 +43,7 @@ else()
     target_compile_options(test_no_exceptions PRIVATE -fno-exceptions -fno-rtti)
 endif()
 add_test(NAME no_exceptions COMMAND test_no_exceptions)
+set_target_properties(headers_alone test_no_exceptions PROPERTIES UNITY_BUILD OFF)
 
 # A machine's own faults are in tests/machine.
 function(expect_abort_without_exceptions fault message)

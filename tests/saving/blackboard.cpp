@@ -63,14 +63,14 @@ TEST_CASE("arithmetic types, strings and vectors of them load as the type they w
 }
 
 TEST_CASE("a vector of bytes needs no listing, and is saved as type 49 at a byte for each") {
-    using Bytes = std::vector<std::byte>;
-    const Bytes bytes{std::byte{0}, std::byte{0x80}, std::byte{0xFF}};
+    using Blob = std::vector<std::byte>;
+    const Blob bytes{std::byte{0}, std::byte{0x80}, std::byte{0xFF}};
     Blackboard board;
     board["k"] = bytes;
-    const Bytes saved = board.save();
-    CHECK(Bytes(saved.end() - 5, saved.end()) == Bytes{std::byte{49}, std::byte{3}, bytes[0], bytes[1], bytes[2]});
+    const Blob saved = board.save();
+    CHECK(Blob(saved.end() - 5, saved.end()) == Blob{std::byte{49}, std::byte{3}, bytes[0], bytes[1], bytes[2]});
 
-    board["none"] = Bytes{};
+    board["none"] = Blob{};
     Blackboard loaded;
     REQUIRE(loaded.load(board.save()));
     CHECK(loaded.get<Bytes>("k") == bytes);
