@@ -73,8 +73,8 @@ TEST_CASE("a vector of bytes needs no listing, and is saved as type 49 at a byte
     board["none"] = Blob{};
     Blackboard loaded;
     REQUIRE(loaded.load(board.save()));
-    CHECK(loaded.get<Bytes>("k") == bytes);
-    CHECK(loaded.get<Bytes>("none").empty());
+    CHECK(loaded.get<Blob>("k") == bytes);
+    CHECK(loaded.get<Blob>("none").empty());
 }
 
 TEST_CASE("loading replaces the entries in order, keeps the parent and watchers, and runs none") {
