@@ -86,8 +86,8 @@ public:
             return *this;
         }
         inside_.chart->error_object = kept;
-        inside_.chart->error_handler = [](const void* object, const Error& error) {
-            (*static_cast<const Handler*>(object))(error);
+        inside_.chart->error_handler = [](const void* kept_handler, const Error& error) {
+            (*static_cast<const Handler*>(kept_handler))(error);
         };
         return *this;
     }

@@ -49,7 +49,7 @@ public:
 private:
     friend struct detail::Access;
 
-    explicit Chart(detail::ChartShare share) noexcept : inside_{std::move(share)} {}
+    explicit Chart(detail::ChartShare given_share) noexcept : inside_{std::move(given_share)} {}
 
     [[nodiscard]] bool owns(StateId id) const noexcept { return inside_.valid() && inside_.get()->owns(id); }
 

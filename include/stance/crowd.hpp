@@ -34,7 +34,7 @@ template <class C>
 class Crowd {
 public:
     Crowd() = default;
-    explicit Crowd(const Chart<C>& chart) noexcept : inside_{detail::Access::inside(chart)} {}
+    explicit Crowd(const Chart<C>& given_chart) noexcept : inside_{detail::Access::inside(given_chart)} {}
 
     /// Starts a new agent. If one of its hooks throws, it has been added all the same.
     /// @return its index, which is the old `size()`.

@@ -30,7 +30,7 @@ template <class C>
 class FSM {
 public:
     FSM() = default;
-    explicit FSM(const Chart<C>& chart) : inside_{detail::Access::inside(chart).get()} {}
+    explicit FSM(const Chart<C>& given_chart) : inside_{detail::Access::inside(given_chart).get()} {}
 
     /// Enters the initial states. After a stop it clears history and timers, but keeps owned objects and
     /// `set_enabled`.

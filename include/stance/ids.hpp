@@ -27,7 +27,7 @@ public:
 private:
     friend struct ChartData;
 
-    constexpr Id(std::uint32_t index, std::uint32_t chart) noexcept : index_{index}, chart_{chart} {}
+    constexpr Id(std::uint32_t index, std::uint32_t given_chart) noexcept : index_{index}, chart_{given_chart} {}
 
     std::uint32_t index_ = 0;
     std::uint32_t chart_ = 0;

@@ -30,7 +30,7 @@ concept StoredAs = std::same_as<Stored<Value>, T> ||(std::is_pointer_v<T>&& std:
 template <class Board, class KeyType, class Braced = void>
 class [[nodiscard]] KeySlot {
 public:
-    KeySlot(Board& board, const KeyType& key) noexcept : board_{board}, key_{key} {}
+    KeySlot(Board& given_board, const KeyType& given_key) noexcept : board_{given_board}, key_{given_key} {}
     KeySlot(const KeySlot&) = delete;
     KeySlot& operator=(const KeySlot&) = delete;
 

@@ -23,9 +23,9 @@ struct ValueCodec {
 
 template <class T>
 ValueCodec codec_for() noexcept {
-    return {type_id<T>(), [](Archive& archive, AnyValue& value) {
-                if (archive.loading()) value = AnyValue{std::in_place_type<T>};
-                archive(value.as<T>());
+    return {type_id<T>(), [](Archive& archive, AnyValue& given_value) {
+                if (archive.loading()) given_value = AnyValue{std::in_place_type<T>};
+                archive(given_value.as<T>());
             }};
 }
 

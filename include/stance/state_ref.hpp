@@ -196,8 +196,8 @@ public:
 private:
     friend struct detail::Access;
 
-    STANCE_INLINE StateRef(detail::ChartData* chart, std::uint32_t state) noexcept
-        : inside_{chart, state}, id_{chart->declared_id(state)} {}
+    STANCE_INLINE StateRef(detail::ChartData* given_chart, std::uint32_t given_state) noexcept
+        : inside_{given_chart, given_state}, id_{given_chart->declared_id(given_state)} {}
 
     detail::Place inside_;
     StateId id_;

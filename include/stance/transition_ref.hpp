@@ -130,7 +130,8 @@ private:
     friend class TransitionRef;
     friend struct detail::Access;
 
-    STANCE_INLINE TransitionRef(detail::ChartData* chart, TransitionId id) noexcept : chart_{chart}, id_{id} {}
+    STANCE_INLINE TransitionRef(detail::ChartData* given_chart, TransitionId given_id) noexcept
+        : chart_{given_chart}, id_{given_id} {}
 
     [[nodiscard]] STANCE_INLINE detail::Place place() const noexcept { return {chart_, id_.index()}; }
 

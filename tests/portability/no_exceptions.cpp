@@ -6,6 +6,14 @@
 #include <vector>
 
 #include "all_headers.hpp"
+
+// GCC checks the parameters of a template's constructors and lambdas against globals that the game declares later,
+// so the headers keep clear of likely names. This file's own locals need not.
+extern int agent, board, chart, context, crowd, domain, fsm, role, state, world;
+#if defined(__GNUC__)
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 #include "goap/camp.hpp"
 
 static_assert(!STANCE_HAS_EXCEPTIONS);

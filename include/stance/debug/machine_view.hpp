@@ -17,7 +17,7 @@ public:
     MachineView() = default;
 
     template <class C>
-    MachineView(const FSM<C>& fsm) noexcept : inside_{detail::Access::inside(fsm)} {}
+    MachineView(const FSM<C>& given_fsm) noexcept : inside_{detail::Access::inside(given_fsm)} {}
 
     template <class C>
     MachineView(const Crowd<C>& crowd, std::size_t agent)

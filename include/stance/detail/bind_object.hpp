@@ -29,17 +29,17 @@ inline constexpr ObjectClass object_class{
     sizeof(T),
     alignof(T),
     !std::is_nothrow_copy_constructible_v<T>,
-    [](void* place, const void* from) { ::new (place) T(*static_cast<const T*>(from)); },
-    [](void* object, void* from) {
+    [](void* raw_memory, const void* from) { ::new (raw_memory) T(*static_cast<const T*>(from)); },
+    [](void* live_object, void* from) {
         if constexpr (std::is_move_assignable_v<T> && !std::is_nothrow_move_constructible_v<T>) {
-            *static_cast<T*>(object) = std::move(*static_cast<T*>(from));
+            *static_cast<T*>(live_object) = std::move(*static_cast<T*>(from));
         } else {
-            reconstruct(object, std::move(*static_cast<T*>(from)));
+            reconstruct(live_object, std::move(*static_cast<T*>(from)));
         }
     },
-    [](void* object, const void* from) noexcept { reconstruct(object, *static_cast<const T*>(from)); },
-    [](void* object) noexcept { static_cast<T*>(object)->~T(); },
-    [](void* object, Archive& archive) { static_cast<Base*>(static_cast<T*>(object))->serialize(archive); }};
+    [](void* live_object, const void* from) noexcept { reconstruct(live_object, *static_cast<const T*>(from)); },
+    [](void* live_object) noexcept { static_cast<T*>(live_object)->~T(); },
+    [](void* live_object, Archive& archive) { static_cast<Base*>(static_cast<T*>(live_object))->serialize(archive); }};
 
 template <class T>
 struct InRecord {

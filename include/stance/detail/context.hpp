@@ -10,9 +10,9 @@ namespace stance::detail {
 /// A parameter that takes a `C&` or a temporary `C`, for the length of one call.
 template <class C>
 struct Context {
-    STANCE_INLINE Context(C& context) noexcept
-        : address{const_cast<void*>(static_cast<const void*>(std::addressof(context)))} {}
-    STANCE_INLINE Context(C&& context) noexcept : Context{context} {}
+    STANCE_INLINE Context(C& given_context) noexcept
+        : address{const_cast<void*>(static_cast<const void*>(std::addressof(given_context)))} {}
+    STANCE_INLINE Context(C&& given_context) noexcept : Context{given_context} {}
 
     void* address;
 };

@@ -80,9 +80,9 @@ STANCE_NOINLINE void assign_record(const ChartData& chart, std::byte* record, co
 /// A parameter that takes a state or a transition, as an id or a handle.
 struct OwnerId {
     template <std::convertible_to<StateId> Id>
-    OwnerId(const Id& id) noexcept : state{static_cast<StateId>(id)} {}
+    OwnerId(const Id& given_id) noexcept : state{static_cast<StateId>(given_id)} {}
     template <std::convertible_to<TransitionId> Id>
-    OwnerId(const Id& id) noexcept : transition{static_cast<TransitionId>(id)} {}
+    OwnerId(const Id& given_id) noexcept : transition{static_cast<TransitionId>(given_id)} {}
 
     StateId state;
     TransitionId transition;

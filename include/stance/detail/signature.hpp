@@ -102,9 +102,9 @@ inline constexpr Parameter parameter_of = [] {
     using BareParameter = std::remove_cvref_t<P>;
     constexpr bool reference = std::is_lvalue_reference_v<P>;
     constexpr bool is_const = !std::is_reference_v<P> || (reference && std::is_const_v<std::remove_reference_t<P>>);
-    constexpr bool context = std::is_convertible_v<C*, const BareParameter*>;
-    return Parameter{context && reference,
-                     context && !reference,
+    constexpr bool could_be_context = std::is_convertible_v<C*, const BareParameter*>;
+    return Parameter{could_be_context && reference,
+                     could_be_context && !reference,
                      std::is_same_v<BareParameter, E> && is_const,
                      (std::is_same_v<BareParameter, float> || std::is_same_v<BareParameter, double>)&&is_const,
                      std::is_same_v<BareParameter, Control> && reference,

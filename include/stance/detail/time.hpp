@@ -40,11 +40,11 @@ concept TimeSpan = is_duration<T> ||(std::is_arithmetic_v<T> && !std::is_same_v<
 /// A parameter that takes any `TimeSpan`.
 struct Seconds {
     template <TimeSpan T>
-    STANCE_INLINE constexpr Seconds(T span) noexcept {
+    STANCE_INLINE constexpr Seconds(T given_span) noexcept {
         if constexpr (is_duration<T>) {
-            value = std::chrono::duration<double>{span}.count();
+            value = std::chrono::duration<double>{given_span}.count();
         } else {
-            value = static_cast<double>(span);
+            value = static_cast<double>(given_span);
         }
     }
 

@@ -73,7 +73,8 @@ public:
 private:
     friend AgentBuilder<C>;
 
-    GoalRef(detail::planning::RoleData<C>& role, std::size_t index) noexcept : role_{&role}, index_{index} {}
+    GoalRef(detail::planning::RoleData<C>& given_role, std::size_t index) noexcept
+        : role_{&given_role}, index_{index} {}
     [[nodiscard]] detail::planning::GoalRule<C>& rule() const noexcept { return role_->goals[index_]; }
 
     detail::planning::RoleData<C>* role_;
@@ -126,7 +127,8 @@ public:
 private:
     friend AgentBuilder<C>;
 
-    ConductRef(detail::planning::RoleData<C>& role, ActionId id) noexcept : role_{&role}, id_{id} {}
+    ConductRef(detail::planning::RoleData<C>& given_role, ActionId given_id) noexcept
+        : role_{&given_role}, id_{given_id} {}
     [[nodiscard]] detail::planning::ActionRule<C>& rule() const noexcept { return role_->actions[id_.index()]; }
 
     template <class Slot, class F>
@@ -145,8 +147,8 @@ template <class C>
 class AgentBuilder {
 public:
     /// Copies the domain as it is now, so finish that first. Its facts and ids stay good.
-    explicit AgentBuilder(const Domain& domain) {
-        role_.domain = domain;
+    explicit AgentBuilder(const Domain& given_domain) {
+        role_.domain = given_domain;
         role_.actions.resize(role_.domain.action_count());
     }
 

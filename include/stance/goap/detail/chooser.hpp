@@ -29,9 +29,9 @@ struct Chooser {
 
 private:
     [[nodiscard]] goap::Pricing pricing() const noexcept {
-        return [this](goap::ActionId action, double usual) {
-            if (mind.rests[action.index()] != 0 || !performer(action).available()) return goap::ruled_out;
-            return performer(action).cost(usual);
+        return [this](goap::ActionId given_action, double usual) {
+            if (mind.rests[given_action.index()] != 0 || !performer(given_action).available()) return goap::ruled_out;
+            return performer(given_action).cost(usual);
         };
     }
 

@@ -15,7 +15,7 @@ template <class C>
 class OwnedAction {
 public:
     template <class T>
-    OwnedAction(std::in_place_t, T object) : box_{std::make_unique<Typed<T>>(std::move(object))} {}
+    OwnedAction(std::in_place_t, T given_object) : box_{std::make_unique<Typed<T>>(std::move(given_object))} {}
     OwnedAction(const OwnedAction& other) : box_{other.box_->clone()} {}
     OwnedAction(OwnedAction&&) noexcept = default;
     OwnedAction& operator=(const OwnedAction& other) { return *this = OwnedAction{other}; }
@@ -47,7 +47,7 @@ private:
 
     template <class T>
     struct Typed final : Box {
-        explicit Typed(T object) { rooms[0].emplace(std::move(object)); }
+        explicit Typed(T given_object) { rooms[0].emplace(std::move(given_object)); }
 
         goap::Action<C>& action() noexcept override { return *rooms[live]; }
         [[nodiscard]] TypeId type() const noexcept override { return type_id<T>(); }

@@ -10,8 +10,8 @@ namespace stance::detail::planning {
 template <class C>
 class Performer {
 public:
-    Performer(const ActionRule<C>& rule, std::span<const OwnedAction<C>> objects, C& context) noexcept
-        : rule_{rule}, object_{rule.object ? &objects[*rule.object].get() : nullptr}, context_{context} {}
+    Performer(const ActionRule<C>& rule, std::span<const OwnedAction<C>> objects, C& given_context) noexcept
+        : rule_{rule}, object_{rule.object ? &objects[*rule.object].get() : nullptr}, context_{given_context} {}
 
     [[nodiscard]] bool available() const { return ask(rule_.available, &goap::Action<C>::available); }
     [[nodiscard]] double cost(double usual) const { return ask(rule_.cost, &goap::Action<C>::cost, usual); }

@@ -18,7 +18,7 @@ class Turn {
 public:
     /// A turn for which the machine changes state and calls nothing of the game's.
     Turn() = default;
-    Turn(const Chooser<C>* agent, double dt) noexcept : agent_{agent}, dt_{dt} {}
+    Turn(const Chooser<C>* given_agent, double dt) noexcept : agent_{given_agent}, dt_{dt} {}
 
     static AgentChart<C> make_chart() {
         Builder<Turn> b;
