@@ -91,7 +91,8 @@ TEST_CASE("one agent can be triggered, sent to a state, stopped and started") {
     herd.crowd.stop(herd.sheep, 1);
     CHECK_FALSE(herd.crowd.running(1));
     herd.update();
-    CHECK(herd.sheep[0].log + herd.sheep[1].log == std::string{});
+    CHECK(herd.sheep[0].log.empty());
+    CHECK(herd.sheep[1].log.empty());
     herd.crowd.go_to(herd.sheep, 0, idle);
     herd.crowd.start(herd.sheep, 1);
     herd.update();

@@ -27,7 +27,7 @@ TEST_CASE("every example plays a story, explains itself and lists its commands a
         CHECK_FALSE(mistake.succeeded);
         CHECK(mentions(mistake.errors, "unknown command \"dance\""));
         CHECK(mentions(mistake.errors, "wait SECONDS"));
-        CHECK(mistake.lines() == Lines{});
+        CHECK(mistake.lines().empty());
     }
 }
 

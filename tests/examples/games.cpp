@@ -21,13 +21,13 @@ TEST_CASE("the enemy prefers the player to a bed found in the same frame, and ki
     const Outcome outcome = play("enemy player 22 4 wait 5");
     CHECK(outcome.lines("Chasing") == Lines{"[  4.20s] Chasing: saw the player at (22.0, 4.0)"});
     CHECK(outcome.lines("Killing") == Lines{"[  4.80s] Killing: the player is dead"});
-    CHECK(outcome.lines("Sleeping") == Lines{});
+    CHECK(outcome.lines("Sleeping").empty());
 }
 
 TEST_CASE("the enemy loses a player who hides") {
     const Outcome outcome = play("enemy player 9 2 hide wait 2");
     CHECK(outcome.lines("Lost") == Lines{"[  0.03s] Lost the player"});
-    CHECK(outcome.lines("Killing") == Lines{});
+    CHECK(outcome.lines("Killing").empty());
 }
 
 TEST_CASE("the timer cycle goes round, staying in the frame of entry, and its timer restarts") {

@@ -72,7 +72,7 @@ public:
     Outcome play(const std::string& command, const std::string& input = "") const {
         Outcome outcome = run(command, input);
         INFO(command);
-        CHECK(outcome.errors == "");
+        CHECK(outcome.errors.empty());
         REQUIRE(outcome.succeeded);
         return outcome;
     }

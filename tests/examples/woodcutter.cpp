@@ -23,13 +23,13 @@ TEST_CASE("stealing the axe aborts the chopping, and the woodcutter plans to get
 TEST_CASE("a woodcutter with no food works on, and says why") {
     const Outcome outcome = play("woodcutter steal_food wait 13 why");
     CHECK(mentions(outcome.output, "goal Eat (priority 2): impossible: nothing provides HasFood"));
-    CHECK(outcome.lines("aborted") == Lines{});
+    CHECK(outcome.lines("aborted").empty());
 }
 
 TEST_CASE("the greedy woodcutter makes no plans, eats between logs and never has enough") {
     const Outcome outcome = play("woodcutter --greedy wait 24");
-    CHECK(outcome.lines("Plan for") == Lines{});
-    CHECK(outcome.lines("aborted") == Lines{});
+    CHECK(outcome.lines("Plan for").empty());
+    CHECK(outcome.lines("aborted").empty());
     CHECK(outcome.lines("EatFood: done").size() == 1);
     CHECK(outcome.lines("ChopWood: done").size() > 5);
 }

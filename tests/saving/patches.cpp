@@ -34,7 +34,7 @@ template <class Describe>
 Machine patched_from(const Machine& old, Describe describe) {
     Machine fsm = machine_of(describe, true);
     const stance::LoadResult result = fsm.load(old.save());
-    REQUIRE(result.message() == std::string{});
+    REQUIRE(result.message().empty());
     return fsm;
 }
 
