@@ -112,7 +112,7 @@ void churn(benchmark::State& state) {
         for (const std::string& name : many) benchmark::DoNotOptimize(board.get<int>(name));
         for (const std::string& name : many) board.erase(name);
     }
-    state.SetItemsProcessed(state.iterations() * state.range(0));
+    state.counters["items"] = static_cast<double>(state.range(0));
 }
 
 BENCHMARK(get<AnyMap>)->Name("board_get_16/unordered_map");
