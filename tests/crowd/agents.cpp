@@ -253,3 +253,38 @@ TEST_CASE("a chart with more busy states than a block expects still runs every a
     }
     CHECK(std::all_of(herd.sheep.begin(), herd.sheep.end(), [](const Sheep& sheep) { return sheep.count == 5; }));
 }
+
+TEST_CASE("in a large crowd that only waits, each timer fires on its own frame") {
+    constexpr std::size_t size = 20'000;
+    Herd herd;
+    auto idle = herd.builder.state("Idle");
+    auto asleep = herd.builder.state("Asleep");
+    int frame = 0;
+    idle.to(asleep).on(Call::sleep);
+    asleep.to(idle).after(2).then([&](Sheep& sheep) { sheep.count = frame; });
+    herd.gather(size);
+    for (std::size_t turn = 0; turn < 16; ++turn) {
+        for (std::size_t agent = turn; turn < 8 && agent < size; agent += 97) {
+            herd.crowd.send(herd.sheep, agent, Call::sleep);
+        }
+        ++frame;
+        herd.update();
+    }
+    CHECK(std::all_of(herd.sheep.begin(), herd.sheep.end(), [](const Sheep& sheep) {
+        return sheep.count == (sheep.id % 97 < 8 ? static_cast<int>(sheep.id % 97) + 8 : 0);
+    }));
+}
+
+TEST_CASE("after reserve, adding allocates nothing, and a moved crowd carries on") {
+    Herd herd;
+    add_cycle(herd.builder);
+    herd.gather(0);
+    herd.sheep.reserve(many);
+    herd.crowd.reserve(many);
+    CHECK(support::allocations_in([&] {
+              while (herd.sheep.size() < many) herd.add();
+          }) == 0);
+    stance::Crowd<Sheep> moved{std::move(herd.crowd)};
+    moved.update(herd.sheep, 1);
+    CHECK(herd.sheep.back().count == 1);
+}

@@ -184,3 +184,12 @@ TEST_CASE("Machines that send to each other in a ring pass the token round") {
     ring[0].fsm.send(ring[0], 500);
     for (const Runner& runner : ring) CHECK(runner.turns == 100);
 }
+
+TEST_CASE("An event that a refusing guard sends, though it should not, is still delivered") {
+    Rig rig;
+    const auto idle = rig.builder.state("Idle");
+    idle.react().on(Key::a).when([&rig] { return !rig.fsm.send(rig, Key::b); });
+    idle.react().on(Key::b).then(Rig::say("b"));
+    rig.start();
+    CHECK(rig.send(Key::a) == "b dropped");
+}

@@ -233,3 +233,16 @@ TEST_CASE_METHOD(Regions, "A refused completion is retried on each update, until
     SECTION("no longer true") { go_to(l1); }
     CHECK(update(1).empty());
 }
+
+TEST_CASE("In the middle of a step, active() gives the deepest active state of each region") {
+    Rig rig;
+    const auto all = rig.builder.parallel("All");
+    all.state("First");
+    const auto second = all.state("Second").on_enter([](Rig& r) { r.note("[" + r.leaves() + "]"); });
+    const auto third = all.state("Third");
+    const auto from = third.state("From");
+    from.to(third.state("To")).on(Key::a).then([](Rig& r) { r.note("[" + r.leaves() + "]"); });
+    CHECK(rig.start() == "[All/First All/Second]");
+    CHECK(rig.send(Key::a) == "[All/First All/Second All/Third]");
+    CHECK(rig.go_to(second) == "[All/First All/Second All/Third/To]");
+}
