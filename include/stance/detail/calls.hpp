@@ -79,12 +79,24 @@ STANCE_NOINLINE bool call_planned_send(Machine& machine, void* context, const Ev
     return drive_event(call, machine, context, event, menu);
 }
 
+STANCE_INLINE void call_direct_send(Machine& machine, void* context, const Event& event, const Choice& choice) {
+    OutermostCall call{machine};
+    call.event = &event;
+    hop(call, machine, context, choice, true);
+    if (!call.queue.empty()) [[unlikely]]
+        follow_up(call, context, choice, true, Cause::event, Stage::end);
+}
+
 /// Delivers an event to a machine that is between calls.
 template <EventValue E>
 STANCE_INLINE bool call_send(Machine& machine, void* context, const E& event) {
     if (!machine.is(Machine::off_plan)) [[likely]] {
         const Menu menu = machine.chart->menu_of(machine.leaf, type_id<E>(), number_of(event), Enum<E>);
         if (menu == nullptr) return false;
+        if (menu->direct) [[likely]] {
+            call_direct_send(machine, context, view_of(event), *menu);
+            return true;
+        }
         if (menu->transition != none) [[likely]]
             return call_planned_send(machine, context, view_of(event), menu);
     }

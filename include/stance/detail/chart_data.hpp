@@ -83,31 +83,32 @@ struct Repeat {
     std::uint32_t cell;
 };
 
-/// A transition as one leaf would take it, while that is the only active one.
+/// A transition as one leaf would take it, while that is the only active one. It is a hop if it always leads to the
+/// same single leaf, with no completion on either side, which leaves nothing to work out.
 struct Choice {
-    /// A hop leads to a sibling leaf, with no completion on either side, which leaves nothing to work out.
-    Slice<const Callback> enter{};  ///< of a hop's target
-    Call first_enter = nullptr;     ///< the first of those, one load sooner
-    Ticks wake_after = 0;           ///< a hop's target's `first_deadline`, or far in the past if that is not fixed
+    const Callback* enter = nullptr;  ///< a bare hop's one hook, if it has one
+    Call enter_call = nullptr;        ///< that hook's function, one load sooner
+    Ticks wake_after = 0;             ///< a hop's target's `first_deadline`, or far in the past if that is not fixed
     std::uint32_t transition = none;
     StateIndex hop_target = 0;  ///< 0 if it is no hop
     bool conditional = false;   ///< it has a guard or a delay
-    bool bare = false;          ///< a hop with no exit or transition action, to a leaf with no cells
+    bool bare = false;          ///< a hop with nothing to run or record but at most one hook of its target
     bool unsettled = false;     ///< a hop after which there may be steps to take, or a `wake` to search for
     bool stays = false;         ///< a hop after which some stay may be due in the same update
+    bool direct = false;        ///< bare, and neither conditional nor unsettled
 };
 
 /// A menu is the choices that one signal offers one leaf, by rank, ended by a choice with no transition. A null menu
 /// is empty. A first choice with no transition says that there is no menu, and that the Selector must be asked.
 using Menu = const Choice*;
 
-/// Gives the menus of one event type without a search, for an enum's values below `count`.
-struct SignalRun {
-    TypeId type{};
-    std::uint32_t first = 0;  ///< the signal of value 0; the rest follow
-    std::uint32_t count = 0;
-    const Menu* menus = nullptr;  ///< where its signals start in `ChartData::menus`
+/// One event's menu for each state. The event's type and value give its slot among the chart's columns.
+struct Column {
+    TypeId type;
+    const Menu* menus;
 };
+
+inline constexpr std::size_t column_count = 128;
 
 /// What selection would find while this state is an active leaf, worked out ahead of time.
 struct Plan {
@@ -148,8 +149,8 @@ struct Held {
 };
 
 struct ChartData {
-    Array<Plan> plans;          ///< for each state
-    SignalRun signal_runs[64];  ///< at `run_slot`; a type that finds its slot taken uses the two tables
+    Array<Plan> plans;               ///< for each state
+    Column columns[column_count]{};  ///< an event that has none is looked up in the two tables
     IndexTable enum_signals;
     IndexTable type_signals;
     Array<StateNode> states;
@@ -223,17 +224,17 @@ struct ChartData {
 
     static constexpr std::uint64_t list_key(StateIndex state, bool any) noexcept { return state * 2U + (any ? 1 : 0); }
 
-    static constexpr std::size_t run_slot(TypeId type) noexcept {
-        return static_cast<std::size_t>((static_cast<std::uint64_t>(type) >> 1U) % 64);
+    /// Values below `column_count` of one type have different slots, so a column need only say its type.
+    STANCE_INLINE static constexpr std::size_t column_slot(TypeId type, std::uint64_t value) noexcept {
+        return static_cast<std::size_t>(((static_cast<std::uint64_t>(type) >> 1U) + value) % column_count);
     }
 
     [[nodiscard]] STANCE_INLINE Menu menu_of(StateIndex leaf, TypeId type, std::uint64_t value,
                                              bool is_enum) const noexcept {
-        const SignalRun& run = signal_runs[run_slot(type)];
-        if (run.type != type || value >= run.count) [[unlikely]]
+        const Column& column = columns[column_slot(type, value)];
+        if (column.type != type || value >= column_count) [[unlikely]]
             return menu_of(leaf, signal_of(type, value, is_enum));
-        const Menu* const column = run.menus + value * plans.size();
-        return column[leaf];
+        return column.menus[leaf];
     }
 
     [[nodiscard]] Menu menu_of(StateIndex leaf, std::uint32_t signal) const noexcept {

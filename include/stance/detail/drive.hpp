@@ -43,7 +43,7 @@ STANCE_NOINLINE void follow_up(Frame& frame, void* context, const Choice& choice
                                Stage rest) {
     frame.machine.wake = 0;
     Engine engine{frame, context};
-    hopped ? engine.follow_hop() : engine.take(choice.transition, cause);
+    hopped ? engine.follow_hop(choice.transition) : engine.take(choice.transition, cause);
     if (rest != Stage::end) engine.update(rest);
     schedule(frame.machine);
 }
@@ -52,7 +52,7 @@ STANCE_INLINE void take_choice(Frame& frame, Machine& machine, void* context, co
                                Stage rest) {
     if (choice.hop_target == 0) [[unlikely]]
         return follow_up(frame, context, choice, false, cause, rest);
-    hop(frame, machine, context, choice);
+    hop(frame, machine, context, choice, choice.bare);
     if (choice.unsettled || !frame.queue.empty() || rest == Stage::polled || (rest == Stage::stay && choice.stays))
         [[unlikely]] {
         follow_up(frame, context, choice, true, cause, rest);

@@ -39,9 +39,9 @@ public:
     }
 
     /// Does all that follows from a hop that has just been made.
-    void follow_hop() {
-        scratch_[0].fresh = chart_.states[machine_.leaf].depth;
-        counter_.admit(chart_, machine_.leaf);
+    void follow_hop(std::uint32_t transition) {
+        scratch_[0].fresh = static_cast<StateIndex>(chart_.states[chart_.transitions[transition].domain].depth + 1);
+        counter_.admit(chart_, landmark(transition));
         drain();
     }
 
@@ -110,7 +110,8 @@ private:
 
     STANCE_NOINLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
         if (!std::exchange(prepaid_, false) && cause != Cause::start && cause != Cause::stop) {
-            abandoned_ = !counter_.admit(chart_, cause == Cause::go_to ? target : landmark(scratch_[0].move));
+            abandoned_ =
+                !counter_.admit(chart_, cause == Cause::go_to ? target : landmark(scratch_[0].move.transition));
             if (abandoned_) return false;
         }
         frame_.queue.close_batch();
@@ -119,8 +120,8 @@ private:
     }
 
     /// The state by which a step is known in a message.
-    [[nodiscard]] StateIndex landmark(Move move) const noexcept {
-        const TransitionNode& transition = chart_.transitions[move.transition];
+    [[nodiscard]] StateIndex landmark(std::uint32_t index) const noexcept {
+        const TransitionNode& transition = chart_.transitions[index];
         return transition.targets.empty() ? transition.source : chart_.targets[transition.targets.first];
     }
 

@@ -58,6 +58,7 @@ public:
 private:
     static constexpr std::uint32_t longest_poll = 24;
     static constexpr std::uint32_t longest_menu = 8;
+    static constexpr int longest_hop = 8;  // levels, up or down
 
     struct Facts {
         std::uint32_t poll = 0;
@@ -103,6 +104,10 @@ private:
         return states_[state].leaf && !facts_[state].in_parallel && !is_top_final(state);
     }
 
+    [[nodiscard]] bool is_plain_leaf(StateIndex state) const noexcept {
+        return states_[state].leaf && states_[state].kind == Kind::plain && !facts_[state].in_parallel;
+    }
+
     STANCE_COLD void plan_updates(StateIndex leaf) {
         Plan& plan = chart_.plans[leaf];
         const Range timers = states_[leaf].timers;
@@ -146,28 +151,45 @@ private:
     /// In a poll, a choice is offered once its delay and its first guard are known to hold.
     STANCE_COLD std::uint32_t add_choice(StateIndex leaf, std::uint32_t index, bool first_guard_held) {
         const TransitionNode& transition = chart_.transitions[index];
-        const StateNode& source = states_[leaf];
         Choice choice;
         choice.transition = index;
         choice.conditional =
             first_guard_held ? transition.guards.size() > 1 : transition.timed || !transition.guards.empty();
-        if (transition.targets.size() == 1 && transition.domain == source.parent && source.kind != Kind::final) {
-            const StateIndex target = chart_.targets[transition.targets.first];
-            const StateNode& node = states_[target];
-            if (node.leaf && node.parent == source.parent && node.kind != Kind::final) choice.hop_target = target;
-            choice.bare = source.exit.empty() && transition.actions.empty() && node.cells == 0;
+        choice.hop_target = hop_target(leaf, transition);
+        if (choice.hop_target == 0) return chart_.choices.add(choice);
+
+        const StateNode& target = states_[choice.hop_target];
+        choice.bare = transition.actions.empty() && states_[leaf].history_above <= transition.domain &&
+                      target.parent == transition.domain && target.cells == 0 && target.enter.size() <= 1;
+        for (StateIndex state = leaf; state != transition.domain; state = states_[state].parent) {
+            choice.bare = choice.bare && states_[state].exit.empty();
         }
         return chart_.choices.add(choice);
+    }
+
+    /// The leaf in which a transition from `leaf` ends, if that is a hop; else 0.
+    [[nodiscard]] STANCE_COLD StateIndex hop_target(StateIndex leaf, const TransitionNode& transition) const {
+        if (transition.targets.size() != 1 || transition.domain == no_state || !is_plain_leaf(leaf)) return 0;
+        const int deepest = states_[transition.domain].depth + longest_hop;
+        StateIndex target = chart_.targets[transition.targets.first];
+        while (states_[target].compound() && states_[target].depth < deepest) target = states_[target].initial;
+        const bool short_hop = states_[leaf].depth <= deepest && states_[target].depth <= deepest;
+        return short_hop && is_plain_leaf(target) ? target : StateIndex{0};
     }
 
     STANCE_COLD void describe_arrival(Choice& choice) const {
         const StateNode& node = states_[choice.hop_target];
         const Plan& plan = chart_.plans[choice.hop_target];
-        choice.enter = chart_.callbacks[node.enter];
-        if (!node.enter.empty()) choice.first_enter = choice.enter.first->thunks.call;
+        if (choice.bare && !node.enter.empty()) {
+            choice.enter = &chart_.callbacks[node.enter.first];
+            choice.enter_call = choice.enter->thunks.call;
+        }
         choice.wake_after = plan.fixed_wake ? plan.first_deadline : -clock_limit;
         choice.unsettled = plan.settles || !plan.fixed_wake;
-        choice.stays = node.stay_above != 0 || (chart_.stay_on_entry && node.has_stay());
+        choice.direct = choice.bare && !choice.conditional && !choice.unsettled;
+        const StateNode& deepest_due =
+            chart_.stay_on_entry ? node : states_[chart_.transitions[choice.transition].domain];
+        choice.stays = deepest_due.has_stay() || deepest_due.stay_above != 0;
     }
 
     STANCE_COLD void make_menus() {
@@ -180,13 +202,27 @@ private:
             for (StateIndex state = 0; state < count; ++state) starts.add(make_menu(state, signal));
         }
         for (const std::uint32_t start : starts) chart_.menus.add(start == none ? nullptr : &chart_.choices[start]);
-        for (SignalRun& run : chart_.signal_runs) {
-            if (fits && run.count != 0) {
-                run.menus = &chart_.menus[std::size_t{run.first} * count];
-            } else {
-                run.count = 0;
+        if (fits) make_columns();
+    }
+
+    /// The events that the chart names have the first claim, and then the values that an enum has before those.
+    STANCE_COLD void make_columns() {
+        for (const bool named : {true, false}) {
+            for (const DeclaredTransition& transition : chart_.draft.transitions) {
+                const Event& event = transition.event;
+                if (transition.wait < Wait::event_type || event.value >= column_count) continue;
+                for (std::uint64_t value = named ? event.value : 0; value <= event.value; ++value) {
+                    claim_column(event, value);
+                }
             }
         }
+    }
+
+    STANCE_COLD void claim_column(const Event& event, std::uint64_t value) {
+        Column& column = chart_.columns[ChartData::column_slot(event.type, value)];
+        if (column.menus != nullptr) return;
+        const std::size_t signal = chart_.signal_of(event.type, value, event.names->is_enum);
+        column = {event.type, &chart_.menus[signal * chart_.plans.size()]};
     }
 
     /// @return where it starts in `choices`, or `none` if it is empty.

@@ -13,10 +13,7 @@ public:
     explicit SignalMaker(ChartData& chart) noexcept : chart_{chart}, declared_{chart.draft.transitions} {}
 
     STANCE_COLD void run() {
-        for (const DeclaredTransition& transition : declared_) claim_run(transition);
-        std::uint32_t values = declared_.size();
-        for (const SignalRun& run : chart_.signal_runs) values += run.count;
-        chart_.enum_signals.reset(values);
+        chart_.enum_signals.reset(declared_.size());
         chart_.type_signals.reset(declared_.size());
         chart_.lists.reset(declared_.size());
         chart_.wider_signal.add(unheard_signal, first_event_signal);
@@ -24,7 +21,6 @@ public:
         for (const DeclaredTransition& transition : declared_) {
             if (transition.wait == Wait::event_type) signal_for(transition);
         }
-        for (SignalRun& run : chart_.signal_runs) number_run(run);
         for (std::uint32_t index = declared_.size(); index-- != 0;) {
             TransitionNode& node = chart_.transitions[index];
             if (node.wait == Wait::manual) continue;
@@ -36,25 +32,6 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t longest_run = 64;
-
-    /// Stretches the type's run over this transition's event. Until `number_run`, `first` marks an enum's run.
-    STANCE_COLD void claim_run(const DeclaredTransition& transition) {
-        const Event& event = transition.event;
-        if (transition.wait < Wait::event_type || event.value >= longest_run) return;
-        SignalRun& run = chart_.signal_runs[ChartData::run_slot(event.type)];
-        if (run.count != 0 && run.type != event.type) return;
-        run.type = event.type;
-        run.first = event.names->is_enum ? 1 : 0;
-        if (event.value >= run.count) run.count = static_cast<std::uint32_t>(event.value) + 1;
-    }
-
-    STANCE_COLD void number_run(SignalRun& run) {
-        const bool is_enum = run.first != 0;
-        run.first = is_enum ? chart_.wider_signal.size() : chart_.signal_of(run.type, 0, false);
-        for (std::uint32_t value = 0; is_enum && value < run.count; ++value) value_signal(run.type, value);
-    }
-
     STANCE_COLD std::uint32_t value_signal(TypeId type, std::uint64_t value) {
         std::uint32_t& signal = chart_.enum_signals.at(static_cast<std::uint64_t>(type), value);
         if (signal == none) signal = chart_.wider_signal.add(chart_.signal_of(type, 0, false));

@@ -36,29 +36,50 @@ STANCE_NOINLINE bool is_complete(const Machine& machine, StateIndex state) noexc
     return true;
 }
 
-STANCE_NOINLINE void hop_away(Frame& frame, void* context, const Choice& choice) {
+/// The child of `ancestor` that is, or contains, `state`.
+inline StateIndex child_toward(const ChartData& chart, StateIndex ancestor, StateIndex state) noexcept {
+    while (chart.states[state].parent != ancestor) state = chart.states[state].parent;
+    return state;
+}
+
+/// Makes `leaf` active, with no hooks, in place of whatever is active below the state `kept`.
+STANCE_COLD void commit_hop(Machine& machine, StateIndex kept, StateIndex leaf) noexcept {
+    const ChartData& chart = *machine.chart;
+    while (kept != leaf) {
+        kept = child_toward(chart, kept, leaf);
+        activate(machine, kept, chart.states[kept]);
+    }
+}
+
+STANCE_NOINLINE void full_hop(Frame& frame, void* context, const Choice& choice) {
     Machine& machine = frame.machine;
     const ChartData& chart = *machine.chart;
-    const StateNode& source = chart.states[machine.leaf];
-    const ScopeGuard arrive{[&] { activate(machine, choice.hop_target, chart.states[choice.hop_target]); }};
-    run_all(chart, source.exit, context, frame);
-    machine.leaf = source.parent;
-    run_all(chart, chart.transitions[choice.transition].actions, context, frame);
+    const TransitionNode& transition = chart.transitions[choice.transition];
+    StateIndex reached = transition.domain;
+    ScopeGuard commit{[&] { commit_hop(machine, reached, choice.hop_target); }};
+    record_history(machine, machine.leaf, static_cast<StateIndex>(reached + 1));
+    do {
+        const StateNode& node = chart.states[machine.leaf];
+        run_all(chart, node.exit, context, frame);
+        machine.leaf = node.parent;
+    } while (machine.leaf != reached);
+    run_all(chart, transition.actions, context, frame);
+    do {
+        reached = child_toward(chart, reached, choice.hop_target);
+        activate(machine, reached, chart.states[reached]);
+        run_all(chart, chart.states[reached].enter, context, frame);
+    } while (reached != choice.hop_target);
+    commit.dismiss();
 }
 
 /// The step for a hop of an unobserved machine.
-STANCE_INLINE void hop(Frame& frame, Machine& machine, void* context, const Choice& choice) {
+STANCE_INLINE void hop(Frame& frame, Machine& machine, void* context, const Choice& choice, bool bare) {
     machine.wake = earlier(machine.now + choice.wake_after, clock_limit);
-    if (choice.bare) [[likely]] {
-        machine.leaf = choice.hop_target;
-        machine.entered = machine.now;
-    } else {
-        hop_away(frame, context, choice);
-    }
-    if (choice.first_enter == nullptr) return;
-    choice.first_enter(choice.enter.first, context, frame);
-    for (const Callback* action = choice.enter.first + 1; action != choice.enter.last; ++action)
-        (*action)(context, frame);
+    if (!bare) [[unlikely]]
+        return full_hop(frame, context, choice);
+    machine.leaf = choice.hop_target;
+    machine.entered = machine.now;
+    if (choice.enter_call != nullptr) choice.enter_call(choice.enter, context, frame);
 }
 
 /// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished
