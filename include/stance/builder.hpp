@@ -17,6 +17,11 @@
 namespace stance {
 namespace detail {
 
+/// Every machine shares it, so it cannot be mutable.
+template <class F>
+concept ErrorHandler = std::is_invocable_v < const std::decay_t<F>
+&, const Error& > ;
+
 /// Seals the chart and makes its tables, or reports all its problems as one error.
 STANCE_COLD void build_chart(ChartData& chart) {
     Problems problems;
@@ -39,7 +44,7 @@ STANCE_COLD void build_chart(ChartData& chart) {
 /// Describes states and transitions for the context type `C`, and builds a `Chart`. It is also the root state:
 /// `state`, `parallel`, `final_state` and `any` are those of a `StateRef`.
 template <class C>
-class Builder : public detail::StateParent<C, Builder<C>> {
+class Builder : public detail::bases::StateParent<C, Builder<C>> {
 public:
     Builder() : inside_{new detail::ChartData, 0} {}
     Builder(Builder&& other) noexcept : inside_{std::exchange(other.inside_, {})} {}
@@ -75,9 +80,8 @@ public:
 
     /// Receives a wrong chart's error, and every misuse of its machines, in place of the default, which throws.
     /// If it returns, the call that failed does nothing more. It must not drive the machine that failed.
-    template <class F>
-    requires std::invocable < const std::decay_t<F>
-    &, const Error& > Builder& on_error(F&& handler) {
+    template <detail::ErrorHandler F>
+    Builder& on_error(F&& handler) {
         using Handler = std::decay_t<F>;
         if (!detail::editable(inside_.chart)) return *this;
         const Handler* const kept = detail::keep<Handler>(*inside_.chart, std::forward<F>(handler));

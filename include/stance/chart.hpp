@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,18 +34,49 @@ public:
     /// The reverse of `find`; empty for an id that is null or from another chart.
     [[nodiscard]] std::string path(StateId id) const {
         std::string text;
-        if (owns(id)) detail::append_path(text, inside_.get()->draft, id.index());
+        if (owns(id)) detail::append_path(text, data().draft, data().declared_of(id));
         return text;
     }
 
     /// The last part of the path. It lasts as long as the chart.
     [[nodiscard]] std::string_view name(StateId id) const noexcept {
-        return owns(id) ? inside_.get()->draft.name(id.index()) : std::string_view{};
+        return owns(id) ? data().draft.name(data().declared_of(id)) : std::string_view{};
     }
 
     /// Null for a top-level state.
     [[nodiscard]] StateId parent(StateId id) const noexcept {
-        return owns(id) ? inside_.get()->declared_id(inside_.get()->draft.states[id.index()].parent) : StateId{};
+        return owns(id) ? data().declared_id(data().draft.states[data().declared_of(id)].parent) : StateId{};
+    }
+
+    /// The first transition from `source` that was `named` so. A null source stands for the builder's `any()`.
+    [[nodiscard]] std::optional<TransitionId> find_transition(StateId source, std::string_view name) const noexcept {
+        if (!inside_.valid() || name.empty() || (source && !owns(source))) return std::nullopt;
+        const detail::Draft& draft = data().draft;
+        std::uint32_t at = draft.states[source ? data().declared_of(source) : 0].transitions.first;
+        while (at != detail::none && draft.text(draft.transitions[at].name) != name) at = draft.transitions[at].next;
+        return at == detail::none ? std::nullopt : std::optional{data().transition_id(at)};
+    }
+
+    /// What `named` gave it, or empty.
+    [[nodiscard]] std::string_view name(TransitionId id) const noexcept {
+        return owns(id) ? data().draft.text(data().draft.transitions[id.index()].name) : std::string_view{};
+    }
+
+    /// For an `any()` it is the scope, and null for the builder's.
+    [[nodiscard]] StateId source(TransitionId id) const noexcept {
+        return owns(id) ? data().declared_id(data().draft.transitions[id.index()].source) : StateId{};
+    }
+
+    /// Histories count as states. Each id's `index()` is below its count.
+    [[nodiscard]] std::size_t state_count() const noexcept { return *this ? data().draft.states.size() - 1 : 0; }
+    [[nodiscard]] std::size_t transition_count() const noexcept { return *this ? data().transitions.size() : 0; }
+
+    /// The reverse of an id's `index()`; null past the end.
+    [[nodiscard]] StateId state_at(std::size_t index) const noexcept {
+        return index < state_count() ? data().declared_id(static_cast<std::uint32_t>(index + 1)) : StateId{};
+    }
+    [[nodiscard]] TransitionId transition_at(std::size_t index) const noexcept {
+        return index < transition_count() ? data().transition_id(static_cast<std::uint32_t>(index)) : TransitionId{};
     }
 
 private:
@@ -51,7 +84,9 @@ private:
 
     explicit Chart(detail::ChartShare given_share) noexcept : inside_{std::move(given_share)} {}
 
-    [[nodiscard]] bool owns(StateId id) const noexcept { return inside_.valid() && inside_.get()->owns(id); }
+    [[nodiscard]] const detail::ChartData& data() const noexcept { return *inside_.get(); }
+    [[nodiscard]] bool owns(StateId id) const noexcept { return *this && data().declared_of(id) != detail::none; }
+    [[nodiscard]] bool owns(TransitionId id) const noexcept { return *this && data().owns(id); }
 
     detail::ChartShare inside_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 #include <utility>
 
 #include <stance/detail/frame.hpp>
@@ -27,6 +28,12 @@ public:
     }
 
     [[nodiscard]] bool is_in(StateId id) const noexcept { return frame_.focus().active_index(id) != 0; }
+    [[nodiscard]] bool is_in(std::string_view path) const noexcept {
+        return is_in(detail::find_state(frame_.machine.chart, path));
+    }
+
+    /// The seconds for which any state has been active; 0 if it is not.
+    [[nodiscard]] double time_in(StateId id) const noexcept { return frame_.focus().time_in(id); }
 
     /// The state whose callback this is. For a transition's callback it is the source, and null for the root.
     [[nodiscard]] StateId state() const noexcept { return frame_.machine.chart->state_id(callback_.state); }

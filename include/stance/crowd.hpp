@@ -15,6 +15,7 @@
 #include <stance/detail/crowd_save.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
+#include <stance/seconds.hpp>
 
 namespace stance {
 
@@ -53,13 +54,13 @@ public:
     }
 
     /// One frame for every agent. If a callback throws, those not yet reached miss the frame, though not its time.
-    void update(std::span<C> agents, detail::Seconds dt) { inside_.update(erased(agents), dt.value); }
+    void update(std::span<C> agents, Seconds dt) { inside_.update(erased(agents), dt.value); }
 
     /// The same frame, with the same results, on the caller's threads. `parallel_for(count, job)` must call `job(i)`
     /// once for each `i` below `count`, and return when all have ended. Callbacks then run at the same time for
     /// different agents, so they may touch only their own, and reach others with `send`.
     template <std::invocable<std::size_t, detail::CrowdCore::Job> ParallelFor>
-    void update(std::span<C> agents, detail::Seconds dt, ParallelFor&& parallel_for) {
+    void update(std::span<C> agents, Seconds dt, ParallelFor&& parallel_for) {
         inside_.update(erased(agents), dt.value, parallel_for);
     }
 
@@ -135,6 +136,9 @@ public:
 
     /// How many agents are in a state. It takes time in line with `size()`.
     [[nodiscard]] std::size_t count(StateId state) const noexcept { return inside_.store.count(state); }
+    [[nodiscard]] std::size_t count(std::string_view path) const noexcept {
+        return count(detail::find_state(data(), path));
+    }
 
     [[nodiscard]] std::size_t size() const noexcept { return inside_.store.size(); }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
@@ -146,6 +150,9 @@ public:
     LoadResult load(std::span<const std::byte> bytes, LoadOptions options = {}) {
         return detail::load_crowd(inside_, bytes, options);
     }
+
+    /// The hook that lets a crowd be a member of something saved.
+    void serialize(Archive& archive, LoadOptions options = {}) { detail::transfer_crowd(archive, inside_, options); }
 
     [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.store.share()); }
 

@@ -15,6 +15,7 @@
 #include <stance/detail/machine_save.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
+#include <stance/seconds.hpp>
 
 namespace stance {
 
@@ -43,7 +44,7 @@ public:
 
     /// One frame: advances time, settles `immediately()` transitions, takes at most one step of polled ones, and
     /// runs the stays. `dt` is seconds or a `std::chrono` duration.
-    STANCE_INLINE void update(detail::Context<C> context, detail::Seconds dt) {
+    STANCE_INLINE void update(detail::Context<C> context, Seconds dt) {
         detail::call_update(inside_, context.address, dt.value);
     }
 

@@ -11,37 +11,46 @@ namespace detail {
 
 struct ChartData;
 
-/// Names one state or transition of one chart. A default one is null. To any other chart it names nothing.
-template <class Subject>
+// The bases of public classes have a namespace with no functions, which argument-dependent look-up would find.
+namespace bases {
+
+template <class Self>
 class Id {
 public:
-    constexpr Id() noexcept = default;
+    constexpr explicit operator bool() const noexcept { return number_ != 0; }
 
-    constexpr explicit operator bool() const noexcept { return chart_ != 0; }
-
-    /// Its place in the order of declaration, which is the same on every run: an index for your own tables.
-    [[nodiscard]] STANCE_INLINE constexpr std::uint32_t index() const noexcept { return index_; }
+    /// Its place in the order of declaration, from 0, which is the same on every run: an index for your own tables.
+    /// A null id's is past the end of any.
+    [[nodiscard]] STANCE_INLINE constexpr std::uint32_t index() const noexcept { return number_ - 1; }
 
     friend constexpr auto operator<=>(Id, Id) noexcept = default;  // NOLINT(modernize-use-nullptr)
 
 private:
-    friend struct ChartData;
+    friend struct detail::ChartData;
 
-    constexpr Id(std::uint32_t index, std::uint32_t given_chart) noexcept : index_{index}, chart_{given_chart} {}
-
-    std::uint32_t index_ = 0;
-    std::uint32_t chart_ = 0;
+    std::uint32_t number_ = 0;
+    std::uint32_t mark_ = 0;
 };
 
-struct StateSubject;
-struct TransitionSubject;
-
+}  // namespace bases
 }  // namespace detail
 
-using StateId = detail::Id<detail::StateSubject>;
-using TransitionId = detail::Id<detail::TransitionSubject>;
+/// Names one state of one chart. A default one is null. To any other chart it names nothing.
+class StateId : public detail::bases::Id<StateId> {
+public:
+    constexpr StateId() noexcept = default;
+};
+
+/// Names one transition of one chart. A default one is null. To any other chart it names nothing.
+class TransitionId : public detail::bases::Id<TransitionId> {
+public:
+    constexpr TransitionId() noexcept = default;
+};
 
 }  // namespace stance
 
-template <class Subject>
-struct std::hash<stance::detail::Id<Subject>> : stance::detail::IndexHash<stance::detail::Id<Subject>> {};
+template <>
+struct std::hash<stance::StateId> : stance::detail::IndexHash<stance::StateId> {};
+
+template <>
+struct std::hash<stance::TransitionId> : stance::detail::IndexHash<stance::TransitionId> {};

@@ -9,5 +9,6 @@
 #include <stance/error.hpp>
 #include <stance/fsm.hpp>
 #include <stance/ids.hpp>
+#include <stance/seconds.hpp>
 #include <stance/state.hpp>
 #include <stance/version.hpp>

@@ -2,13 +2,13 @@
 
 #include <concepts>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <stance/ids.hpp>
+#include <stance/seconds.hpp>
 #include <stance/transition_ref.hpp>
 
 namespace stance {
@@ -19,7 +19,7 @@ class StateRef;
 template <class C>
 class AnyRef;
 
-namespace detail {
+namespace detail::bases {
 
 /// What transitions can start from: a state, or anywhere inside one.
 template <class C, class Self, bool any>
@@ -39,6 +39,13 @@ public:
 
     STANCE_COLD TransitionRef<C> to(std::span<const StateRef<C>> targets) const {
         return to(std::vector<StateId>(targets.begin(), targets.end()));
+    }
+
+    template <std::convertible_to<std::string_view> Name>
+    TransitionRef<C> to(const Name&) const {
+        static_assert(!std::convertible_to<Name, std::string_view>,
+                      "stance: to() takes the handle that state() gave, not a name. Add the states first.");
+        return {};
     }
 
     /// Adds a transition with no target: its actions run and nothing exits. It cannot be polled.
@@ -61,27 +68,28 @@ public:
     /// Adds a child. The first is the initial one. Names are unique among siblings, and have no '/'.
     STANCE_COLD StateRef<C> state(std::string_view name) const { return add(name, Kind::plain); }
 
-    /// Adds a child, and gives each machine its own copy of a `State` object for it.
-    template <Prototype<State<C>> T>
-    STANCE_COLD StateRef<C> state(std::string_view name, T object) const {
-        const StateRef<C> child = state(name);
-        bind_object<C, State<C>>(Access::inside(child), std::move(object));
-        return child;
-    }
-
-    /// Adds a child whose `State` object is shared by all machines.
-    template <std::derived_from<State<C>> T>
-    STANCE_COLD StateRef<C> state(std::string_view name, std::shared_ptr<T> object) const {
-        const StateRef<C> child = state(name);
-        bind_object<C, State<C>>(Access::inside(child), std::move(object));
-        return child;
-    }
-
     /// Adds a child whose own children, its regions, are all active at once.
     StateRef<C> parallel(std::string_view name) const { return add(name, Kind::parallel); }
 
     /// Adds a child that completes its parent. At the top level it finishes the machine.
     StateRef<C> final_state(std::string_view name) const { return add(name, Kind::final); }
+
+    // Likewise with a `State<C>`: by value, for each machine to own a copy, or by `std::shared_ptr`, for all to share.
+
+    template <ObjectArgument T>
+    STANCE_COLD StateRef<C> state(std::string_view name, T&& object) const {
+        return with_object(state(name), std::forward<T>(object));
+    }
+
+    template <ObjectArgument T>
+    STANCE_COLD StateRef<C> parallel(std::string_view name, T&& object) const {
+        return with_object(parallel(name), std::forward<T>(object));
+    }
+
+    template <ObjectArgument T>
+    STANCE_COLD StateRef<C> final_state(std::string_view name, T&& object) const {
+        return with_object(final_state(name), std::forward<T>(object));
+    }
 
     /// The source of transitions from anywhere inside. They beat all the transitions there, and do nothing while
     /// their target is active, unless marked `reenter()`.
@@ -95,13 +103,19 @@ private:
     [[nodiscard]] STANCE_INLINE StateRef<C> add(std::string_view name, Kind kind) const {
         return Access::make<StateRef<C>>(parent().chart, declare_state(parent(), name, kind));
     }
+
+    template <ObjectArgument T>
+    static StateRef<C> with_object(StateRef<C> child, T&& object) {
+        bind_object<C, State<C>>(Access::inside(child), std::forward<T>(object));
+        return child;
+    }
 };
 
-}  // namespace detail
+}  // namespace detail::bases
 
 /// What `any()` returns: it has `to` and `react`.
 template <class C>
-class AnyRef : public detail::TransitionSource<C, AnyRef<C>, true> {
+class AnyRef : public detail::bases::TransitionSource<C, AnyRef<C>, true> {
 private:
     friend struct detail::Access;
 
@@ -116,7 +130,8 @@ private:
 /// Actions take `([C&], [Control&])`, and a stay may take `float dt` between the two. Those of one kind run in the
 /// order added. The `<&T::f>()` forms bind a function or member at compile time, so that it inlines.
 template <class C>
-class StateRef : public detail::StateParent<C, StateRef<C>>, public detail::TransitionSource<C, StateRef<C>, false> {
+class StateRef : public detail::bases::StateParent<C, StateRef<C>>,
+                 public detail::bases::TransitionSource<C, StateRef<C>, false> {
 public:
     StateRef() = default;
 
@@ -166,14 +181,14 @@ public:
 
     /// Runs once for each elapsed period while the state is active, without drift, before the state's stays.
     template <detail::Storable F>
-    StateRef every(detail::Seconds period, F&& action) const {
+    StateRef every(Seconds period, F&& action) const {
         detail::bind_callable<C, void, detail::Hook::every>(inside_, static_cast<F&&>(action));
         detail::declare_period(inside_, period.value);
         return *this;
     }
 
     template <auto action>
-    StateRef every(detail::Seconds period) const {
+    StateRef every(Seconds period) const {
         return every(period, detail::Bound<action>{});
     }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <concepts>
-#include <memory>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -9,6 +7,7 @@
 #include <stance/detail/bind_callable.hpp>
 #include <stance/detail/bind_object.hpp>
 #include <stance/ids.hpp>
+#include <stance/seconds.hpp>
 
 namespace stance {
 
@@ -38,11 +37,18 @@ public:
     }
 
     /// Waits for one value of an enum.
-    template <detail::Enum Event>
+    template <detail::EventValue Event>
     STANCE_COLD TransitionRef<C, Event> on(Event value) const {
+        static_assert(detail::Enum<Event>,
+                      "stance: on(value) is for one value of an enum. To wait for a type of event, write on<E>().");
         detail::declare_wait(place(), detail::Wait::event_value, detail::type_id<Event>(), &detail::event_names<Event>,
                              detail::number_of(value));
         return {chart_, id_};
+    }
+
+    template <auto value>
+    STANCE_COLD TransitionRef<C, decltype(value)> on() const {
+        return on(value);
     }
 
     /// Waits for the source to complete. If `when` or `after` refuses, each update tries again while it stays so.
@@ -68,7 +74,7 @@ public:
     }
 
     /// Holds only once the source has been active this long. With `on`, an earlier event is dropped.
-    TransitionRef after(detail::Seconds delay) const {
+    TransitionRef after(Seconds delay) const {
         detail::declare_delay(place(), detail::Delay::fixed, delay.value);
         return *this;
     }
@@ -99,17 +105,10 @@ public:
         return then(detail::Bound<action>{});
     }
 
-    /// Gives each machine its own copy of a `Transition` object.
-    template <detail::Prototype<Transition<C>> T>
-    TransitionRef via(T object) const {
-        detail::bind_object<C, Transition<C>>(place(), std::move(object));
-        return *this;
-    }
-
-    /// Shares one `Transition` object among all machines.
-    template <std::derived_from<Transition<C>> T>
-    TransitionRef via(std::shared_ptr<T> object) const {
-        detail::bind_object<C, Transition<C>>(place(), std::move(object));
+    /// Adds a `Transition<C>`: by value, for each machine to own a copy, or by `std::shared_ptr`, for all to share.
+    template <detail::ObjectArgument T>
+    TransitionRef via(T&& object) const {
+        detail::bind_object<C, Transition<C>>(place(), std::forward<T>(object));
         return *this;
     }
 

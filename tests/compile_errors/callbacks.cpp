@@ -1,5 +1,7 @@
 // Each line that ends in "// says: TEXT" must fail with a message that starts "stance: TEXT". A message is given
 // once for each file, so each is provoked by one line only.
+#include <memory>
+
 #include <stance/stance.hpp>
 
 struct Hit {};
@@ -19,4 +21,18 @@ void declare(stance::StateRef<Enemy> state) {
     transition.when([](const Enemy&) {});        // says: a guard must return bool
     transition.after([] { return "soon"; });     // says: a computed delay must return seconds
     transition.then([](Enemy&, const Hit&) {});  // says: a transition's callback takes
+    transition.on(Hit{});                        // says: on(value) is for one value of an enum
+    state.to("Idle");                            // says: to() takes the handle that state() gave
+}
+
+struct Patrol : stance::State<Enemy> {};
+
+struct Ambush : stance::State<Enemy> {
+    std::unique_ptr<int> spot;
+};
+
+void declare_objects(stance::StateRef<Enemy> state, const stance::State<Enemy>& base) {
+    state.state("A", std::make_unique<Patrol>());  // says: a state's object must derive from State<C>
+    state.state("B", base);                        // says: copying an object through its base would slice it
+    state.state("C", Ambush{});                    // says: an object that is passed by value must be copyable
 }

@@ -72,6 +72,7 @@ TEST_CASE("count and active see parents and every region") {
     herd.crowd.send(herd.sheep, 1, Call::sleep);
     CHECK(herd.crowd.count(all) == 5);
     CHECK(herd.crowd.count(awake) == 4);
+    CHECK(herd.crowd.count("All/Head/Asleep") == 1);
     CHECK(herd.crowd.count(stance::StateId{}) == 0);
     const auto active = herd.crowd.active(1);
     CHECK(std::vector<stance::StateId>(active.begin(), active.end()) == std::vector<stance::StateId>{legs, asleep});

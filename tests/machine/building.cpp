@@ -1,6 +1,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <type_traits>
 #include <unordered_map>
@@ -108,6 +109,78 @@ TEST_CASE_METHOD(Rig, "A default id is null, and another chart's id names nothin
     CHECK(fsm.is_in(own));
     CHECK(!fsm.is_in(foreign));
     CHECK(fsm.chart().path(foreign).empty());
+}
+
+TEST_CASE_METHOD(Rig, "A chart lists its states and transitions by index, and finds a transition by name") {
+    const Ref a = state("A");
+    const Ref inner = state(a, "Inner");
+    const Ref resume = a.history();
+    const Ref b = state("B");
+    const stance::TransitionId unnamed = a.to(b);
+    const stance::TransitionId leave = a.to(b).named("go");
+    const stance::TransitionId back = b.to(resume).named("go");
+    const stance::TransitionId reset = builder.any().to(inner).on(Key::a).named("reset");
+    const auto chart = builder.build();
+
+    std::vector<stance::StateId> states;
+    for (std::size_t at = 0; at <= chart.state_count(); ++at) states.push_back(chart.state_at(at));
+    CHECK(states == std::vector<stance::StateId>{a, inner, resume, b, {}});
+    std::vector<stance::TransitionId> transitions;
+    for (std::size_t at = 0; at <= chart.transition_count(); ++at) transitions.push_back(chart.transition_at(at));
+    CHECK(transitions == std::vector<stance::TransitionId>{unnamed, leave, back, reset, {}});
+    CHECK(a.id().index() == 0);
+    CHECK(unnamed.index() == 0);
+    CHECK(stance::StateId{}.index() >= chart.state_count());
+
+    CHECK(chart.find_transition(a, "go") == leave);
+    CHECK(chart.find_transition(b, "go") == back);
+    CHECK(chart.find_transition({}, "reset") == reset);
+    CHECK(!chart.find_transition(a, ""));
+    CHECK(!chart.find_transition(inner, "go"));
+    CHECK(!chart.find_transition(Rig{}.state("A"), "reset"));
+    CHECK(std::string{chart.name(back)} == "go");
+    CHECK(chart.source(back) == b.id());
+    CHECK(!chart.source(reset));
+
+    const stance::Chart<Rig> empty;
+    CHECK(empty.state_count() + empty.transition_count() == 0);
+    CHECK(!empty.find_transition({}, "reset"));
+    CHECK(empty.name(back).empty());
+}
+
+TEST_CASE("An id that outlives its chart never names another state or transition of a chart at the same address") {
+    alignas(stance::detail::ChartData) std::byte memory[sizeof(stance::detail::ChartData)];
+    const auto with_chart = [&](const char* second_name, const auto& use) {
+        using namespace stance::detail;
+        ChartData* const chart = std::construct_at(reinterpret_cast<ChartData*>(memory));
+        const std::uint32_t first = declare_state({chart, 0}, "Idle", Kind::plain);
+        const stance::StateId second = chart->declared_id(declare_state({chart, 0}, second_name, Kind::plain));
+        use(*chart, second, chart->transition_id(declare_transition({chart, first}, false, second)));
+        std::destroy_at(chart);
+    };
+    stance::StateId flee;
+    stance::TransitionId to_flee;
+    with_chart("Flee", [&](const auto&, stance::StateId state, stance::TransitionId transition) {
+        flee = state;
+        to_flee = transition;
+    });
+    with_chart("Fight", [&](const stance::detail::ChartData& chart, auto, auto) {
+        CHECK(chart.declared_of(flee) == stance::detail::none);
+        CHECK(!chart.owns(to_flee));
+    });
+}
+
+namespace game {
+
+// Stance has a template of this name, which would win if look-up could reach it through an argument.
+inline bool is_null(std::optional<stance::StateId> id) { return !*id; }
+
+}  // namespace game
+
+TEST_CASE("Ids and handles bring none of the library's own functions into a game's calls") {
+    using game::is_null;
+    CHECK(is_null(stance::StateId{}));
+    CHECK(is_null(stance::StateRef<Rig>{}));
 }
 
 TEST_CASE_METHOD(Rig, "Ids are keys of hash tables, and hash alike in every build of a chart") {

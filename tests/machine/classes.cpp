@@ -54,6 +54,16 @@ TEST_CASE_METHOD(Rig,
     CHECK(update() == "disarm1 disarm2 exit -A fire1 then +B");
 }
 
+TEST_CASE_METHOD(Rig, "Parallel and final states take objects too") {
+    const Visited prototype;
+    const Ref all = builder.parallel("All", prototype);
+    state(all, "Region").to(builder.final_state("End", std::make_shared<Visited>())).on(Key::a);
+    CHECK(start() == "enter1 +Region");
+    CHECK(send(Key::a) == "-Region exit enter1");
+    CHECK(fsm.get<Visited>(all)->visits == 1);
+    CHECK(fsm.finished());
+}
+
 TEST_CASE_METHOD(Rig, "The default hooks do nothing, and decide() holds") {
     builder.state("A", stance::State<Rig>{}).to(state("B")).via(stance::Transition<Rig>{});
     CHECK(start().empty());

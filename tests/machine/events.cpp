@@ -35,7 +35,7 @@ TEST_CASE_METHOD(Rig, "An event matches exactly its type, and one that nothing t
 TEST_CASE_METHOD(Rig, "An enum value matches only itself, whatever its number") {
     const Ref a = state("A");
     a.react().on(Key::b).then(say("b"));
-    a.react().on(Wide::low).then(say("low"));
+    a.react().on<Wide::low>().then(say("low"));
     a.react().on(Wide::high).then(say("high"));
     start();
     CHECK(send(Key::b) == "b");

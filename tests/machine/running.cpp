@@ -1,3 +1,5 @@
+#include <vector>
+
 #include "machine/rig.hpp"
 
 TEST_CASE_METHOD(Rig, "Queries never fail, on a machine that is empty, unstarted or stopped") {
@@ -224,4 +226,21 @@ TEST_CASE_METHOD(Rig, "A state is active from just before its enter until just a
     CHECK(start() == "[O]");
     CHECK(send(Key::a) == "[OA] [O] [OB]");
     CHECK(stop() == "[O]");
+}
+
+TEST_CASE_METHOD(Rig, "A callback can ask after any state, by path or for its time") {
+    const Ref outer = builder.state("Outer");
+    const Ref a = outer.state("A");
+    const Ref b = outer.state("B");
+    a.to(b).after(1s);
+    std::vector<double> times;
+    b.on_stay([&](Control& control) {
+        CHECK(control.is_in("Outer/B"));
+        CHECK(!control.is_in("Outer/A"));
+        times = {control.time_in(outer), control.time_in(a), control.time_in(b)};
+    });
+    start();
+    update(1);
+    update(0.5);
+    CHECK(times == std::vector<double>{1.5, 0, 0.5});
 }

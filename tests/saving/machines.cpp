@@ -168,3 +168,26 @@ TEST_CASE("loading a crowd sets its size, even to zero") {
     REQUIRE(army.crowd.load(five));
     CHECK(army.crowd.size() == 5);
 }
+
+TEST_CASE("a crowd inside a state object is saved with it") {
+    struct Swarm : stance::State<int> {
+        explicit Swarm(const stance::Chart<int>& chart) : bees{chart} {}
+        void enter(int& context, stance::Control&) override { bees.add(context); }
+        void serialize(Archive& archive) override { archive(bees, after); }
+
+        stance::Crowd<int> bees;
+        int after = 0;
+    };
+    stance::Builder<int> bee;
+    bee.state("Buzz");
+    stance::Builder<int> b;
+    auto hive = b.state("Hive", Swarm{bee.build()});
+    FSM<int> fsm{b.build()};
+    fsm.start(0);
+    fsm.go_to(0, hive);
+    fsm.get<Swarm>(hive)->after = 7;
+    FSM<int> loaded{fsm.chart()};
+    REQUIRE(loaded.load(fsm.save()));
+    CHECK(loaded.get<Swarm>(hive)->bees.count("Buzz") == 2);
+    CHECK(loaded.get<Swarm>(hive)->after == 7);
+}

@@ -96,8 +96,7 @@ stance::FSM<Soldier> veteran() {
     fsm.update(soldier, 1);
     for (const Order order : {Order::advance, Order::attack, Order::recall, Order::resume}) fsm.send(soldier, order);
     fsm.update(soldier, 1.25);
-    const stance::detail::ChartData& data = *stance::detail::Access::inside(chart()).get();
-    fsm.set_enabled(data.transition_id(data.transitions.size() - 1), false);  // "slain"
+    fsm.set_enabled(chart().transition_at(chart().transition_count() - 1), false);  // "slain"
     return fsm;
 }
 

@@ -12,6 +12,10 @@
 
 namespace stance::detail {
 
+/// Something that may be a `State` or `Transition` object. The rest is checked later, where the error can be plainer.
+template <class T>
+concept ObjectArgument = std::is_class_v<std::remove_cvref_t<T>>;
+
 /// An object of which each machine can own a copy.
 template <class T, class Base>
 concept Prototype = std::derived_from<T, Base> && std::copy_constructible<T>;
@@ -136,7 +140,7 @@ void attach_hooks(Place place, const void* object) {
 }
 
 template <class C, class Base, Prototype<Base> T>
-void bind_object(Place place, T prototype) {
+void bind_owned(Place place, T prototype) {
     if (!editable(place.chart)) return;
     const T* const kept = keep<T>(*place.chart, std::move(prototype));
     const std::size_t offset = declare_owned(place, std::is_same_v<Base, State<C>>, object_class<T, Base>, kept);
@@ -144,7 +148,7 @@ void bind_object(Place place, T prototype) {
 }
 
 template <class C, class Base, std::derived_from<Base> T>
-void bind_object(Place place, std::shared_ptr<T> shared) {
+void bind_shared(Place place, std::shared_ptr<T> shared) {
     constexpr bool is_state = std::is_same_v<Base, State<C>>;
     if (!editable(place.chart)) return;
     if (!shared) return note_fault(place, is_state, "has a null object. Pass a shared_ptr that points to one.");
@@ -152,6 +156,35 @@ void bind_object(Place place, std::shared_ptr<T> shared) {
     const auto* const kept = keep<std::shared_ptr<Base>>(*place.chart, std::move(shared));
     if constexpr (!is_state) place.chart->draft.shared_transitions.add({kept->get(), place.index});
     attach_hooks<C, Base, T, std::is_final_v<T>, InChart<T>>(place, object);
+}
+
+template <class T, class Base>
+inline constexpr bool is_shared = false;
+template <class Base, std::derived_from<Base> T>
+inline constexpr bool is_shared<std::shared_ptr<T>, Base> = true;
+
+/// Attaches an object of either kind, or gives one compile error that says why it cannot.
+template <class C, class Base, class From>
+void bind_object([[maybe_unused]] Place place, [[maybe_unused]] From&& from) {
+    using T = std::remove_cvref_t<From>;
+    constexpr bool may_slice = std::is_abstract_v<T> || (std::is_same_v<T, Base> && std::is_lvalue_reference_v<From>);
+    if constexpr (is_shared<T, Base>) {
+        bind_shared<C, Base>(place, std::forward<From>(from));
+    } else if constexpr (!std::derived_from<T, Base>) {
+        static_assert(std::derived_from<T, Base>,
+                      "stance: a state's object must derive from State<C>, and a transition's from Transition<C>. "
+                      "Pass it by value, or by std::shared_ptr.");
+    } else if constexpr (may_slice) {
+        static_assert(!may_slice,
+                      "stance: copying an object through its base would slice it. Pass it as its own type, or by "
+                      "std::shared_ptr.");
+    } else if constexpr (!std::copy_constructible<T>) {
+        static_assert(std::copy_constructible<T>,
+                      "stance: an object that is passed by value must be copyable, since each machine owns a copy. "
+                      "Otherwise share one by std::shared_ptr.");
+    } else {
+        bind_owned<C, Base, T>(place, std::forward<From>(from));
+    }
 }
 
 }  // namespace stance::detail

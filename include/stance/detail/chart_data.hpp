@@ -179,34 +179,45 @@ struct ChartData {
     const void* error_object = nullptr;
     mutable std::atomic<std::size_t> users{1};
 
-    STANCE_COLD ChartData() { draft.states.add(DeclaredState{}); }
+    STANCE_COLD ChartData() {
+        draft.states[draft.states.add(DeclaredState{})].mark = mark_of(0, reinterpret_cast<std::uintptr_t>(this));
+    }
     ChartData(const ChartData&) = delete;
     ChartData& operator=(const ChartData&) = delete;
     STANCE_COLD ~ChartData() {
         for (const Held& item : held) item.destroy(item.object);
     }
 
-    /// Tells this chart's ids from others'. It decides nothing else, so runs do not depend on the address.
-    [[nodiscard]] std::uint32_t tag() const noexcept {
-        return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(this) >> 6U) * 2 + 1;
+    template <class Id>
+    [[nodiscard]] static Id make_id(std::uint32_t number, std::uint32_t mark) noexcept {
+        Id id;
+        id.number_ = number;
+        id.mark_ = mark;
+        return id;
     }
 
     [[nodiscard]] StateId declared_id(std::uint32_t declared) const noexcept {
-        return declared == 0 || declared == none ? StateId{} : StateId{declared, tag()};
+        return declared == 0 || declared == none ? StateId{} : make_id<StateId>(declared, draft.states[declared].mark);
     }
     [[nodiscard]] StateId state_id(StateIndex state) const noexcept { return declared_id(states[state].declared); }
-    [[nodiscard]] TransitionId transition_id(std::uint32_t transition) const noexcept {
-        return transition == none ? TransitionId{} : TransitionId{transition, tag()};
+    [[nodiscard]] TransitionId transition_id(std::uint32_t at) const noexcept {
+        return at == none ? TransitionId{} : make_id<TransitionId>(at + 1, draft.transitions[at].mark);
     }
 
-    [[nodiscard]] bool owns(StateId id) const noexcept { return id.chart_ == tag() && id.index_ < draft.states.size(); }
+    /// The state's place in the draft, or `none` if the id is null or foreign.
+    [[nodiscard]] std::uint32_t declared_of(StateId id) const noexcept {
+        const bool own = id.index() < draft.states.size() - 1 && id.mark_ == draft.states[id.number_].mark;
+        return own ? id.number_ : none;
+    }
+
     [[nodiscard]] bool owns(TransitionId id) const noexcept {
-        return id.chart_ == tag() && id.index_ < draft.transitions.size();
+        return id.index() < draft.transitions.size() && id.mark_ == draft.transitions[id.index()].mark;
     }
 
     /// @return the state, or 0 if the id is null or foreign, or the chart is not valid.
     [[nodiscard]] StateIndex index_of(StateId id) const noexcept {
-        return valid && owns(id) ? static_cast<StateIndex>(draft.states[id.index_].order) : StateIndex{0};
+        const std::uint32_t declared = valid ? declared_of(id) : none;
+        return declared == none ? StateIndex{0} : static_cast<StateIndex>(draft.states[declared].order);
     }
 
     /// Whether `inner` is `outer` or a descendant of it. A history contains nothing.

@@ -88,21 +88,36 @@ inline void read_crowd(Archive& archive, CrowdStore& store, LoadOptions options)
     }
 }
 
+/// Whether `call` can save or load the crowd; if not, that is reported.
+inline bool can_transfer(const CrowdCore& crowd, const char* call) {
+    return has_chart(crowd.store.chart(), call) && crowd.is_at_rest(call);
+}
+
 STANCE_NOINLINE std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
     const CrowdStore& store = crowd.store;
-    if (!has_chart(store.chart(), "save()") || !crowd.is_at_rest("save()")) return {};
+    if (!can_transfer(crowd, "save()")) return {};
     return write_save(
         SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, store); },
         [&](const Error& error) { report(store.chart(), error); });
 }
 
 STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
-    if (!has_chart(crowd.store.chart(), "load()") || !crowd.is_at_rest("load()")) return misused_load();
+    if (!can_transfer(crowd, "load()")) return misused_load();
     CrowdStore loaded{crowd.store.share()};
     LoadResult result =
         read_save(bytes, SaveKind::crowd, [&](Archive& archive) { read_crowd(archive, loaded, options); });
     if (result) crowd.store = std::move(loaded);
     return result;
+}
+
+STANCE_NOINLINE void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions options) {
+    if (!can_transfer(crowd, archive.saving() ? "save()" : "load()")) {
+        return archive.reject("a crowd in it has no built chart, or is inside its own call");
+    }
+    if (archive.saving()) return write_crowd(archive, crowd.store);
+    CrowdStore loaded{crowd.store.share()};
+    read_crowd(archive, loaded, options);
+    if (archive.ok()) crowd.store = std::move(loaded);
 }
 
 }  // namespace stance::detail

@@ -65,6 +65,7 @@ STANCE_COLD std::uint32_t declare_state(Place parent, std::string_view name, Kin
     state.name = keep_text(draft, name);
     state.parent = parent.index;
     state.depth = draft.states[parent.index].depth + 1;
+    state.mark = mark_of(draft.states[parent.index].mark, hash_text(name));
     state.kind = kind;
     return draft.states.add(state);
 }
@@ -79,8 +80,8 @@ STANCE_COLD std::uint32_t declare_history(Place parent, Kind kind) {
 
 STANCE_COLD void declare_initial(Place state, StateId initial) {
     if (!editable(state.chart)) return;
-    if (state.chart->owns(initial)) {
-        state.chart->draft.states[state.index].initial = initial.index();
+    if (const std::uint32_t declared = state.chart->declared_of(initial); declared != none) {
+        state.chart->draft.states[state.index].initial = declared;
     } else {
         note_fault(state, true,
                    "has an initial state that is null or from another builder. Use one of this builder's.");
@@ -100,11 +101,14 @@ STANCE_COLD std::uint32_t declare_transition(Place source, bool any, Form form, 
     Draft& draft = source.chart->draft;
     DeclaredTransition transition;
     transition.source = source.index;
+    transition.mark = draft.states[source.index].mark;
     transition.any = any;
     transition.reaction = form == Form::reaction;
     transition.targets.first = draft.targets.size();
     for (const StateId target : Slice<const StateId>{targets, targets + count}) {
-        draft.targets.add(source.chart->owns(target) ? target.index() : none);
+        const std::uint32_t declared = source.chart->declared_of(target);
+        draft.targets.add(declared);
+        if (declared != none) transition.mark = mark_of(transition.mark, draft.states[declared].mark);
     }
     transition.targets.last = draft.targets.size();
     const std::uint32_t index = draft.transitions.add(transition);

@@ -9,6 +9,7 @@
 #include <stance/detail/array.hpp>
 #include <stance/detail/callback.hpp>
 #include <stance/detail/event.hpp>
+#include <stance/detail/hash.hpp>
 #include <stance/detail/text.hpp>
 #include <stance/detail/time.hpp>
 
@@ -54,6 +55,7 @@ struct DeclaredState {
     std::uint32_t initial = none;
     std::uint32_t depth = 0;
     std::uint32_t histories = 0;
+    std::uint32_t mark = 0;  ///< what its id carries: see `mark_of`
     Kind kind = Kind::plain;
     Chain hooks[state_hooks];
     Chain transitions;
@@ -68,6 +70,7 @@ struct DeclaredTransition {
     Range targets;
     std::uint32_t source = 0;
     std::uint32_t next = none;
+    std::uint32_t mark = 0;
     Event event{};  ///< without a payload
     Ticks fixed_delay = 0;
     Wait wait = Wait::polled;
@@ -120,6 +123,13 @@ struct Fault {
     std::uint32_t transition;  ///< its place, or `none`
     const char* text;
 };
+
+/// An id carries a mark, which tells it from other charts' ids and decides nothing else. The root's comes from the
+/// chart's address, a state's from its parent's and its name, and a transition's from those of its ends. So where a
+/// reloaded chart lands on an old one's address, a stale id names the same path or nothing.
+constexpr std::uint32_t mark_of(std::uint32_t earlier_mark, std::uint64_t part) noexcept {
+    return static_cast<std::uint32_t>(hash_combine(earlier_mark * golden_ratio, part));
+}
 
 struct Draft {
     Array<DeclaredState> states;  ///< the root comes first

@@ -12,15 +12,6 @@ namespace stance::detail {
 /// In a delay's cell while `Machine::has_late_delays` is set.
 inline constexpr Ticks uncomputed_delay = never + 1;
 
-/// Visits each active state, the root included.
-template <std::invocable<StateIndex> Visit>
-void for_each_active(const Machine& machine, Visit visit) {
-    if (machine.leaf != 0) visit(StateIndex{0});
-    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-        for (StateIndex state = leaf; state != 0; state = machine.chart->states[state].tip_after_exit) visit(state);
-    }
-}
-
 /// Visits each transition of a state that has a computed delay.
 template <std::invocable<std::uint32_t> Visit>
 void for_each_computed_delay(const ChartData& chart, const StateNode& node, Visit visit) {

@@ -1,6 +1,7 @@
 // One running copy of a chart: its data, and questions about it. A `Machine` owns nothing; FSM and Crowd do.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -185,5 +186,14 @@ struct Machine {
         return state == 0 ? 0 : to_seconds(elapsed(state));
     }
 };
+
+/// Visits each active state, the root included. @pre The machine is between steps.
+template <std::invocable<StateIndex> Visit>
+void for_each_active(const Machine& machine, Visit visit) {
+    if (machine.leaf != 0) visit(StateIndex{0});
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        for (StateIndex state = leaf; state != 0; state = machine.chart->states[state].tip_after_exit) visit(state);
+    }
+}
 
 }  // namespace stance::detail

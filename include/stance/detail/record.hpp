@@ -93,7 +93,9 @@ inline void* find_object(const Machine& machine, OwnerId owner, TypeId type) noe
     if (!machine.is(Machine::has_record)) return nullptr;
     const Draft& draft = machine.chart->draft;
     std::uint32_t at = none;
-    if (machine.chart->owns(owner.state)) at = draft.states[owner.state.index()].objects.first;
+    if (const std::uint32_t state = machine.chart->declared_of(owner.state); state != none) {
+        at = draft.states[state].objects.first;
+    }
     if (machine.chart->owns(owner.transition)) at = draft.transitions[owner.transition.index()].objects.first;
     while (at != none && draft.objects[at].type->type() != type) at = draft.objects[at].next;
     return at == none ? nullptr : machine.record() + draft.objects[at].offset;

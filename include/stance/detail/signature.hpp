@@ -5,6 +5,7 @@
 
 #include <stance/control.hpp>
 #include <stance/detail/draft.hpp>
+#include <stance/seconds.hpp>
 
 namespace stance::detail {
 
@@ -48,6 +49,12 @@ inline constexpr bool is_bound = false;
 template <auto pointer>
 inline constexpr bool is_bound<Bound<pointer>> = true;
 
+/// A generic lambda whose parameter is a plain `auto`, so that it would work on a copy of the context.
+template <class F, class Context>
+concept CopiesContext = requires {
+    static_cast<std::invoke_result_t<const F&, Context&> (F::*)(std::remove_const_t<Context>) const>(&F::operator());
+};
+
 template <class F, class Context>
 constexpr auto deduce_signature() noexcept {
     if constexpr (requires { signature_of_operator(&F::operator()); }) {
@@ -57,7 +64,8 @@ constexpr auto deduce_signature() noexcept {
     } else if constexpr (requires(F f) { signature_of_function(f); }) {
         return decltype(signature_of_function(std::declval<F>())){};
     } else if constexpr (std::is_invocable_v<const F&, Context&>) {
-        return Signature<std::invoke_result_t<const F&, Context&>, true, Context&>{};
+        using Taken = std::conditional_t<CopiesContext<F, Context>, Context, Context&>;
+        return Signature<std::invoke_result_t<const F&, Context&>, true, Taken>{};
     } else if constexpr (std::is_invocable_v<F&, Context&>) {
         return Signature<void, false>{};
     } else {
@@ -156,7 +164,7 @@ constexpr void explain_mismatch() noexcept {
                   "stance: a callback cannot be mutable, because every agent shares it. Keep the data in the context "
                   "or in a State class.");
     static_assert(mismatch != Mismatch::context_by_value,
-                  "stance: a callback must take its context by reference (C& or const C&), not by value.");
+                  "stance: a callback must take its context by reference (C&, const C& or auto&), not by value.");
     static_assert(mismatch != Mismatch::guard_not_const,
                   "stance: a guard has no side effects, so it takes const parameters: ([const C&], [const E&], "
                   "[const Control&]). A member function must be const.");

@@ -5,6 +5,7 @@
 
 #include <stance/detail/declare.hpp>
 #include <stance/detail/frame.hpp>
+#include <stance/seconds.hpp>
 
 namespace stance::detail {
 

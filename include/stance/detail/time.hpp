@@ -1,9 +1,7 @@
 // Time is counted in whole ticks, so that timers are exact however long a game has run.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
-#include <type_traits>
 
 #include <stance/detail/bit_cast.hpp>
 #include <stance/detail/config.hpp>
@@ -27,29 +25,6 @@ inline constexpr Ticks never = longest_span + 2 * slack;
 
 /// A clock that gets here is wound back, long before it could overflow.
 inline constexpr Ticks clock_limit = 2 * longest_span;
-
-template <class T>
-inline constexpr bool is_duration = false;
-template <class Rep, class Period>
-inline constexpr bool is_duration<std::chrono::duration<Rep, Period>> = true;
-
-/// A number of seconds or a `std::chrono` duration.
-template <class T>
-concept TimeSpan = is_duration<T> ||(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>);
-
-/// A parameter that takes any `TimeSpan`.
-struct Seconds {
-    template <TimeSpan T>
-    STANCE_INLINE constexpr Seconds(T given_span) noexcept {
-        if constexpr (is_duration<T>) {
-            value = std::chrono::duration<double>{given_span}.count();
-        } else {
-            value = static_cast<double>(given_span);
-        }
-    }
-
-    double value = 0;
-};
 
 // These tests read the bits, because games are often built with -ffast-math, which assumes NaN away.
 inline constexpr std::uint64_t minus_zero_bits = 0x8000000000000000U;

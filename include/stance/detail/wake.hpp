@@ -51,15 +51,12 @@ STANCE_INLINE void schedule(Machine& machine) noexcept {
 STANCE_COLD void wind_back(Machine& machine) noexcept {
     const Ticks shift = machine.now - longest_span;
     const auto shifted = [shift](Ticks time) { return time > shift ? time - shift : 0; };
-    const ChartData& chart = *machine.chart;
-    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-        for (StateIndex state = leaf; state != 0; state = chart.states[state].tip_after_exit) {
-            const StateNode& node = chart.states[state];
-            for (std::uint32_t at = node.first_cell; at != node.first_cell + node.clock_cells; ++at) {
-                machine.cell(at) = shifted(machine.cell(at));
-            }
+    for_each_active(machine, [&](StateIndex state) {
+        const StateNode& node = machine.chart->states[state];
+        for (std::uint32_t at = node.first_cell; at != node.first_cell + node.clock_cells; ++at) {
+            machine.cell(at) = shifted(machine.cell(at));
         }
-    }
+    });
     machine.entered = shifted(machine.entered);
     machine.now = longest_span;
     machine.wake = 0;

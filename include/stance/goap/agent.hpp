@@ -60,7 +60,7 @@ public:
 
     /// Runs the sensors, reviews the goals and the plan, aborts the action if it must, begins the next if it is free,
     /// and gives `dt` to one `move` or one `perform`. A finished action's effects are written to the world.
-    void update(detail::Context<C> context, detail::Seconds dt) {
+    void update(detail::Context<C> context, Seconds dt) {
         drive(context, dt.value, "update()", [&](Turn& turn) { inside_.machine.update(turn, dt); });
     }
 

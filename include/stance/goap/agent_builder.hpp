@@ -209,7 +209,7 @@ public:
     }
 
     /// How long a goal with no plan, or an action that failed, is left alone. The default is one second.
-    AgentBuilder& retry_after(detail::Seconds delay) {
+    AgentBuilder& retry_after(Seconds delay) {
         const detail::Ticks ticks = detail::to_ticks_or(delay.value, detail::longest_span);
         if (ticks == 0) detail::fail({"retry_after() was given a delay that is not positive. Give it one that is."});
         role_.retry_delay = ticks;
