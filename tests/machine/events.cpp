@@ -46,6 +46,19 @@ TEST_CASE_METHOD(Rig, "An enum value matches only itself, whatever its number") 
     CHECK(send(Wide{}) == "dropped");
 }
 
+TEST_CASE_METHOD(Rig, "Hundreds of values of two enums each find their own transition") {
+    const Ref a = state("A");
+    for (int number = 0; number < 300; ++number) {
+        if (number % 2 == 0) a.react().on(static_cast<Key>(number)).then(say("key" + std::to_string(number)));
+        if (number % 3 == 0) a.react().on(static_cast<Button>(number)).then(say("button" + std::to_string(number)));
+    }
+    start();
+    for (int number = 0; number < 300; ++number) {
+        CHECK(send(static_cast<Key>(number)) == (number % 2 == 0 ? "key" + std::to_string(number) : "dropped"));
+        CHECK(send(static_cast<Button>(number)) == (number % 3 == 0 ? "button" + std::to_string(number) : "dropped"));
+    }
+}
+
 TEST_CASE_METHOD(Rig, "A whole enum and its single values rank together, in the order declared") {
     const Ref a = state("A");
     a.react().on(Key::a).then(say("a"));
