@@ -73,7 +73,7 @@ private:
 
 /// An action as lambdas: walk to a place, spend some time there, and `finish`.
 template <class Finish>
-void errand(goap::ConductRef<Woodcutter> action, const char* name, Place place, double seconds, Finish finish) {
+void errand(goap::HooksRef<Woodcutter> action, const char* name, Place place, double seconds, Finish finish) {
     action.begin([=] { say(name, ": goes to ", place.name); })
         .move([=](Woodcutter& cutter, float dt) { return cutter.walk_to(place, dt); })
         .perform([=](Woodcutter& cutter, goap::Tick tick) {
@@ -95,7 +95,7 @@ goap::Role<Woodcutter> make_role(bool greedy) {
     const goap::ActionId chop_wood = domain.action("ChopWood").cost(4).needs(has_axe).causes(has_wood);
     const goap::ActionId eat_food = domain.action("EatFood").cost(1).needs(hungry, has_food).causes(!hungry);
 
-    goap::AgentBuilder<Woodcutter> b{domain};
+    goap::RoleBuilder<Woodcutter> b{domain};
     b.sensor(has_axe, &Woodcutter::has_axe);
     b.sensor(has_wood, &Woodcutter::has_enough_wood);
     b.sensor(has_food, &Woodcutter::has_food);

@@ -154,7 +154,7 @@ TEST_CASE_METHOD(Camp, "A subclass that overrides move has a place, and prices i
         double cost(const Worker&, double usual) const override { return usual + 1; }
         goap::Progress move(Worker& w, goap::Tick tick) override { return slowly(w, "roam", tick); }
     };
-    goap::AgentBuilder<Worker> other{domain};
+    goap::RoleBuilder<Worker> other{domain};
     other.goal("Work", {wood});
     other.action(gather, Forage{}).begin([name = std::make_unique<std::string>("begin")](Worker& w) { w.note(*name); });
     agent = goap::Agent<Worker>{other.build()};
@@ -225,7 +225,7 @@ TEST_CASE_METHOD(Camp, "An agent can be a member of its context, and take a temp
         int* done = nullptr;
         void finish() const { ++*done; }
     };
-    goap::AgentBuilder<Self> other{domain};
+    goap::RoleBuilder<Self> other{domain};
     other.goal("Work", {wood});
     other.action(gather).perform(&Self::finish);
     int done = 0;
@@ -299,7 +299,7 @@ TEST_CASE_METHOD(Camp, "A wrong description is an error that names the fault") {
     CHECK(mentions(error_of([&] { b.action(chop, Chop{}); }), "\"Chop\" has two objects"));
     CHECK(mentions(error_of([&] { b.action(eat).abort(null); }), "\"Eat\" was given a null callback"));
     CHECK(mentions(error_of([&] { b.retry_after(0); }), "not positive"));
-    CHECK(mentions(error_of([&] { return goap::AgentBuilder<Worker>{domain}.build(); }), "no goals"));
+    CHECK(mentions(error_of([&] { return goap::RoleBuilder<Worker>{domain}.build(); }), "no goals"));
     work.priority(std::numeric_limits<double>::quiet_NaN());
     start();
     CHECK(mentions(error_of([&] { run(); }), "\"Work\" was given a NaN priority"));

@@ -95,7 +95,7 @@ TEST_CASE("A plan with far more steps than there are actions is kept whole throu
         for (const goap::Condition lower : all_set) carry.needs(lower).causes(!lower);
         all_set.add(fact);
     }
-    goap::AgentBuilder<Worker> b{domain};
+    goap::RoleBuilder<Worker> b{domain};
     b.goal("Count", all_set);
     Worker worker;
     goap::Agent<Worker> agent{b.build()};
@@ -174,7 +174,7 @@ TEST_CASE_METHOD(BusyCamp, "A save outlives a patch to the role") {
     const goap::Fact sharp = patched.fact("Sharp"), logs = patched.fact("HasWood");
     patched.action("Sharpen").causes(sharp);
     const auto load_into = [&](auto describe_chop) {
-        goap::AgentBuilder<Worker> patch{patched};
+        goap::RoleBuilder<Worker> patch{patched};
         patch.goal("Work", {logs});
         describe_chop(patch);
         agent = goap::Agent<Worker>{patch.build()};

@@ -56,7 +56,7 @@ struct Camp {
     goap::ActionId chop = domain.action("Chop").cost(4).needs(axe).causes(wood);
     goap::ActionId gather = domain.action("Gather").causes(wood);
     goap::ActionId eat = domain.action("Eat").needs(hungry, food).causes(!hungry);
-    goap::AgentBuilder<Worker> b{domain};
+    goap::RoleBuilder<Worker> b{domain};
     goap::GoalRef<Worker> work = b.goal("Work", {wood}).priority(1);
     goap::GoalRef<Worker> feed = b.goal("Feed", {!hungry}).priority(2);
 

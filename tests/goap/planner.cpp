@@ -23,8 +23,8 @@ struct Bench {
     goap::Goal goal;
     goap::Planner planner;
 
-    goap::Plan plan(const goap::Options& options = {}) { return planner.plan(domain, world, goal, options); }
-    std::string steps(const goap::Options& options = {}) { return describe(domain, plan(options)); }
+    goap::Plan plan(const goap::PlanOptions& options = {}) { return planner.plan(domain, world, goal, options); }
+    std::string steps(const goap::PlanOptions& options = {}) { return describe(domain, plan(options)); }
 };
 
 struct Woods : Bench {
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Woods, "An action may be used more than once") {
 
 TEST_CASE_METHOD(Woods, "An agent prices or rules out actions for one search only") {
     double distance = 1.5;
-    const goap::Options walking{
+    const goap::PlanOptions walking{
         .cost = [&](goap::ActionId id, double usual) { return id == get_axe ? usual + distance : usual; }};
     CHECK(plan(walking).cost == 7.5);
     distance = 3;

@@ -9,9 +9,10 @@
 #include <vector>
 
 #include <stance/detail/envelope.hpp>
-#include <stance/goap/agent_builder.hpp>
 #include <stance/goap/detail/agent_data.hpp>
 #include <stance/goap/detail/agent_save.hpp>
+#include <stance/goap/phase.hpp>
+#include <stance/goap/role_builder.hpp>
 #include <stance/load_result.hpp>
 
 namespace stance::goap {

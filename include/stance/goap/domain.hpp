@@ -13,7 +13,7 @@
 #include <stance/detail/hash.hpp>
 #include <stance/error.hpp>
 #include <stance/goap/detail/buffers.hpp>
-#include <stance/goap/detail/name_table.hpp>
+#include <stance/goap/detail/numbered_names.hpp>
 #include <stance/goap/fact.hpp>
 #include <stance/goap/pricing.hpp>
 #include <stance/goap/world.hpp>
@@ -192,8 +192,8 @@ private:
 
     std::shared_ptr<const char> identity_;
     detail::planning::DomainTag tag_{};
-    detail::planning::NameTable fact_names_;
-    detail::planning::NameTable action_names_;
+    detail::planning::NumberedNames fact_names_;
+    detail::planning::NumberedNames action_names_;
     std::vector<Rule> actions_;
     std::vector<Uses> uses_;  // by `Condition::index()`
 };

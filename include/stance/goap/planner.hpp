@@ -17,7 +17,7 @@
 
 namespace stance::goap {
 
-struct Options {
+struct PlanOptions {
     /// The most world states that the search may reach. It bounds time and memory, and reserves nothing.
     std::size_t max_nodes = 500'000;
     /// This agent's own costs. It is asked at most once about each action, before the search begins.
@@ -41,7 +41,8 @@ public:
         return *this;
     }
 
-    [[nodiscard]] Plan plan(const Domain& domain, const World& world, const Goal& goal, const Options& options = {}) {
+    [[nodiscard]] Plan plan(const Domain& domain, const World& world, const Goal& goal,
+                            const PlanOptions& options = {}) {
         Plan result;
         plan_into(result, domain, world, goal, options);
         return result;
@@ -50,14 +51,14 @@ public:
     /// As `plan`, but reuses `result`'s memory: once both have met a problem as large, nothing is allocated.
     /// If it throws, `result` is as it was.
     void plan_into(Plan& result, const Domain& domain, const World& world, const Goal& goal,
-                   const Options& options = {}) {
+                   const PlanOptions& options = {}) {
         start(domain, world, goal, options);
         static_cast<void>(resume(result, (std::numeric_limits<std::size_t>::max)()));
     }
 
     /// Begins a search for `resume` to carry out, in place of any earlier one. It copies what it needs, so the
     /// arguments may then change or go. If it throws, there is no search.
-    void start(const Domain& domain, const World& world, const Goal& goal, const Options& options = {}) {
+    void start(const Domain& domain, const World& world, const Goal& goal, const PlanOptions& options = {}) {
         standing_ = {};
         standing_.missing = pruner_.prune(domain, world, goal, options.cost, search_.task());
         if (standing_.missing) {

@@ -1,19 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include <stance/fsm.hpp>
 #include <stance/goap/detail/turn.hpp>
-
-namespace stance::goap {
-
-/// Which of its three states an agent is in. The numbers are part of the save format.
-enum class Phase : std::uint8_t { stopped, plan, move_to, animate };
-
-}  // namespace stance::goap
+#include <stance/goap/phase.hpp>
 
 namespace stance::detail::planning {
 

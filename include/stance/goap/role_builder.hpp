@@ -26,7 +26,7 @@ namespace stance::goap {
 template <class C>
 class Agent;
 template <class C>
-class AgentBuilder;
+class RoleBuilder;
 
 /// What one kind of agent senses, wants and can do. It is immutable, and a cheap handle that its agents keep alive.
 template <class C>
@@ -37,7 +37,7 @@ public:
 
 private:
     friend Agent<C>;
-    friend AgentBuilder<C>;
+    friend RoleBuilder<C>;
 
     std::shared_ptr<const detail::planning::RoleData<C>> data_;
 };
@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    friend AgentBuilder<C>;
+    friend RoleBuilder<C>;
 
     GoalRef(detail::planning::RoleData<C>& given_role, std::size_t index) noexcept
         : role_{&given_role}, index_{index} {}
@@ -84,29 +84,29 @@ private:
 /// Says how an action is carried out, while its builder lives. Each function stands for the hook of that name in
 /// `Action`, and replaces the object's hook or an earlier call.
 template <class C>
-class ConductRef {
+class HooksRef {
 public:
     /// `bool(const C&)`
     template <detail::Storable F>
-    ConductRef available(F&& function) const {
+    HooksRef available(F&& function) const {
         return set(rule().available, std::forward<F>(function));
     }
 
     /// `double(const C&, [double usual_cost])`
     template <detail::Storable F>
-    ConductRef cost(F&& function) const {
+    HooksRef cost(F&& function) const {
         return set(rule().cost, std::forward<F>(function));
     }
 
     /// `void(C&)`
     template <detail::Storable F>
-    ConductRef begin(F&& function) const {
+    HooksRef begin(F&& function) const {
         return set(rule().begin, std::forward<F>(function));
     }
 
     /// `Progress(C&, [Tick | float dt])`. It gives the action a place. One that returns nothing is done at once.
     template <detail::Storable F>
-    ConductRef move(F&& function) const {
+    HooksRef move(F&& function) const {
         set(rule().move, std::forward<F>(function));
         rule().has_place = true;
         return *this;
@@ -114,25 +114,25 @@ public:
 
     /// `Progress(C&, [Tick | float dt])`. One that returns nothing is done at once.
     template <detail::Storable F>
-    ConductRef perform(F&& function) const {
+    HooksRef perform(F&& function) const {
         return set(rule().perform, std::forward<F>(function));
     }
 
     /// `void(C&)`
     template <detail::Storable F>
-    ConductRef abort(F&& function) const {
+    HooksRef abort(F&& function) const {
         return set(rule().abort, std::forward<F>(function));
     }
 
 private:
-    friend AgentBuilder<C>;
+    friend RoleBuilder<C>;
 
-    ConductRef(detail::planning::RoleData<C>& given_role, ActionId given_id) noexcept
+    HooksRef(detail::planning::RoleData<C>& given_role, ActionId given_id) noexcept
         : role_{&given_role}, id_{given_id} {}
     [[nodiscard]] detail::planning::ActionRule<C>& rule() const noexcept { return role_->actions[id_.index()]; }
 
     template <class Slot, class F>
-    ConductRef set(Slot& slot, F&& function) const {
+    HooksRef set(Slot& slot, F&& function) const {
         detail::planning::set_callback(slot, std::forward<F>(function), "action", role_->domain.name(id_));
         return *this;
     }
@@ -144,17 +144,17 @@ private:
 /// Describes a `Role` for the context type `C`. Callbacks are lambdas, functions or member pointers, and may leave out
 /// their parameters. A mistake throws `stance::Error` (or aborts) at the call that makes it.
 template <class C>
-class AgentBuilder {
+class RoleBuilder {
 public:
     /// Copies the domain as it is now, so finish that first. Its facts and ids stay good.
-    explicit AgentBuilder(const Domain& given_domain) {
+    explicit RoleBuilder(const Domain& given_domain) {
         role_.domain = given_domain;
         role_.actions.resize(role_.domain.action_count());
     }
 
     /// Sets `fact` to `bool(C&)` at the start of every update. Sensors run in the order added.
     template <detail::Storable F>
-    AgentBuilder& sensor(Fact fact, F&& read) {
+    RoleBuilder& sensor(Fact fact, F&& read) {
         admit(role_.domain.owns(fact), "a sensor has a fact");
         detail::planning::SensorRule<C> rule{{}, {}, fact};
         detail::planning::set_callback(rule.read, std::forward<F>(read), "the sensor of", role_.domain.name(fact));
@@ -164,7 +164,7 @@ public:
 
     /// A sensor for any number of facts: `void(C&, World&)`.
     template <std::invocable<C&, World&> F>
-    AgentBuilder& sensor(F&& write) {
+    RoleBuilder& sensor(F&& write) {
         detail::planning::SensorRule<C> rule;
         detail::planning::set_callback(rule.write, std::forward<F>(write), "the builder's", "sensor");
         role_.sensors.push_back(std::move(rule));
@@ -183,33 +183,33 @@ public:
     }
 
     /// An action of which nothing is said has no place, and is done at once.
-    ConductRef<C> action(ActionId id) {
+    HooksRef<C> action(ActionId id) {
         admit(role_.domain.owns(id), "action() was given an action");
         return {role_, id};
     }
 
     /// Gives each agent its own copy of `object` for this action.
     template <detail::Prototype<Action<C>> T>
-    ConductRef<C> action(ActionId id, T object) {
-        const ConductRef<C> conduct = action(id);
-        auto& rule = conduct.rule();
+    HooksRef<C> action(ActionId id, T object) {
+        const HooksRef<C> hooks = action(id);
+        auto& rule = hooks.rule();
         if (rule.object) detail::fail({"action \"", role_.domain.name(id), "\" has two objects. Remove one of them."});
         role_.prototypes.emplace_back(std::in_place, std::move(object));
         rule.object = role_.prototypes.size() - 1;
         // Unless `move` is overridden, its name still refers to the base's member.
         using Inherited = Progress (Action<C>::*)(C&, Tick);
         if constexpr (!requires(Inherited inherited) { inherited = &T::move; }) rule.has_place = true;
-        return conduct;
+        return hooks;
     }
 
     /// Ignores the goals: whenever the agent is free, it takes the cheapest action that can run, and sees it through.
-    AgentBuilder& greedy(bool on = true) {
+    RoleBuilder& greedy(bool on = true) {
         role_.greedy = on;
         return *this;
     }
 
     /// How long a goal with no plan, or an action that failed, is left alone. The default is one second.
-    AgentBuilder& retry_after(Seconds delay) {
+    RoleBuilder& retry_after(Seconds delay) {
         const detail::Ticks ticks = detail::to_ticks_or(delay.value, detail::longest_span);
         if (ticks == 0) detail::fail({"retry_after() was given a delay that is not positive. Give it one that is."});
         role_.retry_delay = ticks;
@@ -217,21 +217,21 @@ public:
     }
 
     /// The budget of each search. The default is 10,000.
-    AgentBuilder& max_nodes(std::size_t nodes) {
+    RoleBuilder& max_nodes(std::size_t nodes) {
         role_.max_nodes = nodes;
         return *this;
     }
 
     /// `void(C&, std::string_view goal, const Plan&)`, told of each new plan and of each search that finds none.
     template <detail::Storable F>
-    AgentBuilder& on_plan(F&& observer) {
+    RoleBuilder& on_plan(F&& observer) {
         detail::planning::set_callback(role_.on_plan, std::forward<F>(observer), "the builder's", "on_plan");
         return *this;
     }
 
     /// `Planner&(C&)`: lets the agents of one thread share a planner's memory. Otherwise each makes its own.
     template <detail::Storable F>
-    AgentBuilder& planner(F&& find) {
+    RoleBuilder& planner(F&& find) {
         detail::planning::set_callback(role_.shared_planner, std::forward<F>(find), "the builder's", "planner");
         return *this;
     }

@@ -13,7 +13,7 @@
 namespace stance::detail::planning {
 
 /// Distinct names, numbered in the order added.
-class NameTable {
+class NumberedNames {
 public:
     [[nodiscard]] std::size_t size() const noexcept { return names_.size(); }
     [[nodiscard]] const std::string& operator[](std::size_t index) const noexcept { return names_[index]; }
