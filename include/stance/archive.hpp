@@ -117,7 +117,7 @@ public:
     [[nodiscard]] bool ok() const noexcept { return stream_.ok(); }
 
     /// Why `ok()` is false.
-    [[nodiscard]] const std::string& problem() const noexcept { return stream_.problem(); }
+    [[nodiscard]] const std::string& message() const noexcept { return stream_.message(); }
 
 private:
     friend detail::ByteStream& detail::stream_of(Archive& archive) noexcept;

@@ -59,7 +59,6 @@ class Blackboard {
     };
 
 public:
-    using Entry = BlackboardEntry;
     using iterator = detail::EntryIterator;
 
     Blackboard() noexcept = default;

@@ -21,14 +21,14 @@ using Value = std::variant<int, float, std::shared_ptr<int>, std::string, std::v
 using Contents = std::vector<std::pair<std::string, Value>>;
 
 template <class... Types>
-Value value_of(Blackboard::Entry entry, std::variant<Types...> value) {
+Value value_of(stance::BlackboardEntry entry, std::variant<Types...> value) {
     ((entry.try_get<Types>() ? void(value = *entry.try_get<Types>()) : void()), ...);
     return value;
 }
 
 Contents contents_of(const Blackboard& board) {
     Contents contents;
-    for (const Blackboard::Entry entry : board) contents.emplace_back(entry.name(), value_of(entry, Value{}));
+    for (const stance::BlackboardEntry entry : board) contents.emplace_back(entry.name(), value_of(entry, Value{}));
     return contents;
 }
 

@@ -37,7 +37,7 @@ struct Tree {
 
 std::string names_of(const Blackboard& board) {
     std::string names;
-    for (const Blackboard::Entry entry : board) names.append(entry.name()).append(" ");
+    for (const stance::BlackboardEntry entry : board) names.append(entry.name()).append(" ");
     return names;
 }
 
@@ -262,7 +262,7 @@ TEST_CASE("iteration follows the order in which keys were added") {
     CHECK(names_of(board) == "a d b c ");
     CHECK((*board.begin()).type_name() == "double");
     for (auto at = board.begin(); at != board.end();) {
-        const Blackboard::Entry entry = *at++;
+        const stance::BlackboardEntry entry = *at++;
         if (entry.try_get<int>() != nullptr) board.erase(entry.name());
     }
     CHECK(names_of(board) == "a ");

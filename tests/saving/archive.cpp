@@ -31,7 +31,7 @@ T loaded(const Bytes& bytes) {
     T value{};
     Archive archive = Archive::reading(bytes);
     archive(value);
-    CHECK(archive.problem().empty());
+    CHECK(archive.message().empty());
     CHECK(archive.at_end());
     return value;
 }
@@ -41,7 +41,7 @@ std::string problem_loading(const Bytes& bytes) {
     T value{};
     Archive archive = Archive::reading(bytes);
     archive(value);
-    return archive.problem();
+    return archive.message();
 }
 
 template <class... Values>
@@ -149,7 +149,7 @@ TEST_CASE("after a rejection, reads leave their arguments alone") {
     const auto before = values;
     std::apply(archive, values);
     CHECK(values == before);
-    CHECK(archive.problem() == "first");
+    CHECK(archive.message() == "first");
 }
 
 TEST_CASE("a count claims no memory that the input does not back") {

@@ -69,7 +69,7 @@ bool offer_to_crowd(Edition edition, std::span<const std::byte> bytes) {
 bool offer_to_board(std::span<const std::byte> bytes) {
     stance::Blackboard board = siege::stores();
     if (!load_checked(board, bytes, siege::types())) return false;
-    for (const stance::Blackboard::Entry entry : board) expect(board.contains(entry.name()), "a loaded key is found");
+    for (const stance::BlackboardEntry entry : board) expect(board.contains(entry.name()), "a loaded key is found");
     return true;
 }
 

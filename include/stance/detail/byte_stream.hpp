@@ -29,21 +29,21 @@ public:
     [[nodiscard]] bool saving() const noexcept { return output_ != nullptr; }
     [[nodiscard]] bool ok() const noexcept { return status_ == LoadStatus::ok; }
     [[nodiscard]] LoadStatus status() const noexcept { return status_; }
-    [[nodiscard]] const std::string& problem() const noexcept { return problem_; }
+    [[nodiscard]] const std::string& message() const noexcept { return message_; }
 
     /// The bytes left to read in the innermost group.
     [[nodiscard]] std::size_t remaining() const noexcept { return ok() ? static_cast<std::size_t>(end_ - next_) : 0; }
     void skip_rest() noexcept { next_ = end_; }
 
-    STANCE_COLD void fail(LoadStatus status, TextParts problem) {
+    STANCE_COLD void fail(LoadStatus status, TextParts fault) {
         if (!ok()) return;
-        problem_ = concat(problem);
+        message_ = concat(fault);
         status_ = status;
     }
 
     /// Lays the failure at the door of a user's value: the bytes passed their checksum, so its hook has changed.
     STANCE_COLD void blame(TextParts place) {
-        problem_ = concat({concat(place), ": ", problem_});
+        message_ = concat({concat(place), ": ", message_});
         status_ = LoadStatus::mismatch;
     }
 
@@ -154,7 +154,7 @@ private:
     const std::byte* end_ = nullptr;
     unsigned depth_ = 0;
     LoadStatus status_ = LoadStatus::ok;
-    std::string problem_;
+    std::string message_;
 };
 
 }  // namespace stance::detail

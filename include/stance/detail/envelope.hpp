@@ -115,7 +115,7 @@ std::vector<std::byte> write_save(SaveKind kind, Write&& write, Report&& report)
     Archive archive = Archive::writing(save);
     write(archive);
     if (!archive.ok()) {
-        report(make_error({"cannot save: ", archive.problem(), "."}));
+        report(make_error({"cannot save: ", archive.message(), "."}));
         return {};
     }
     envelope::seal(save, kind);
@@ -138,7 +138,7 @@ LoadResult read_save(std::span<const std::byte> save, SaveKind kind, Read&& read
     stream.expect_end();
     if (stream.ok()) return {};
     const bool corrupt = stream.status() == LoadStatus::corrupt;
-    return envelope::refusal(stream.status(), {corrupt ? "the save is corrupt: " : "", stream.problem()});
+    return envelope::refusal(stream.status(), {corrupt ? "the save is corrupt: " : "", stream.message()});
 }
 
 }  // namespace stance::detail
