@@ -103,6 +103,13 @@ public:
         write<detail::Stored<Value>>(Name{key}, std::forward<Value>(value));
     }
 
+    /// `set<T>(key, value)` stores a `T`.
+    template <BlackboardValue T>
+    STANCE_INLINE void set(std::string_view key, const std::type_identity_t<T>& value) {
+        write<T>(Name{key}, value);
+    }
+
+    /// Takes only a `T`, or where that is a pointer, one that converts to it.
     template <BlackboardValue T, detail::StoredAs<T> Value = T>
     STANCE_INLINE void set(const Key<T>& key, Value&& value) {
         write<T>(key.name_, std::forward<Value>(value));

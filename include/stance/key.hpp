@@ -22,9 +22,13 @@ const char* > || std::same_as<std::decay_t<T>, char*>;
 template <class T>
 using Stored = std::conditional_t<CString<T>, std::string, std::decay_t<T>>;
 
+/// `From` is null, or a pointer that needs no cast to be the pointer `To`.
+template <class From, class To>
+concept PointerFor = std::is_pointer_v<To> && std::is_scalar_v<From> && std::is_convertible_v<From, To>;
+
 /// Whether a `Value` may be written through a `Key<T>`.
 template <class Value, class T>
-concept StoredAs = std::same_as<Stored<Value>, T> ||(std::is_pointer_v<T>&& std::is_null_pointer_v<Stored<Value>>);
+concept StoredAs = std::same_as<Stored<Value>, T> || PointerFor<Stored<Value>, T>;
 
 /// What `board[key]` gives: it can be assigned to, at once, and nothing else. `Braced` is the type of `= {...}`.
 template <class Board, class KeyType, class Braced = void>

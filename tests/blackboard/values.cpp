@@ -63,6 +63,7 @@ static_assert(Assignable<Key<int>, int> && !Assignable<Key<int>, float>);
 static_assert(Gettable<Key<int>, int> && !Gettable<Key<int>, float> && !Gettable<const char*, const char*>);
 static_assert(Settable<Key<std::string>, const char*> && !Settable<Key<std::string>, std::nullptr_t>);
 static_assert(Settable<Key<Point*>, std::nullptr_t>);
+static_assert(!Settable<Key<Point*>, const Point*> && !Settable<Key<Point*>, Tree*> && !Settable<Key<bool>, Point*>);
 static_assert(!SlotsCopy<Blackboard>);
 static_assert(!std::is_constructible_v<Key<int>, std::string> && std::is_constructible_v<Key<int>, std::string&>);
 static_assert(std::is_nothrow_move_constructible_v<Blackboard> && std::is_nothrow_move_assignable_v<Blackboard>);
@@ -116,6 +117,38 @@ TEST_CASE("typed keys and strings reach one entry, whatever the name's length") 
         CHECK(board.get<int>(key.name()) == -value);
     }
     CHECK(board.size() == keys.size());
+}
+
+TEST_CASE("set with a named type takes variables as it does temporaries") {
+    Blackboard board;
+    int rounds = 3;
+    const std::string name = "Greta";
+    board.set<int>("ammo", rounds);
+    board.set<std::string>("name", name);
+    board.set<double>("range", rounds);
+    board.set<Point>("goal", {1, 2});
+    CHECK(board.get(ammo) == 3);
+    CHECK(board.get<std::string>("name") == name);
+    CHECK(board.get<double>("range") == 3);
+    CHECK(board.get<Point>("goal").y == 2);
+}
+
+TEST_CASE("a key for a pointer takes one that converts to it, and stores its own type") {
+    struct Marker : Secret, Point {};
+    constexpr Key<const Marker*> seen{"seen"};
+    constexpr Key<Point*> place{"place"};
+    Marker first, second;
+    Blackboard board;
+    int changes = 0;
+    board.watch(place, [&] { ++changes; });
+    for (Marker* marker : {&first, &first, &second}) {
+        board.set(seen, marker);
+        board[place] = marker;
+        CHECK(board.get(seen) == marker);
+        CHECK(board.get(place) == static_cast<Point*>(marker));
+    }
+    CHECK(changes == 2);
+    CHECK(board.try_get<Marker*>("place") == nullptr);
 }
 
 TEST_CASE("a typed key takes a braced value") {
