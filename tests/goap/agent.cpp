@@ -109,6 +109,16 @@ TEST_CASE_METHOD(Camp, "A change that opens a cheaper plan is taken up") {
     CHECK(run() == "Work: Chop, abort Gather, swing");
 }
 
+TEST_CASE_METHOD(Camp, "A role can give an action a fixed cost, in place of an earlier one") {
+    b.action(gather).cost(5.0);
+    CHECK(mentions(error_of([&] { b.action(gather).cost(-1); }), "\"Gather\" was given a negative cost"));
+    start();
+    CHECK(run() == "Work: Gather, gather");
+    b.action(gather).cost(goap::ruled_out);
+    start();
+    CHECK(run() == "Work: GetAxe -> Chop, walk");
+}
+
 TEST_CASE_METHOD(Camp, "An action that fails is not aborted, and rests while the agent finds another way") {
     worker.axe = worker.chop_fails = true;
     start();

@@ -3,6 +3,7 @@
 #include <string>
 #include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include <stance/goap/domain.hpp>
 
@@ -58,6 +59,57 @@ TEST_CASE("needs and causes append, and a repeat adds nothing") {
     CHECK_FALSE(world.meets({a, c}));
 }
 
+TEST_CASE("Conditions can be given as a braced list or as a container") {
+    using Conditions = std::vector<goap::Condition>;
+    const auto listed = [](const auto& range) { return Conditions(range.begin(), range.end()); };
+    goap::Domain domain;
+    const goap::Fact a = domain.fact("a"), b = domain.fact("b"), c = domain.fact("c");
+    const Conditions mixed{a, !b};
+    const std::vector<goap::Fact> facts{c};
+    const Conditions all{a, !b, c};
+
+    const goap::ActionId braced = domain.action("braced").needs({a, !b}).needs({c}).causes({a, !b, c}).causes({});
+    const goap::ActionId held = domain.action("held").needs(mixed).needs(facts).causes(goap::Goal{mixed}).causes(facts);
+    for (const goap::ActionId action : {braced, held}) {
+        CHECK(listed(domain.preconditions(action)) == all);
+        CHECK(listed(domain.effects(action)) == all);
+    }
+    CHECK(listed(goap::Goal{domain.effects(held)}) == all);
+    CHECK(goap::World{}.set(c).meets(facts));
+}
+
+TEST_CASE("A world can be set by a condition") {
+    goap::Domain domain;
+    const goap::Fact axe = domain.fact("HasAxe");
+    goap::World world;
+    CHECK(world.set(goap::Condition{axe}).holds(axe));
+    CHECK(world.set(!axe).holds(!axe));
+}
+
+TEST_CASE("Action handles compare by their action, and a default one is null") {
+    goap::Domain domain;
+    const goap::Fact axe = domain.fact("HasAxe");
+    const goap::ActionRef chop = domain.action("Chop"), rest = domain.action("Rest");
+    goap::ActionRef later;
+    CHECK(later.id() == goap::ActionId{});
+    CHECK(mentions(error_of([&] { later.cost(1); }), "a null ActionRef"));
+    CHECK(mentions(error_of([&] { later.needs(axe); }), "a null ActionRef"));
+    CHECK(mentions(error_of([&] { later.causes({axe}); }), "a null ActionRef"));
+    later = chop;
+    CHECK(later == chop);
+    CHECK(later != rest);
+    CHECK(later == chop.id());
+    CHECK(rest.id() != later);
+}
+
+TEST_CASE("An action cannot need a fact both ways") {
+    goap::Domain domain;
+    const goap::Fact axe = domain.fact("HasAxe");
+    const auto chop = domain.action("Chop");
+    CHECK(mentions(error_of([&] { chop.needs(axe, !axe); }), "\"Chop\" needs both HasAxe and !HasAxe"));
+    CHECK(domain.preconditions(chop).size() == 1);
+}
+
 TEST_CASE("Worlds are equal when the same facts are true") {
     goap::Domain domain;
     for (int i = 0; i < 100; ++i) domain.fact(std::to_string(i));
@@ -101,7 +153,8 @@ TEST_CASE("Another domain's fact is refused, even with the same name and number"
     CHECK(mentions(error_of([&] { act.causes(!theirs); }), "another domain"));
     CHECK(mentions(error_of([&] { world.set(theirs); }), "another domain"));
     CHECK(mentions(error_of([&] { return world.holds(theirs); }), "another domain"));
-    CHECK(mentions(error_of([&] { world.set({}); }), "null fact"));
+    CHECK(mentions(error_of([&] { world.set(goap::Fact{}); }), "null fact"));
+    CHECK(mentions(error_of([&] { world.set(goap::Condition{}); }), "null fact"));
     CHECK(mentions(error_of([&] { return domain.can_run(act, their_world); }), "another domain"));
     CHECK(mentions(error_of([&] { domain.apply(act, their_world); }), "another domain"));
     CHECK(mentions(error_of([&] { domain.apply(foreign, world); }), "an action of another domain"));

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -159,6 +160,10 @@ private:
 
     void add_precondition(ActionId id, Condition condition) {
         admit(id, condition);
+        if (contains(preconditions(id), !condition)) {
+            detail::fail({"action \"", name(id), "\" needs both ", name(!condition), " and ", name(condition),
+                          ", so it could never run. Remove one of these preconditions."});
+        }
         link(id, condition, actions_[id.index()].needs, uses_[condition.index()].consumers);
     }
 
@@ -199,35 +204,52 @@ private:
 };
 
 /// Fills in an action. It converts to the action's id, which stays good when the domain is moved or copied.
+/// A default one has a null id, and is an error to fill in.
 class ActionRef {
 public:
+    ActionRef() = default;
+
     /// Zero or more; `ruled_out` keeps the action from all agents but those that price it themselves.
     ActionRef cost(double value) const {
-        domain_->set_cost(id_, value);
+        owner().set_cost(id_, value);
         return *this;
     }
 
-    /// Appends preconditions.
+    /// Appends preconditions: `needs(a, !b)`, `needs({a, !b})` or a container of them.
     ActionRef needs(std::convertible_to<Condition> auto... conditions) const {
-        (domain_->add_precondition(id_, conditions), ...);
+        return needs(std::initializer_list<Condition>{conditions...});
+    }
+    template <detail::planning::ConditionRange Range = std::initializer_list<Condition>>
+    ActionRef needs(const Range& conditions) const {
+        for (const Condition condition : conditions) owner().add_precondition(id_, condition);
         return *this;
     }
 
-    /// Appends effects.
+    /// Appends effects, given likewise.
     ActionRef causes(std::convertible_to<Condition> auto... conditions) const {
-        (domain_->add_effect(id_, conditions), ...);
+        return causes(std::initializer_list<Condition>{conditions...});
+    }
+    template <detail::planning::ConditionRange Range = std::initializer_list<Condition>>
+    ActionRef causes(const Range& conditions) const {
+        for (const Condition condition : conditions) owner().add_effect(id_, condition);
         return *this;
     }
 
     [[nodiscard]] ActionId id() const noexcept { return id_; }
     operator ActionId() const noexcept { return id_; }
+    friend bool operator==(ActionRef a, ActionRef b) noexcept { return a.id_ == b.id_; }
 
 private:
     friend Domain;
 
     ActionRef(Domain& domain, ActionId action) noexcept : domain_{&domain}, id_{action} {}
 
-    Domain* domain_;
+    [[nodiscard]] Domain& owner() const {
+        if (domain_ == nullptr) detail::fail({"a null ActionRef was filled in. Assign it one from Domain::action()."});
+        return *domain_;
+    }
+
+    Domain* domain_ = nullptr;
     ActionId id_;
 };
 

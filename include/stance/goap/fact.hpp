@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -73,6 +74,7 @@ private:
 };
 
 /// Something true or false of the world, made by `Domain::fact`. A default one is null, and an error to use.
+/// Test for that with `fact == Fact{}`: a fact does not convert to `bool`, because `!fact` is a condition.
 class Fact {
 public:
     constexpr Fact() noexcept = default;
@@ -98,11 +100,31 @@ constexpr Condition::Condition(Fact subject, bool wanted) noexcept
 
 constexpr Fact Condition::fact() const noexcept { return {literal_ / 2, domain_}; }
 
+}  // namespace stance::goap
+
+namespace stance::detail::planning {
+
+/// A container, array or span of conditions or facts.
+template <class T>
+concept ConditionRange = requires(const T& range) {
+    { *std::begin(range) } -> std::convertible_to<goap::Condition>;
+    std::end(range);
+};
+
+}  // namespace stance::detail::planning
+
+namespace stance::goap {
+
 /// Conditions that must all hold. Facts that it leaves out may end either way.
 class Goal {
 public:
     Goal() = default;
     Goal(std::initializer_list<Condition> conditions) : conditions_{conditions} {}
+
+    template <detail::planning::ConditionRange Range>
+    Goal(const Range& given_conditions) {
+        for (const Condition condition : given_conditions) add(condition);
+    }
 
     Goal& add(Condition condition) {
         conditions_.push_back(condition);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include <stance/goap/action.hpp>
@@ -92,11 +93,16 @@ public:
         return set(rule().available, std::forward<F>(function));
     }
 
+    /// This role's price for the action, whatever the domain's: zero or more, or `ruled_out`.
+    HooksRef cost(double fixed) const {
+        const double price = role_->domain.cost(id_, [fixed](ActionId, double) { return fixed; });  // validates it
+        return set(rule().cost, [price] { return price; });
+    }
+
     /// `double(const C&, [double usual_cost])`
     template <detail::Storable F>
-    HooksRef cost(F&& function) const {
-        return set(rule().cost, std::forward<F>(function));
-    }
+    requires(!std::is_arithmetic_v<std::decay_t<F>>) HooksRef cost(F&& function)
+    const { return set(rule().cost, std::forward<F>(function)); }
 
     /// `void(C&)`
     template <detail::Storable F>

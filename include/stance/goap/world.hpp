@@ -25,6 +25,9 @@ public:
         return *this;
     }
 
+    /// Makes `condition` hold.
+    World& set(Condition condition) { return set(condition.fact(), condition.value()); }
+
     [[nodiscard]] bool holds(Condition condition) const {
         admit(condition.fact());
         return is_true(condition.fact().index()) == condition.value();
