@@ -1,8 +1,15 @@
-add_library(wrong_callbacks OBJECT EXCLUDE_FROM_ALL callbacks.cpp)
-target_link_libraries(wrong_callbacks PRIVATE stance::stance)
-set_target_properties(wrong_callbacks PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+# stance_expect_errors(test subject): <subject>.cpp must give the errors that its comments name, and no others.
+function(stance_expect_errors test subject)
+    add_library(wrong_${subject} OBJECT EXCLUDE_FROM_ALL ${subject}.cpp)
+    target_link_libraries(wrong_${subject} PRIVATE stance::stance)
+    set_target_properties(wrong_${subject} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-add_test(NAME compile_errors
-         COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${CMAKE_BINARY_DIR} -DTARGET=wrong_callbacks -DCONFIG=$<CONFIG>
-                 -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/callbacks.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_errors.cmake)
-set_tests_properties(compile_errors PROPERTIES RESOURCE_LOCK build_tree)
+    add_test(NAME ${test}
+             COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${CMAKE_BINARY_DIR} -DTARGET=wrong_${subject} -DCONFIG=$<CONFIG>
+                     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${subject}.cpp
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_errors.cmake)
+    set_tests_properties(${test} PROPERTIES RESOURCE_LOCK build_tree)
+endfunction()
+
+stance_expect_errors(compile_errors callbacks)
+stance_expect_errors(compile_errors_roles roles)

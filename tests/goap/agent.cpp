@@ -119,6 +119,15 @@ TEST_CASE_METHOD(Camp, "A role can give an action a fixed cost, in place of an e
     CHECK(run() == "Work: GetAxe -> Chop, walk");
 }
 
+TEST_CASE_METHOD(Camp, "A callback may be generic, and may take its context as const and dt as a double") {
+    b.action(gather)
+        .cost([](const auto&, auto usual) { return usual; })
+        .move([](auto& w, auto tick) { w.note(tick.dt == 1 ? "go" : "?"); })
+        .perform([log = &worker](const Worker&, double dt) { log->note(dt == 1 ? "pick" : "?"); });
+    start();
+    CHECK(run(2) == "Work: Gather, go, pick");
+}
+
 TEST_CASE_METHOD(Camp, "An action that fails is not aborted, and rests while the agent finds another way") {
     worker.axe = worker.chop_fails = true;
     start();

@@ -200,8 +200,9 @@ TEST_CASE_METHOD(BusyCamp, "A save outlives a patch to the role") {
         CHECK(agent.world().holds(logs));
     }
     SECTION("unless an object's members no longer fit") {
+        struct Hookless : goap::Action<Worker> {};
         const goap::ActionId id = patched.action("Chop").causes(logs);
-        const stance::LoadResult result = load_into([&](auto& patch) { patch.action(id, goap::Action<Worker>{}); });
+        const stance::LoadResult result = load_into([&](auto& patch) { patch.action(id, Hookless{}); });
         CHECK(result.status() == stance::LoadStatus::mismatch);
         CHECK(mentions(result.message(), "action \"Chop\""));
     }

@@ -194,9 +194,12 @@ public:
         return {role_, id};
     }
 
-    /// Gives each agent its own copy of `object` for this action.
+    /// Gives each agent its own copy of `object` for this action. It is copied as a `T`, so pass it as its own class.
     template <detail::Prototype<Action<C>> T>
     HooksRef<C> action(ActionId id, T object) {
+        static_assert(!std::is_same_v<T, Action<C>>,
+                      "stance: an action object is copied, and a copy made through Action<C>& would lose its "
+                      "overrides. Pass the object as its own class.");
         const HooksRef<C> hooks = action(id);
         auto& rule = hooks.rule();
         if (rule.object) detail::fail({"action \"", role_.domain.name(id), "\" has two objects. Remove one of them."});

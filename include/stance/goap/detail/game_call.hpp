@@ -1,14 +1,19 @@
 // The game's lambdas, functions and member pointers, as an agent keeps them.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <utility>
 
 #include <stance/detail/bind_callable.hpp>
 #include <stance/goap/action.hpp>
+#include <stance/goap/world.hpp>
 
 namespace stance::detail::planning {
+
+/// What `call_with` gives for a function that it cannot call.
+struct Uncallable {};
 
 /// Calls `function` with the context and as much of `extra` as it takes. A `Tick` may be taken as `float dt`.
 template <class F, class Context, class... Extra>
@@ -23,12 +28,60 @@ decltype(auto) call_with(const F& function, Context& context, Extra&&... extra) 
         return call_with(function, context, extra.dt...);
     } else if constexpr (sizeof...(Extra) != 0) {
         return call_with(function, context);
-    } else {
-        static_assert(std::is_invocable_v<const F&>,
-                      "stance: this callback does not fit. See the parameters in the comment on the function that it "
-                      "was given to. It cannot be mutable, and one that only asks a question takes a const context.");
+    } else if constexpr (std::is_invocable_v<const F&>) {
         return function();
+    } else {
+        return Uncallable{};
     }
+}
+
+/// What is wrong with a callback. Most of these would compile, and then lose a write or a fraction.
+enum class Flaw : std::uint8_t { sound, uncallable, copies_context, copies_world, truncates, wrong_result };
+
+template <class Context, class R, bool is_const, class First, class... Rest>
+constexpr Flaw flaw_in_parameters(Signature<R, is_const, First, Rest...>) noexcept {
+    constexpr bool context_by_value =
+        !std::is_reference_v<First> && std::is_convertible_v<Context*, const std::remove_reference_t<First>*>;
+    constexpr bool world_by_value = (std::is_same_v<Rest, goap::World> || ...);
+    constexpr bool whole_number = (std::is_integral_v<std::remove_cvref_t<Rest>> || ...);
+    return context_by_value ? Flaw::copies_context
+           : world_by_value ? Flaw::copies_world
+           : whole_number   ? Flaw::truncates
+                            : Flaw::sound;
+}
+
+template <class Result, class F, class Context, class... Extra>
+constexpr Flaw flaw_of() noexcept {
+    using Returned = decltype(call_with(std::declval<const F&>(), std::declval<Context&>(), std::declval<Extra&>()...));
+    if constexpr (std::is_same_v<Returned, Uncallable>) {
+        return Flaw::uncallable;
+    } else if constexpr (std::is_same_v<Result, goap::Progress> && !std::is_void_v<Returned> &&
+                         !std::is_convertible_v<Returned, goap::Progress>) {
+        return Flaw::wrong_result;  // a cast would let a bool pass for a Progress
+    } else if constexpr (requires { flaw_in_parameters<Context>(signature_of_operator(&F::operator())); }) {
+        return flaw_in_parameters<Context>(decltype(signature_of_operator(&F::operator())){});
+    } else if constexpr (requires(F f) { flaw_in_parameters<Context>(signature_of_function(f)); }) {
+        return flaw_in_parameters<Context>(decltype(signature_of_function(std::declval<F>())){});
+    } else {
+        return Flaw::sound;  // it has no parameters, or is generic and does not show them
+    }
+}
+
+/// Turns a flaw into one compile error for each callback `F`.
+template <Flaw flaw, class F>
+constexpr void explain_flaw() noexcept {
+    static_assert(flaw != Flaw::uncallable,
+                  "stance: this callback does not fit. See the parameters in the comment on the function that it "
+                  "was given to. It cannot be mutable, and one that only asks a question takes a const context.");
+    static_assert(flaw != Flaw::copies_context,
+                  "stance: a callback must take its context by reference (C& or const C&), not by value.");
+    static_assert(flaw != Flaw::copies_world,
+                  "stance: a sensor must take the World by reference (World&), or it sets the facts of a copy.");
+    static_assert(flaw != Flaw::truncates,
+                  "stance: dt and costs have fractions, which an integer parameter would drop. Take a float or a "
+                  "double.");
+    static_assert(flaw != Flaw::wrong_result,
+                  "stance: move and perform return a goap::Progress, or nothing if they are done at once.");
 }
 
 /// A callback that every agent of a role shares. It may be null.
@@ -37,8 +90,11 @@ class GameCall {
 public:
     /// @return false, having changed nothing, if `function` is null.
     template <class F>
-    [[nodiscard]] bool set(F function) {
+    [[nodiscard]] bool set([[maybe_unused]] F function) {
         if constexpr (std::is_null_pointer_v<F>) {
+            return false;
+        } else if constexpr (constexpr Flaw flaw = flaw_of<Result, F, Context, Extra...>(); flaw != Flaw::sound) {
+            explain_flaw<flaw, F>();
             return false;
         } else {
             if (is_null(function)) return false;
@@ -60,9 +116,6 @@ private:
             call_with(function, context, extra...);
             return goap::Progress::done;
         } else {
-            // A cast would let a bool pass for a Progress.
-            static_assert(!std::is_same_v<Result, goap::Progress> || std::is_convertible_v<Returned, goap::Progress>,
-                          "stance: move and perform return a goap::Progress, or nothing if they are done at once.");
             return static_cast<Result>(call_with(function, context, extra...));
         }
     }
