@@ -11,7 +11,7 @@
 #include "support/errors.hpp"
 
 using namespace charts;
-using stance::Obstacle;
+using Obstacle = stance::Explanation::Obstacle;
 using support::mentions;
 
 namespace {

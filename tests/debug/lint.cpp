@@ -15,8 +15,8 @@ using Names = std::vector<std::string>;
 Names unreachable(stance::Builder<Guard>& b) {
     const stance::Chart<Guard> chart = b.build();
     Names paths;
-    for (const stance::Warning& warning : lint(chart)) {
-        if (warning.kind == stance::Warning::Kind::unreachable_state) paths.push_back(chart.path(warning.state));
+    for (const stance::LintWarning& warning : lint(chart)) {
+        if (warning.kind == stance::LintWarning::Kind::unreachable_state) paths.push_back(chart.path(warning.state));
     }
     return paths;
 }
@@ -30,7 +30,7 @@ std::string shadowed(Shape shape) {
     auto state = b.state("A");
     const Ref first = state.to(state);
     shape(first, state.to(state));
-    const std::vector<stance::Warning> warnings = lint(b.build());
+    const std::vector<stance::LintWarning> warnings = lint(b.build());
     REQUIRE(warnings.size() <= 1);
     return warnings.empty() ? "neither" : warnings[0].transition == first.id() ? "first" : "second";
 }
@@ -48,7 +48,7 @@ TEST_CASE("a warning names the place, the fault and the remedy") {
     b.state("Lost");
     idle.to(idle).named("again");
     idle.to(idle).after(1);
-    const std::vector<stance::Warning> warnings = lint(b.build());
+    const std::vector<stance::LintWarning> warnings = lint(b.build());
     REQUIRE(warnings.size() == 2);
     CHECK(warnings[0].message ==
           R"(no transition reaches "Lost". Add one, or remove the state, unless go_to() is meant to enter it.)");
@@ -114,7 +114,7 @@ TEST_CASE("an any() shadows the transitions inside its scope, except in its own 
     auto flinch = alive.to(alive).on<Hit>();
     dead.react().on<Hit>();
     auto die = b.any().to(dead).on<Hit>();
-    const std::vector<stance::Warning> warnings = lint(b.build());
+    const std::vector<stance::LintWarning> warnings = lint(b.build());
     REQUIRE(warnings.size() == 1);
     CHECK(warnings[0].transition == flinch.id());
     CHECK(warnings[0].rival == die.id());

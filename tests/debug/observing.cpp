@@ -64,12 +64,43 @@ TEST_CASE("the log has entries, exits, transitions with their causes, and droppe
           "   5.250  go_to Dead\n"
           "   5.250  enter Dead\n"
           "   5.250  exit Dead after 0 s\n");
-    CHECK(w.recorder[0].cause() == stance::Cause::start);
+    CHECK(w.recorder[0].cause() == stance::Observation::Cause::start);
     CHECK(w.recorder[4].kind() == stance::Observation::Kind::fired);
     CHECK(w.recorder[4].state() == *w.fsm.chart().find("Duty/Patrol"));
     CHECK(w.recorder[4].transition().index() == 0);
     CHECK(w.recorder[4].time() == 0.25);
-    CHECK(w.last().cause() == stance::Cause::stop);
+    CHECK(w.last().cause() == stance::Observation::Cause::stop);
+}
+
+TEST_CASE("each way of taking a step has its own cause") {
+    using Cause = stance::Observation::Cause;
+    stance::Builder<Guard> b;
+    const auto idle = b.state("Idle"), alert = b.state("Alert"), choose = b.state("Choose"), job = b.state("Job");
+    const auto rest = b.state("Rest"), sleep = b.state("Sleep");
+    job.final_state("Done");
+    idle.to(alert).on<Noise>();
+    alert.to(choose);
+    choose.to(job).immediately();
+    job.to(rest).on_done();
+    const stance::TransitionId doze = rest.to(sleep).manual();
+
+    Guard guard;
+    stance::Recorder recorder;
+    stance::FSM fsm{b.build()};
+    observe(fsm, recorder);
+    fsm.start(guard);
+    fsm.send(guard, Noise{});
+    fsm.update(guard, 1);
+    fsm.trigger(guard, doze);
+    fsm.go_to(guard, idle);
+    fsm.stop(guard);
+
+    std::vector<Cause> causes;
+    for (std::size_t at = 0; at < recorder.size(); ++at) {
+        if (causes.empty() || causes.back() != recorder[at].cause()) causes.push_back(recorder[at].cause());
+    }
+    CHECK(causes == std::vector{Cause::start, Cause::event, Cause::polled, Cause::immediate, Cause::completion,
+                                Cause::trigger, Cause::go_to, Cause::stop});
 }
 
 TEST_CASE("events are named without their scopes, and an enum's value by its number where the name is unknown") {

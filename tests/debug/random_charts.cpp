@@ -12,7 +12,7 @@
 #include "support/errors.hpp"
 
 using charts::Order;
-using stance::Obstacle;
+using Obstacle = stance::Explanation::Obstacle;
 
 namespace {
 
@@ -117,10 +117,10 @@ TEST_CASE("what explain calls ready is what fires, and what it calls outranked h
         REQUIRE(chart);
         wander(dice, chart, [&](const stance::Explanation& why, const stance::Recorder& recorder) {
             // A settling step comes before the polled one, so then the first step is only a part of what is ready.
-            const bool settled = !recorder.empty() && recorder[0].cause() == stance::Cause::immediate;
+            const bool settled = !recorder.empty() && recorder[0].cause() == stance::Observation::Cause::immediate;
             const Transitions fired = first_step(recorder);
             Transitions ready;
-            for (const stance::Prospect& prospect : why) {
+            for (const stance::Explanation::Prospect& prospect : why) {
                 const bool counts = !settled || fired.contains(prospect.transition);
                 if (prospect.obstacle == Obstacle::nothing && counts) ready.insert(prospect.transition);
                 if (prospect.obstacle != Obstacle::outranked) continue;
@@ -142,7 +142,7 @@ TEST_CASE("nothing that lint warns of ever happens") {
         const stance::Chart<Switches> chart = random_chart(dice);
         std::set<stance::StateId> states;
         Transitions transitions;
-        for (const stance::Warning& warning : lint(chart)) {
+        for (const stance::LintWarning& warning : lint(chart)) {
             if (warning.transition) transitions.insert(warning.transition);
             if (!warning.transition) states.insert(warning.state);
         }

@@ -10,30 +10,33 @@
 #include <stance/goap/agent.hpp>
 
 namespace stance {
+namespace goap {
 
 /// How things stood at an agent's last update.
 struct AgentExplanation {
-    struct Goal {
+    struct GoalStatus {
         std::string name;
         double priority = 0;
         /// "pursued", or why not.
         std::string reason;
     };
 
-    goap::Phase phase = goap::Phase::stopped;
+    Phase phase = Phase::stopped;
     /// Empty if there is none.
     std::string goal;
     std::string action;
     /// What is left of the plan, the action under way included.
     std::vector<std::string> steps;
     /// The most urgent first. A greedy agent has none.
-    std::vector<Goal> goals;
+    std::vector<GoalStatus> goals;
     /// The actions that are ruled out for now because they failed.
     std::vector<std::string> resting;
 
     /// All of it, as lines for a log.
     [[nodiscard]] std::string text() const;
 };
+
+}  // namespace goap
 
 namespace detail::planning {
 
@@ -57,14 +60,14 @@ inline std::string standing_of(const goap::Domain& domain, const GoalRecord& rec
 
 }  // namespace detail::planning
 
-inline std::string AgentExplanation::text() const {
+inline std::string goap::AgentExplanation::text() const {
     constexpr const char* phase_names[] = {"Stopped", "Plan", "MoveTo", "Animate"};
     std::string lines = phase_names[static_cast<std::size_t>(phase)];
     detail::append(lines, {action.empty() ? "" : " ", action, goal.empty() ? "" : ", for ", goal, "\n"});
     for (std::size_t at = 0; at < steps.size(); ++at) {
         detail::append(lines, {at == 0 ? "  plan: " : " -> ", steps[at], at + 1 == steps.size() ? "\n" : ""});
     }
-    for (const Goal& each : goals) {
+    for (const GoalStatus& each : goals) {
         detail::append(lines, {"  goal ", each.name, " (priority ", detail::planning::short_number(each.priority),
                                "): ", each.reason, "\n"});
     }
@@ -74,8 +77,8 @@ inline std::string AgentExplanation::text() const {
 
 /// The agent's goal, its plan, and why each other goal was passed over. It calls nothing and changes nothing.
 template <class C>
-[[nodiscard]] AgentExplanation explain(const goap::Agent<C>& agent) {
-    AgentExplanation result;
+[[nodiscard]] goap::AgentExplanation explain(const goap::Agent<C>& agent) {
+    goap::AgentExplanation result;
     if (!agent.running()) return result;
     const auto& role = *detail::Access::inside(agent).role;
     const detail::planning::Mind& mind = detail::Access::inside(agent).mind;

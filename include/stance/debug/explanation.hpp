@@ -9,34 +9,34 @@
 
 namespace stance {
 
-/// What holds a transition back. Where several things do, it is the first in this list.
-enum class Obstacle : std::uint8_t {
-    nothing,           ///< it fires on the next update, or on the event that was asked about
-    disabled,          ///< by `set_enabled`
-    finished,          ///< a top-level final state is active
-    target_active,     ///< an `any()` whose target is active already
-    needs_completion,  ///< `on_done()`, and its source is not complete
-    waiting,           ///< for its delay
-    needs_event,       ///< its guards are not run, since they may read the event
-    guard_false,
-    needs_trigger,  ///< `manual()`, and a `trigger` would fire it
-    outranked,      ///< it holds, but another goes first
-};
-
-/// How one transition out of an active state stands.
-struct Prospect {
-    TransitionId transition;
-    StateId source;  ///< null for the root
-    Obstacle obstacle = Obstacle::nothing;
-    double seconds_left = 0;  ///< if `waiting`
-    std::size_t guard = 0;    ///< if `guard_false`, which one, from 0; a class's `decide` comes before lambdas
-    TransitionId rival;       ///< if `outranked`, by which
-    std::string route;        ///< "Search -> Patrol"
-    std::string reason;       ///< "1.2 s still to wait"
-};
-
 /// The transitions out of a machine's active states: by source, outermost first, and then as declared.
 struct Explanation {
+    /// What holds a transition back. Where several things do, it is the first in this list.
+    enum class Obstacle : std::uint8_t {
+        nothing,           ///< it fires on the next update, or on the event that was asked about
+        disabled,          ///< by `set_enabled`
+        finished,          ///< a top-level final state is active
+        target_active,     ///< an `any()` whose target is active already
+        needs_completion,  ///< `on_done()`, and its source is not complete
+        waiting,           ///< for its delay
+        needs_event,       ///< its guards are not run, since they may read the event
+        guard_false,
+        needs_trigger,  ///< `manual()`, and a `trigger` would fire it
+        outranked,      ///< it holds, but another goes first
+    };
+
+    /// How one transition out of an active state stands.
+    struct Prospect {
+        TransitionId transition;
+        StateId source;  ///< null for the root
+        Obstacle obstacle = Obstacle::nothing;
+        double seconds_left = 0;  ///< if `waiting`
+        std::size_t guard = 0;    ///< if `guard_false`, which one, from 0; a class's `decide` comes before lambdas
+        TransitionId rival;       ///< if `outranked`, by which
+        std::string route;        ///< "Search -> Patrol"
+        std::string reason;       ///< "1.2 s still to wait"
+    };
+
     std::vector<Prospect> prospects;
 
     [[nodiscard]] auto begin() const noexcept { return prospects.begin(); }

@@ -90,10 +90,11 @@ inline void draw_children(const Machine& machine, StateIndex parent, StateIndex&
 
 inline void draw_why_not(const Explanation& explanation) {
     if (explanation.prospects.empty()) show("No transition leads out of here.", dim_colour());
-    for (const Prospect& prospect : explanation) {
+    for (const Explanation::Prospect& prospect : explanation) {
         show_wrapped(prospect.route, plain_colour());
         ImGui::Indent();
-        show_wrapped(prospect.reason, prospect.obstacle == Obstacle::nothing ? lit_colour() : dim_colour());
+        const bool ready = prospect.obstacle == Explanation::Obstacle::nothing;
+        show_wrapped(prospect.reason, ready ? lit_colour() : dim_colour());
         ImGui::Unindent();
     }
 }

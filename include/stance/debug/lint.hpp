@@ -12,7 +12,7 @@
 namespace stance {
 
 /// Something in a chart that is legal, but probably not meant.
-struct Warning {
+struct LintWarning {
     enum class Kind : std::uint8_t { unreachable_state, shadowed_transition };
 
     Kind kind;
@@ -24,12 +24,12 @@ struct Warning {
 
 namespace detail {
 
-inline std::vector<Warning> lint_chart(const ChartData& chart) {
-    std::vector<Warning> warnings;
+inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
+    std::vector<LintWarning> warnings;
     const Reach reach{chart};
     for (StateIndex state = 1; state < chart.states[0].end; ++state) {
         if (reach.includes(state) || !reach.includes(chart.states[state].parent)) continue;
-        warnings.push_back({Warning::Kind::unreachable_state,
+        warnings.push_back({LintWarning::Kind::unreachable_state,
                             chart.state_id(state),
                             {},
                             {},
@@ -39,7 +39,7 @@ inline std::vector<Warning> lint_chart(const ChartData& chart) {
     for (std::uint32_t index = 0; index < chart.transitions.size(); ++index) {
         const std::uint32_t rival = Shadows{chart}.shadow_over(index);
         if (rival == none) continue;
-        warnings.push_back({Warning::Kind::shadowed_transition, chart.state_id(chart.transitions[index].source),
+        warnings.push_back({LintWarning::Kind::shadowed_transition, chart.state_id(chart.transitions[index].source),
                             chart.transition_id(index), chart.transition_id(rival),
                             concat({describe_transition(chart.draft, index), " never fires, because ",
                                     describe_transition(chart.draft, rival),
@@ -53,8 +53,8 @@ inline std::vector<Warning> lint_chart(const ChartData& chart) {
 /// Warns of states that no declared transition reaches (the outermost of each such group), and of transitions that
 /// an unconditional one always shadows. It cannot see `go_to`, `trigger` or `set_enabled`.
 template <class C>
-[[nodiscard]] std::vector<Warning> lint(const Chart<C>& chart) {
-    return chart ? detail::lint_chart(*detail::Access::inside(chart).get()) : std::vector<Warning>{};
+[[nodiscard]] std::vector<LintWarning> lint(const Chart<C>& chart) {
+    return chart ? detail::lint_chart(*detail::Access::inside(chart).get()) : std::vector<LintWarning>{};
 }
 
 }  // namespace stance

@@ -9,9 +9,6 @@
 
 namespace stance {
 
-/// Why a step was taken: `start`, `stop`, `go_to`, `trigger`, `event`, `polled`, `immediate` or `completion`.
-using Cause = detail::Cause;
-
 namespace detail {
 
 /// A sighting that outlives its call.
@@ -50,11 +47,39 @@ inline std::string cause_text(const KeptSighting& seen) {
 /// One thing that a machine did. It is a value, and keeps its chart alive.
 class Observation {
 public:
-    /// `entered`, `exited`, `fired` (a transition or a `go_to`), or `dropped` (an event that nothing took).
-    using Kind = detail::Sighting::What;
+    enum class Kind : std::uint8_t {
+        entered,
+        exited,
+        fired,    ///< a transition or a `go_to`
+        dropped,  ///< an event that nothing took
+    };
 
-    [[nodiscard]] Kind kind() const noexcept { return inside_.what; }
-    [[nodiscard]] Cause cause() const noexcept { return inside_.cause; }
+    /// Why a step was taken.
+    enum class Cause : std::uint8_t { start, stop, go_to, trigger, event, polled, immediate, completion };
+
+    [[nodiscard]] Kind kind() const noexcept {
+        switch (inside_.what) {
+        case detail::Sighting::What::entered: return Kind::entered;
+        case detail::Sighting::What::exited: return Kind::exited;
+        case detail::Sighting::What::fired: return Kind::fired;
+        case detail::Sighting::What::dropped: break;
+        }
+        return Kind::dropped;
+    }
+
+    [[nodiscard]] Cause cause() const noexcept {
+        switch (inside_.cause) {
+        case detail::Cause::start: return Cause::start;
+        case detail::Cause::stop: return Cause::stop;
+        case detail::Cause::go_to: return Cause::go_to;
+        case detail::Cause::trigger: return Cause::trigger;
+        case detail::Cause::event: return Cause::event;
+        case detail::Cause::polled: return Cause::polled;
+        case detail::Cause::immediate: return Cause::immediate;
+        case detail::Cause::completion: break;
+        }
+        return Cause::completion;
+    }
 
     /// Seconds on the machine's clock, which is 0 at `start`.
     [[nodiscard]] double time() const noexcept { return detail::to_seconds(inside_.time); }
@@ -110,7 +135,7 @@ private:
     Observation(const detail::Machine& machine, const detail::Sighting& sighting) noexcept
         : inside_{detail::ChartShare{detail::retain(machine.chart)},
                   machine.now,
-                  sighting.what == Kind::exited ? machine.entry_time(sighting.state) : machine.now,
+                  sighting.what == detail::Sighting::What::exited ? machine.entry_time(sighting.state) : machine.now,
                   sighting.event == nullptr ? detail::Event{} : *sighting.event,
                   sighting.transition,
                   sighting.state,

@@ -18,6 +18,9 @@ namespace stance::detail {
 /// Guards run on a frame and a scratch of its own, so the machine is only read. As their host, it tells them which
 /// agent they are running for.
 class Explainer final : Host {
+    using Obstacle = Explanation::Obstacle;
+    using Prospect = Explanation::Prospect;
+
 public:
     /// With an `event`, the question is what sending it would do. @pre the machine is running
     Explainer(const Machine& machine, std::size_t agent_index, void* context, const Event* event)
