@@ -140,7 +140,7 @@ int main(int argc, char** argv) {
         agent.update(cutter, dt);
     };
     shell.draw = [&] { return draw(cutter, agent); };
-    shell.inspection = example::inspect(agent.machine());
+    shell.inspection = example::inspect([&]() -> auto& { return agent; });
 
     shell.command("steal_axe", "take the axe away; there is another in the shed", [&] { cutter.has_axe = false; });
     shell.command("steal_food", "empty the kitchen", [&] { cutter.has_food = false; });

@@ -1,4 +1,5 @@
-// Diagrams, observers and traces, explanations and lint. The Dear ImGui inspector has a header of its own.
+// Diagrams, observers and traces, explanations and lint. Two tools have headers of their own, so that others do not
+// pay to compile them: <stance/debug/explain_agent.hpp> and <stance/debug/imgui_inspector.hpp>.
 #pragma once
 
 #include <stance/debug/diagram.hpp>

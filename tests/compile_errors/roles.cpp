@@ -33,3 +33,7 @@ void declare(goap::RoleBuilder<Cutter>& b, goap::ActionId id, goap::Fact fact, c
     hooks.perform([] { return true; });                 // says: move and perform return a goap::Progress
     b.action(id, base);                                 // says: an action object is copied
 }
+
+auto ask(const goap::Agent<Cutter>& agent) {
+    return stance::explain(agent).text();  // says: explain(agent) needs #include <stance/debug/explain_agent.hpp>
+}

@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -96,8 +97,8 @@ TEST_CASE("each way of taking a step has its own cause") {
     fsm.stop(guard);
 
     std::vector<Cause> causes;
-    for (std::size_t at = 0; at < recorder.size(); ++at) {
-        if (causes.empty() || causes.back() != recorder[at].cause()) causes.push_back(recorder[at].cause());
+    for (const stance::Observation& seen : recorder) {
+        if (causes.empty() || causes.back() != seen.cause()) causes.push_back(seen.cause());
     }
     CHECK(causes == std::vector{Cause::start, Cause::event, Cause::polled, Cause::immediate, Cause::completion,
                                 Cause::trigger, Cause::go_to, Cause::stop});
@@ -151,6 +152,23 @@ TEST_CASE("a recorder keeps only the latest, without allocating, and outlives th
     w.recorder.clear();
     CHECK(w.recorder.log().empty());
     CHECK(Watched{0}.recorder.forgotten() == 2);
+}
+
+TEST_CASE("a recorder is a range, oldest first, also once it has wrapped round") {
+    static_assert(std::bidirectional_iterator<stance::Recorder::iterator>);
+    Watched w{3};
+    w.fsm.send(w.guard, Noise{});
+    std::vector<std::string> lines;
+    for (const stance::Observation& seen : w.recorder) lines.push_back(seen.text());
+    CHECK(lines == std::vector<std::string>{"exit Duty/Patrol after 0 s", "Duty/Patrol -> Duty/Search (on Noise)",
+                                            "enter Duty/Search"});
+    auto at = w.recorder.begin();
+    CHECK(&*at++ == &w.recorder[0]);
+    CHECK(&*at-- == &w.recorder[1]);
+    CHECK(at == w.recorder.begin());
+    CHECK(std::prev(w.recorder.end())->text() == lines.back());
+    w.recorder.clear();
+    CHECK(w.recorder.begin() == w.recorder.end());
 }
 
 TEST_CASE("an observer follows a move, is left behind by a copy, and can be detached") {

@@ -2,7 +2,9 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
+#include <stance/debug.hpp>
 #include <stance/debug/explain_agent.hpp>
 #include <stance/goap.hpp>
 #include <stance/stance.hpp>
@@ -29,7 +31,7 @@ TEST_CASE_METHOD(Camp, "An agent plans, moves to each action's place, performs i
     CHECK(run() == "take");
     CHECK(agent.phase() == goap::Phase::plan);
     CHECK(run() == "swing");
-    CHECK(agent.machine().is_in("Agent/Animate"));
+    CHECK(agent.phase() == goap::Phase::animate);
     CHECK(run(10) == "swing, swing");
     CHECK(agent.world().holds(wood));
     CHECK(agent.goal().empty());
@@ -273,6 +275,32 @@ TEST_CASE_METHOD(Camp, "Once it has planned, an agent allocates nothing, and age
     const goap::Goal goal{!hungry};
     const goap::World world;
     CHECK(support::allocations_in([&] { shared.start(domain, world, goal); }) == 0);
+}
+
+TEST_CASE_METHOD(Camp, "An agent is observed and drawn as a machine is") {
+    stance::Recorder recorder;
+    start();
+    const goap::Agent<Worker> before = agent;
+    const std::string at_rest = stance::to_dot(agent);
+    stance::observe(agent, recorder);
+    SECTION("as it is") {}
+    SECTION("after a rollback") { agent = before; }
+    SECTION("after a load") { REQUIRE(agent.load(before.save())); }
+    SECTION("after moves") { agent = goap::Agent<Worker>{std::move(agent)}; }
+    goap::Agent<Worker>{agent}.update(worker, 1);
+    CHECK(recorder.empty());
+
+    run();
+    REQUIRE(recorder.size() == 3);
+    CHECK(recorder[2].text() == "enter Agent/MoveTo");
+    CHECK(mentions(recorder.chrome_trace(agent), "Agent/MoveTo"));
+    CHECK(mentions(stance::to_mermaid(agent), "Animate"));
+    CHECK(stance::to_dot(agent) != at_rest);
+
+    stance::unobserve(agent);
+    run(3);
+    CHECK(recorder.size() == 3);
+    CHECK_FALSE(mentions(stance::to_dot(goap::Agent<Worker>{}), "Animate"));
 }
 
 TEST_CASE_METHOD(Camp, "explain gives the goal, the plan and why the other goals were passed over") {

@@ -14,6 +14,14 @@
 namespace stance {
 namespace detail {
 
+template <class T>
+inline constexpr bool is_planning_agent = false;
+template <class C>
+inline constexpr bool is_planning_agent<goap::Agent<C>> = true;
+
+template <class T>
+concept PlanningAgent = is_planning_agent<T>;
+
 template <class C>
 Explanation explain_in_crowd(const Crowd<C>& crowd, std::span<const C> agents, std::size_t agent, const Event* event) {
     const Machine machine = Access::inside(crowd).view("explain()", agent);
@@ -52,6 +60,14 @@ template <class C, detail::EventValue E>
                                   std::size_t agent, const E& event) {
     const detail::Event view = detail::view_of(event);
     return detail::explain_in_crowd(crowd, agents, agent, &view);
+}
+
+/// Only a signpost, which gives way to the more specialised function in <stance/debug/explain_agent.hpp>.
+template <detail::PlanningAgent T>
+Explanation explain(const T& /*agent*/) {
+    static_assert(!detail::is_planning_agent<T>,
+                  "stance: explain(agent) needs #include <stance/debug/explain_agent.hpp>.");
+    return {};
 }
 
 }  // namespace stance

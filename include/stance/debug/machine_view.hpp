@@ -10,8 +10,13 @@ namespace stance {
 template <class C>
 class Crowd;
 
-/// A parameter through which the debugging tools read one machine: pass an `FSM`, or `{crowd, agent}`. It lasts
-/// until that machine is next changed.
+namespace goap {
+template <class C>
+class Agent;
+}
+
+/// A parameter through which the debugging tools read one machine: pass an `FSM`, `{crowd, index}` or a
+/// `goap::Agent`. It lasts until that machine is next changed.
 class MachineView {
 public:
     MachineView() = default;
@@ -22,6 +27,11 @@ public:
     template <class C>
     MachineView(const Crowd<C>& crowd, std::size_t agent)
         : inside_{detail::Access::inside(crowd).view("a debugging tool", agent)} {}
+
+    /// Its states are "Agent/Plan", "Agent/MoveTo" and "Agent/Animate".
+    template <class C>
+    MachineView(const goap::Agent<C>& given_agent) noexcept
+        : MachineView{detail::Access::inside(given_agent).machine} {}
 
 private:
     friend struct detail::Access;

@@ -38,6 +38,7 @@ private:
 
 /// Attaches an observer in place of any other. It must live for as long as the machine is driven, or until
 /// `unobserve`. It follows the machine through moves and stays through rollbacks and loads; a copy is not observed.
+/// A growing `std::vector` copies elements whose move may throw, so give the machine's owner a `noexcept` move.
 template <class C>
 void observe(FSM<C>& fsm, Observer& observer) noexcept {
     detail::Access::inside(fsm).attach(&detail::Access::inside(observer));
@@ -62,6 +63,18 @@ template <class C>
 void unobserve(Crowd<C>& crowd, std::size_t agent) {
     auto& core = detail::Access::inside(crowd);
     if (core.is_at_rest("unobserve()")) core.attach(agent, nullptr);
+}
+
+/// Observes a planning agent as it goes between "Agent/Plan", "Agent/MoveTo" and "Agent/Animate", on the same terms as
+/// an `FSM`.
+template <class C>
+void observe(goap::Agent<C>& agent, Observer& observer) noexcept {
+    stance::observe(detail::Access::inside(agent).machine, observer);
+}
+
+template <class C>
+void unobserve(goap::Agent<C>& agent) noexcept {
+    stance::unobserve(detail::Access::inside(agent).machine);
 }
 
 }  // namespace stance

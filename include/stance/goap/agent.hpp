@@ -103,10 +103,6 @@ public:
         return find_object<T>(id);
     }
 
-    /// The `FSM` inside, to draw or observe. Its states are "Agent/Plan", "Agent/MoveTo" and "Agent/Animate".
-    [[nodiscard]] FSM<detail::planning::Turn<C>>& machine() noexcept { return inside_.machine; }
-    [[nodiscard]] const FSM<detail::planning::Turn<C>>& machine() const noexcept { return inside_.machine; }
-
     [[nodiscard]] std::vector<std::byte> save() const {
         return detail::write_save(detail::SaveKind::planning_agent, [this](Archive& archive) { write(archive); });
     }
