@@ -66,7 +66,8 @@ public:
     /// Reads through to `parent`, which it does not own and which must stay where it is.
     explicit Blackboard(const Blackboard* parent) noexcept : parent_{parent} {}
 
-    /// Copies the values and the parent. The copy has no watchers.
+    /// Copies the values and the parent. The copy has no watchers, so give the board's owner a `noexcept` move:
+    /// without one, a growing `std::vector` copies it.
     Blackboard(const Blackboard& other) : values_{other.values_}, parent_{other.parent_} {}
 
     /// Takes the values, the parent and the watchers, and leaves `other` empty. Pointers to values stay good.

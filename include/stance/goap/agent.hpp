@@ -174,7 +174,7 @@ private:
 };
 
 /// An agent as a state of a larger chart: it starts on entry, updates on each stay and stops on exit. To end it
-/// early, leave the state.
+/// early, leave the state. Assigning to the machine makes the agent anew, which allocates and drops its observer.
 ///
 ///     auto calm = b.state("Calm", goap::AgentState{role});
 ///     fsm.get<goap::AgentState<Guard>>(calm)->agent

@@ -1,4 +1,4 @@
-// The payload of an agent's save, which docs/planning.md specifies. Facts, goals and actions are saved by name. A name
+// The payload of an agent's save, which docs/saving.md specifies. Facts, goals and actions are saved by name. A name
 // that the role no longer has is passed over, and a plan that no longer works is made afresh.
 #pragma once
 
