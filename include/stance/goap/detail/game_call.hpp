@@ -50,6 +50,16 @@ constexpr Flaw flaw_in_parameters(Signature<R, is_const, First, Rest...>) noexce
                             : Flaw::sound;
 }
 
+template <class F, class R, class... Parameters>
+concept HasOperator = requires {
+    static_cast<R (F::*)(Parameters...) const>(&F::operator());
+};
+
+/// A generic lambda whose first parameter is a plain `auto`, so that it would work on a copy of the context `C`.
+template <class F, class R, class C, class... Extra>
+concept TakesPlainAuto = HasOperator<F, R, C, Extra...> || HasOperator<F, R, C> || HasOperator<F, R, C, float> ||
+    HasOperator<F, R, C, double>;
+
 template <class Result, class F, class Context, class... Extra>
 constexpr Flaw flaw_of() noexcept {
     using Returned = decltype(call_with(std::declval<const F&>(), std::declval<Context&>(), std::declval<Extra&>()...));
@@ -63,7 +73,7 @@ constexpr Flaw flaw_of() noexcept {
     } else if constexpr (requires(F f) { flaw_in_parameters<Context>(signature_of_function(f)); }) {
         return flaw_in_parameters<Context>(decltype(signature_of_function(std::declval<F>())){});
     } else {
-        return Flaw::sound;  // it has no parameters, or is generic and does not show them
+        return TakesPlainAuto<F, Returned, std::remove_const_t<Context>, Extra...> ? Flaw::copies_context : Flaw::sound;
     }
 }
 
@@ -74,7 +84,7 @@ constexpr void explain_flaw() noexcept {
                   "stance: this callback does not fit. See the parameters in the comment on the function that it "
                   "was given to. It cannot be mutable, and one that only asks a question takes a const context.");
     static_assert(flaw != Flaw::copies_context,
-                  "stance: a callback must take its context by reference (C& or const C&), not by value.");
+                  "stance: a callback must take its context by reference (C&, const C& or auto&), not by value.");
     static_assert(flaw != Flaw::copies_world,
                   "stance: a sensor must take the World by reference (World&), or it sets the facts of a copy.");
     static_assert(flaw != Flaw::truncates,
