@@ -16,7 +16,7 @@ namespace stance {
 class Recorder : public Observer {
 public:
     /// Goes from the oldest observation to the latest. It lasts until the recorder next sees something or is cleared.
-    class iterator {
+    class iterator {  // NOLINT(readability-identifier-naming)
     public:
         using iterator_category = std::bidirectional_iterator_tag;
         using value_type = Observation;
