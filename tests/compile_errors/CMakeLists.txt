@@ -13,3 +13,4 @@ endfunction()
 
 stance_expect_errors(compile_errors callbacks)
 stance_expect_errors(compile_errors_roles roles)
+stance_expect_errors(compile_errors_generic generic_lambdas)

@@ -102,14 +102,6 @@ TEST_CASE("Action handles compare by their action, and a default one is null") {
     CHECK(rest.id() != later);
 }
 
-TEST_CASE("An action cannot need a fact both ways") {
-    goap::Domain domain;
-    const goap::Fact axe = domain.fact("HasAxe");
-    const auto chop = domain.action("Chop");
-    CHECK(mentions(error_of([&] { chop.needs(axe, !axe); }), "\"Chop\" needs both HasAxe and !HasAxe"));
-    CHECK(domain.preconditions(chop).size() == 1);
-}
-
 TEST_CASE("Worlds are equal when the same facts are true") {
     goap::Domain domain;
     for (int i = 0; i < 100; ++i) domain.fact(std::to_string(i));

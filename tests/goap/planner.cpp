@@ -79,6 +79,15 @@ TEST_CASE_METHOD(Woods, "Of equally cheap actions the first declared is used") {
     CHECK(steps() == "GetAxe -> Chop");
 }
 
+TEST_CASE_METHOD(Woods, "An action that needs a fact both ways is legal, and never runs") {
+    const goap::ActionId conjure = domain.action("Conjure").cost(0).needs(axe, !axe).causes(wood);
+    CHECK(plan().cost == 6);
+    CHECK(!domain.can_run(conjure, world));
+    world.set(axe);
+    CHECK(plan().cost == 4);
+    CHECK(!domain.can_run(conjure, world));
+}
+
 TEST_CASE_METHOD(Woods, "An action may be used more than once") {
     const goap::Fact fire = domain.fact("Fire");
     domain.action("Burn").needs(wood).causes(fire, !wood);

@@ -49,10 +49,10 @@ inline constexpr bool is_bound = false;
 template <auto pointer>
 inline constexpr bool is_bound<Bound<pointer>> = true;
 
-/// A generic lambda whose parameter is a plain `auto`, so that it would work on a copy of the context.
-template <class F, class Context>
-concept CopiesContext = requires {
-    static_cast<std::invoke_result_t<const F&, Context&> (F::*)(std::remove_const_t<Context>) const>(&F::operator());
+/// Whether a generic lambda can have exactly this signature. Only a plain `auto` gives a parameter by value.
+template <class F, class R, class... Parameters>
+concept HasOperator = requires {
+    static_cast<R (F::*)(Parameters...) const>(&F::operator());
 };
 
 template <class F, class Context>
@@ -64,8 +64,9 @@ constexpr auto deduce_signature() noexcept {
     } else if constexpr (requires(F f) { signature_of_function(f); }) {
         return decltype(signature_of_function(std::declval<F>())){};
     } else if constexpr (std::is_invocable_v<const F&, Context&>) {
-        using Taken = std::conditional_t<CopiesContext<F, Context>, Context, Context&>;
-        return Signature<std::invoke_result_t<const F&, Context&>, true, Taken>{};
+        using Result = std::invoke_result_t<const F&, Context&>;
+        constexpr bool by_value = HasOperator<F, Result, std::remove_const_t<Context>>;
+        return Signature<Result, true, std::conditional_t<by_value, Context, Context&>>{};
     } else if constexpr (std::is_invocable_v<F&, Context&>) {
         return Signature<void, false>{};
     } else {

@@ -160,10 +160,6 @@ private:
 
     void add_precondition(ActionId id, Condition condition) {
         admit(id, condition);
-        if (contains(preconditions(id), !condition)) {
-            detail::fail({"action \"", name(id), "\" needs both ", name(!condition), " and ", name(condition),
-                          ", so it could never run. Remove one of these preconditions."});
-        }
         link(id, condition, actions_[id.index()].needs, uses_[condition.index()].consumers);
     }
 

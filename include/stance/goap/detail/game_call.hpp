@@ -50,11 +50,6 @@ constexpr Flaw flaw_in_parameters(Signature<R, is_const, First, Rest...>) noexce
                             : Flaw::sound;
 }
 
-template <class F, class R, class... Parameters>
-concept HasOperator = requires {
-    static_cast<R (F::*)(Parameters...) const>(&F::operator());
-};
-
 /// A generic lambda whose first parameter is a plain `auto`, so that it would work on a copy of the context `C`.
 template <class F, class R, class C, class... Extra>
 concept TakesPlainAuto = HasOperator<F, R, C, Extra...> || HasOperator<F, R, C> || HasOperator<F, R, C, float> ||
