@@ -8,17 +8,17 @@
 
 namespace stance::detail {
 
-/// Marks a machine as inside a call for as long as it lives.
-struct OutermostCall : Frame {
-    STANCE_INLINE explicit OutermostCall(Machine& running, double seconds = 0) noexcept
-        : Frame{running, seconds}, owner{running} {
-        running.frame = this;
-    }
+/// Marks a machine as inside a call for as long as it lives. It is apart from the frame, whose address callbacks
+/// get, so that it can stay in a register.
+class OutermostCall {
+public:
+    STANCE_INLINE OutermostCall(Machine& machine, Frame& frame) noexcept : machine_{machine} { machine.frame = &frame; }
     OutermostCall(const OutermostCall&) = delete;
     OutermostCall& operator=(const OutermostCall&) = delete;
-    STANCE_INLINE ~OutermostCall() { owner.frame = nullptr; }
+    STANCE_INLINE ~OutermostCall() { machine_.frame = nullptr; }
 
-    Machine& owner;
+private:
+    Machine& machine_;
 };
 
 /// Whether the machine has a chart that can run; if not, that is reported.
@@ -53,9 +53,10 @@ STANCE_NOINLINE bool can_start(const Machine& machine) {
 
 STANCE_NOINLINE void call_start(Machine& machine, void* context) {
     if (!can_start(machine)) return;
-    OutermostCall call{machine};
+    Frame frame{machine, 0};
+    const OutermostCall call{machine, frame};
     machine.now = machine.entered = machine.wake = 0;
-    drive_start(call, context);
+    drive_start(frame, context);
 }
 
 /// A stop, `go_to` or `trigger` on a running machine. @return whether it caused a step, or was queued.
@@ -64,27 +65,31 @@ STANCE_NOINLINE bool call_request(Machine& machine, void* context, Cause cause, 
         machine.frame->queue.push(cause, subject);
         return true;
     }
-    OutermostCall call{machine};
-    return drive_request(call, context, {cause, subject, {}});
+    Frame frame{machine, 0};
+    const OutermostCall call{machine, frame};
+    return drive_request(frame, context, {cause, subject, {}});
 }
 
 STANCE_NOINLINE bool call_unplanned_send(Machine& machine, void* context, const Event& event) {
     if (!is_running(machine, "send()")) return false;
-    OutermostCall call{machine};
-    return drive_request(call, context, {Cause::event, 0, event});
+    Frame frame{machine, 0};
+    const OutermostCall call{machine, frame};
+    return drive_request(frame, context, {Cause::event, 0, event});
 }
 
 STANCE_NOINLINE bool call_planned_send(Machine& machine, void* context, const Event& event, Menu menu) {
-    OutermostCall call{machine};
-    return drive_event(call, machine, context, event, menu);
+    Frame frame{machine, 0};
+    const OutermostCall call{machine, frame};
+    return drive_event(frame, machine, context, event, menu);
 }
 
 STANCE_INLINE void call_direct_send(Machine& machine, void* context, const Event& event, const Choice& choice) {
-    OutermostCall call{machine};
-    call.event = &event;
-    hop(call, machine, context, choice, true);
-    if (!call.queue.empty()) [[unlikely]]
-        follow_up(call, context, choice, true, Cause::event, Stage::end);
+    Frame frame{machine, 0};
+    const OutermostCall call{machine, frame};
+    frame.event = &event;
+    hop(frame, machine, context, choice, true);
+    if (!frame.queue.empty()) [[unlikely]]
+        follow_up(frame, context, choice, true, Cause::event, Stage::end);
 }
 
 /// Delivers an event to a machine that is between calls.
@@ -109,8 +114,9 @@ STANCE_NOINLINE void call_unplanned_update(Machine& machine, void* context, doub
     if (!is_running(machine, "update()")) return;
     machine.now += to_ticks_or(seconds, longest_span);
     if (machine.now >= clock_limit) wind_back(machine);
-    OutermostCall call{machine, seconds};
-    drive_update(call, context);
+    Frame frame{machine, seconds};
+    const OutermostCall call{machine, frame};
+    drive_update(frame, context);
 }
 
 STANCE_INLINE void call_update(Machine& machine, void* context, double seconds) {
@@ -119,9 +125,10 @@ STANCE_INLINE void call_update(Machine& machine, void* context, double seconds) 
         if (now < machine.wake && machine.frame == nullptr) [[likely]] {
             machine.now = now;
             const Callback* const poll = machine.chart->plans[machine.leaf].poll;
-            OutermostCall call{machine, seconds};
-            if (const Callback* const link = run_plan(call, context, poll)) [[unlikely]] {
-                resume_plan(call, context, link);
+            Frame frame{machine, seconds};
+            const OutermostCall call{machine, frame};
+            if (const Callback* const link = run_plan(frame, context, poll)) [[unlikely]] {
+                resume_plan(frame, context, link);
             }
             return;
         }
