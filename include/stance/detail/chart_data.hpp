@@ -39,6 +39,7 @@ struct StateNode {
     StateIndex tip_after_exit = 0;
     StateIndex initial = 0;           ///< where plain entry goes; for a history, its default
     StateIndex next_region = 0;       ///< the region that follows this state's own in any legal set, or 0
+    StateIndex next_lane = 0;         ///< that region's lane, or 0
     StateIndex stay_above = 0;        ///< the nearest ancestor in its lane with a stay or `every`, or 0
     StateIndex history_above = 0;     ///< the nearest ancestor with a history, or 0
     StateIndex any_scope = no_state;  ///< itself or the nearest ancestor with an `any()`

@@ -96,6 +96,7 @@ private:
             node.lane = static_cast<StateIndex>(lanes[state]);
             node.tip_after_exit = node.lane == parent.lane ? node.parent : StateIndex{0};
             node.next_region = parent.kind == Kind::parallel && node.end < parent.end ? node.end : parent.next_region;
+            node.next_lane = static_cast<StateIndex>(lanes[node.next_region]);
             node.inline_clock = node.leaf && node.lane == 0;
         }
     }

@@ -35,7 +35,7 @@ void resolve_target(const Machine& machine, StateIndex target, Visit visit) noex
         } else {
             for (target = tips[0]; chart.contains(owner, chart.states[target].next_region);) {
                 visit(target);
-                target = tips[chart.states[chart.states[target].next_region].lane - node.lane];
+                target = tips[chart.states[target].next_lane - node.lane];
             }
         }
     }

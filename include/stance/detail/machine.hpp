@@ -119,8 +119,8 @@ struct Machine {
 
     /// The active leaf after `state`, or 0. Between steps, every active leaf is reached so from `leaf`.
     [[nodiscard]] STANCE_INLINE StateIndex next_leaf(StateIndex state) const noexcept {
-        const StateIndex region = chart->states[state].next_region;
-        return region == 0 ? region : tip(chart->states[region].lane);
+        const StateIndex lane = chart->states[state].next_lane;
+        return lane == 0 ? lane : tip(lane);
     }
 
     [[nodiscard]] STANCE_INLINE bool finished() const noexcept {
