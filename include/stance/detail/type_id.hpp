@@ -86,6 +86,7 @@ noexcept {
     if constexpr (is_private_name(type_name<T>)) {
         return TypeId{reinterpret_cast<std::uintptr_t>(&type_tag<T>)};
     } else {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
         constexpr std::uint64_t hash = hash_combine(NameHash<T>::value, sizeof(T));
         return TypeId{hash | 1U};
     }
