@@ -19,8 +19,9 @@ namespace detail {
 
 /// Every machine shares it, so it cannot be mutable.
 template <class F>
-concept ErrorHandler = std::is_invocable_v < const std::decay_t<F>
-&, const Error& > ;
+concept ErrorHandler = requires(const std::decay_t<F>& handler, const Error& error) {
+    handler(error);
+};
 
 /// Seals the chart and makes its tables, or reports all its problems as one error.
 STANCE_COLD void build_chart(ChartData& chart) {

@@ -34,25 +34,28 @@ public:
     /// The reverse of `find`; empty for an id that is null or from another chart.
     [[nodiscard]] std::string path(StateId id) const {
         std::string text;
-        if (owns(id)) detail::append_path(text, data().draft, data().declared_of(id));
+        if (const std::uint32_t state = declared(id)) detail::append_path(text, data().draft, state);
         return text;
     }
 
     /// The last part of the path. It lasts as long as the chart.
     [[nodiscard]] std::string_view name(StateId id) const noexcept {
-        return owns(id) ? data().draft.name(data().declared_of(id)) : std::string_view{};
+        const std::uint32_t state = declared(id);
+        return state != 0 ? data().draft.name(state) : std::string_view{};
     }
 
     /// Null for a top-level state.
     [[nodiscard]] StateId parent(StateId id) const noexcept {
-        return owns(id) ? data().declared_id(data().draft.states[data().declared_of(id)].parent) : StateId{};
+        const std::uint32_t state = declared(id);
+        return state != 0 ? data().declared_id(data().draft.states[state].parent) : StateId{};
     }
 
     /// The first transition from `source` that was `named` so. A null source stands for the builder's `any()`.
     [[nodiscard]] std::optional<TransitionId> find_transition(StateId source, std::string_view name) const noexcept {
-        if (!inside_.valid() || name.empty() || (source && !owns(source))) return std::nullopt;
+        const std::uint32_t state = declared(source);
+        if (!inside_.valid() || name.empty() || (source && state == 0)) return std::nullopt;
         const detail::Draft& draft = data().draft;
-        std::uint32_t at = draft.states[source ? data().declared_of(source) : 0].transitions.first;
+        std::uint32_t at = draft.states[state].transitions.first;
         while (at != detail::none && draft.text(draft.transitions[at].name) != name) at = draft.transitions[at].next;
         return at == detail::none ? std::nullopt : std::optional{data().transition_id(at)};
     }
@@ -85,8 +88,13 @@ private:
     explicit Chart(detail::ChartShare given_share) noexcept : inside_{std::move(given_share)} {}
 
     [[nodiscard]] const detail::ChartData& data() const noexcept { return *inside_.get(); }
-    [[nodiscard]] bool owns(StateId id) const noexcept { return *this && data().declared_of(id) != detail::none; }
     [[nodiscard]] bool owns(TransitionId id) const noexcept { return *this && data().owns(id); }
+
+    /// The state's place in the draft; 0, which is the root's, if the id names none of this chart's.
+    [[nodiscard]] std::uint32_t declared(StateId id) const noexcept {
+        const std::uint32_t state = *this ? data().declared_of(id) : detail::none;
+        return state == detail::none ? 0 : state;
+    }
 
     detail::ChartShare inside_;
 };

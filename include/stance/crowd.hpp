@@ -50,7 +50,7 @@ public:
 
     /// Makes room, so that adding up to this many agents allocates nothing.
     void reserve(std::size_t agents) {
-        if (detail::has_chart(data(), "reserve()") && inside_.is_at_rest("reserve()")) inside_.store.reserve(agents);
+        if (inside_.is_ready("reserve()")) inside_.store.reserve(agents);
     }
 
     /// One frame for every agent. If a callback throws, those not yet reached miss the frame, though not its time.

@@ -52,6 +52,9 @@ public:
         return false;
     }
 
+    /// Whether it has a chart that can run, and is between calls; if not, that is reported.
+    bool is_ready(const char* call) const { return has_chart(store.chart(), call) && is_at_rest(call); }
+
     /// Whether there is such an agent; if not, that is reported.
     bool has_agent(const char* call, std::size_t agent) const {
         if (agent >= store.size()) report_bad_agent(store, call, agent);
@@ -75,7 +78,7 @@ public:
     /// `others` is empty if the caller gave only the newcomer's context. @return the newcomer's index.
     std::size_t add(void* newcomer, Contexts others) {
         const std::size_t agent = store.size();
-        if (!has_chart(store.chart(), "add()") || !is_at_rest("add()")) return agent;
+        if (!is_ready("add()")) return agent;
         if (newcomer == nullptr && !has_length("add()", others, agent + 1)) return agent;
         store.append();
         with_pass(others, 0, [&](CrowdPass& pass) {
@@ -166,9 +169,7 @@ private:
 
     /// Checks an outermost call. The first after a load also does what the load lacked the contexts for.
     bool can_begin(const char* call, Contexts contexts) {
-        if (!has_chart(store.chart(), call) || !is_at_rest(call) || !has_length(call, contexts, store.size())) {
-            return false;
-        }
+        if (!is_ready(call) || !has_length(call, contexts, store.size())) return false;
         if (store.has_late_delays) with_pass(contexts, 0, [](CrowdPass& pass) { pass.compute_all_late_delays(); });
         return true;
     }

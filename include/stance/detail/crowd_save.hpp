@@ -88,21 +88,16 @@ inline void read_crowd(Archive& archive, CrowdStore& store, LoadOptions options)
     }
 }
 
-/// Whether `call` can save or load the crowd; if not, that is reported.
-inline bool can_transfer(const CrowdCore& crowd, const char* call) {
-    return has_chart(crowd.store.chart(), call) && crowd.is_at_rest(call);
-}
-
 STANCE_NOINLINE std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
     const CrowdStore& store = crowd.store;
-    if (!can_transfer(crowd, "save()")) return {};
+    if (!crowd.is_ready("save()")) return {};
     return write_save(
         SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, store); },
         [&](const Error& error) { report(store.chart(), error); });
 }
 
 STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
-    if (!can_transfer(crowd, "load()")) return misused_load();
+    if (!crowd.is_ready("load()")) return misused_load();
     CrowdStore loaded{crowd.store.share()};
     LoadResult result =
         read_save(bytes, SaveKind::crowd, [&](Archive& archive) { read_crowd(archive, loaded, options); });
@@ -111,7 +106,7 @@ STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byt
 }
 
 STANCE_NOINLINE void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions options) {
-    if (!can_transfer(crowd, archive.saving() ? "save()" : "load()")) {
+    if (!crowd.is_ready(archive.saving() ? "save()" : "load()")) {
         return archive.reject("a crowd in it has no built chart, or is inside its own call");
     }
     if (archive.saving()) return write_crowd(archive, crowd.store);

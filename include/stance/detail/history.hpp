@@ -31,7 +31,7 @@ void resolve_target(const Machine& machine, StateIndex target, Visit visit) noex
             target = chart.states[target].initial;
         } else if (chart.states[target].kind == Kind::shallow_history) {
             // One region of a parallel owner stands for them all, since the others then start afresh as well.
-            for (target = tips[0]; chart.states[target].parent != owner;) target = chart.states[target].parent;
+            target = child_toward(chart, owner, tips[0]);
         } else {
             for (target = tips[0]; chart.contains(owner, chart.states[target].next_region);) {
                 visit(target);

@@ -133,9 +133,8 @@ private:
             const StateIndex* const tips = machine.recorded(node);
             if (tips[0] == 0) continue;
             const auto next = [&](StateIndex tip) {
-                const StateIndex region = chart_.states[tip].next_region;
-                const bool more = node.keeps_deep_history && chart_.contains(owner, region);
-                return more ? tips[chart_.states[region].lane - node.lane] : StateIndex{0};
+                const bool more = node.keeps_deep_history && chart_.contains(owner, chart_.states[tip].next_region);
+                return more ? tips[chart_.states[tip].next_lane - node.lane] : StateIndex{0};
             };
             catalog_.write_state(owner);
             std::uint32_t remembered = 0;

@@ -36,12 +36,6 @@ STANCE_NOINLINE bool is_complete(const Machine& machine, StateIndex state) noexc
     return true;
 }
 
-/// The child of `ancestor` that is, or contains, `state`.
-inline StateIndex child_toward(const ChartData& chart, StateIndex ancestor, StateIndex state) noexcept {
-    while (chart.states[state].parent != ancestor) state = chart.states[state].parent;
-    return state;
-}
-
 /// Makes `leaf` active, with no hooks, in place of whatever is active below the state `kept`.
 STANCE_COLD void commit_hop(Machine& machine, StateIndex kept, StateIndex leaf) noexcept {
     const ChartData& chart = *machine.chart;

@@ -19,6 +19,12 @@ inline StateIndex find_domain(const ChartData& chart, const TransitionNode& tran
     return domain;
 }
 
+/// The child of `ancestor` that is, or contains, `state`.
+inline StateIndex child_toward(const ChartData& chart, StateIndex ancestor, StateIndex state) noexcept {
+    while (chart.states[state].parent != ancestor) state = chart.states[state].parent;
+    return state;
+}
+
 /// Walks one state's transitions for two signals at once, in declaration order.
 class Candidates {
 public:

@@ -40,8 +40,7 @@ enum class Flaw : std::uint8_t { sound, uncallable, copies_context, copies_world
 
 template <class Context, class R, bool is_const, class First, class... Rest>
 constexpr Flaw flaw_in_parameters(Signature<R, is_const, First, Rest...>) noexcept {
-    constexpr bool context_by_value =
-        !std::is_reference_v<First> && std::is_convertible_v<Context*, const std::remove_reference_t<First>*>;
+    constexpr bool context_by_value = parameter_of<Context, void, First>.context_by_value;
     constexpr bool world_by_value = (std::is_same_v<Rest, goap::World> || ...);
     constexpr bool whole_number = (std::is_integral_v<std::remove_cvref_t<Rest>> || ...);
     return context_by_value ? Flaw::copies_context
