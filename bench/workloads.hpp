@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <stance/detail/config.hpp>
+#include <stance/detail/base/config.hpp>
 
 namespace workload {
 

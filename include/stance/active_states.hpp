@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <iterator>
 
-#include <stance/detail/machine.hpp>
+#include <stance/detail/machine/machine.hpp>
 #include <stance/ids.hpp>
 
 namespace stance {
@@ -24,7 +24,7 @@ public:
 
         StateId operator*() const noexcept { return machine_.chart->state_id(leaf_); }
         Iterator& operator++() noexcept {
-            leaf_ = machine_.next_tip(leaf_);
+            leaf_ = machine_.next_deepest(leaf_);
             return *this;
         }
         Iterator operator++(int) noexcept {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include <stance/detail/byte_stream.hpp>
-#include <stance/detail/scalars.hpp>
+#include <stance/detail/archive/byte_stream.hpp>
+#include <stance/detail/archive/scalars.hpp>
 #include <stance/load_result.hpp>
 
 namespace stance {

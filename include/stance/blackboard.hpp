@@ -12,11 +12,11 @@
 
 #include <stance/archive.hpp>
 #include <stance/blackboard_entry.hpp>
-#include <stance/detail/any_value.hpp>
-#include <stance/detail/blackboard_save.hpp>
-#include <stance/detail/envelope.hpp>
-#include <stance/detail/name_table.hpp>
-#include <stance/detail/watchers.hpp>
+#include <stance/detail/archive/envelope.hpp>
+#include <stance/detail/board/any_value.hpp>
+#include <stance/detail/board/blackboard_save.hpp>
+#include <stance/detail/board/name_table.hpp>
+#include <stance/detail/board/watchers.hpp>
 #include <stance/error.hpp>
 #include <stance/key.hpp>
 #include <stance/saved_types.hpp>

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <utility>
 
-#include <stance/detail/any_value.hpp>
-#include <stance/detail/name_table.hpp>
+#include <stance/detail/board/any_value.hpp>
+#include <stance/detail/board/name_table.hpp>
 #include <stance/key.hpp>
 
 namespace stance {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include <stance/chart.hpp>
-#include <stance/detail/compile.hpp>
-#include <stance/detail/plans.hpp>
-#include <stance/detail/validate.hpp>
+#include <stance/detail/build/compile.hpp>
+#include <stance/detail/build/validate.hpp>
+#include <stance/detail/fast/shortcut_maker.hpp>
 #include <stance/error.hpp>
 #include <stance/state_ref.hpp>
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include <stance/detail/chart_data.hpp>
-#include <stance/detail/topology.hpp>
+#include <stance/detail/chart/chart_data.hpp>
+#include <stance/detail/chart/topology.hpp>
 #include <stance/ids.hpp>
 
 namespace stance {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include <stance/detail/frame.hpp>
+#include <stance/detail/machine/call_state.hpp>
 #include <stance/ids.hpp>
 
 namespace stance {
@@ -20,33 +20,33 @@ public:
     ~Control() = default;
 
     /// The seconds given to the `update` in progress; 0 in any other call.
-    [[nodiscard]] float dt() const noexcept { return static_cast<float>(frame_.dt); }
+    [[nodiscard]] float dt() const noexcept { return static_cast<float>(call_.dt); }
 
     /// The seconds for which `state()` has been active.
     [[nodiscard]] double time_in_state() const noexcept {
-        return detail::to_seconds(frame_.focus().elapsed(callback_.state));
+        return detail::to_seconds(call_.focus().elapsed(callback_.state));
     }
 
-    [[nodiscard]] bool is_in(StateId id) const noexcept { return frame_.focus().active_index(id) != 0; }
+    [[nodiscard]] bool is_in(StateId id) const noexcept { return call_.focus().active_index(id) != 0; }
     [[nodiscard]] bool is_in(std::string_view path) const noexcept {
-        return is_in(detail::find_state(frame_.machine.chart, path));
+        return is_in(detail::find_state(call_.machine.chart, path));
     }
 
     /// The seconds for which any state has been active; 0 if it is not.
-    [[nodiscard]] double time_in(StateId id) const noexcept { return frame_.focus().time_in(id); }
+    [[nodiscard]] double time_in(StateId id) const noexcept { return call_.focus().time_in(id); }
 
     /// The state whose callback this is. For a transition's callback it is the source, and null for the root.
-    [[nodiscard]] StateId state() const noexcept { return frame_.machine.chart->state_id(callback_.state); }
+    [[nodiscard]] StateId state() const noexcept { return call_.machine.chart->state_id(callback_.state); }
 
     /// The transition whose callback this is, or null.
     [[nodiscard]] TransitionId transition() const noexcept {
-        return frame_.machine.chart->transition_id(callback_.transition);
+        return call_.machine.chart->transition_id(callback_.transition);
     }
 
     /// The event that caused this step, or null if it was not an `E`. It lasts through `immediately()` hops.
     template <detail::EventValue E>
     [[nodiscard]] const E* event() const noexcept {
-        const detail::Event* const cause = frame_.event;
+        const detail::Event* const cause = call_.event;
         if (cause == nullptr || cause->type != detail::type_id<E>()) return nullptr;
         return static_cast<const E*>(cause->payload);
     }
@@ -54,31 +54,31 @@ public:
     /// Queues an event for this machine: a copy, or moved from an rvalue.
     template <detail::Sendable E>
     void raise(E&& event) {
-        frame_.queue.push(std::forward<E>(event));
+        call_.queue.push(std::forward<E>(event));
     }
 
     void trigger(TransitionId id) {
-        if (detail::can_trigger(*frame_.machine.chart, id)) frame_.queue.push(detail::Cause::trigger, id.index());
+        if (detail::can_trigger(*call_.machine.chart, id)) call_.queue.push(detail::Cause::trigger, id.index());
     }
 
     void go_to(StateId id) {
-        if (const auto target = detail::checked_target(*frame_.machine.chart, id)) {
-            frame_.queue.push(detail::Cause::go_to, target);
+        if (const auto target = detail::checked_target(*call_.machine.chart, id)) {
+            call_.queue.push(detail::Cause::go_to, target);
         }
     }
 
-    void stop() { frame_.queue.push(detail::Cause::stop, 0); }
+    void stop() { call_.queue.push(detail::Cause::stop, 0); }
 
     /// In a `Crowd`, the index of the agent for which this callback runs. An `FSM` is agent 0 of a crowd of one.
-    [[nodiscard]] std::size_t agent() const noexcept { return frame_.host == nullptr ? 0 : frame_.host->agent(); }
+    [[nodiscard]] std::size_t agent() const noexcept { return call_.crowd == nullptr ? 0 : call_.crowd->agent(); }
 
     /// Sends an event to an agent of the same crowd. It waits until the pass ends, unless it is for this agent, in
     /// which case it is `raise`.
     template <detail::Sendable E>
     void send(std::size_t recipient, E&& event) {
         if (recipient == agent()) return raise(std::forward<E>(event));
-        if (frame_.host == nullptr) return report_no_crowd(recipient);
-        if (detail::Mail* const mail = frame_.host->mail_for(recipient)) {
+        if (call_.crowd == nullptr) return report_no_crowd(recipient);
+        if (detail::Mail* const mail = call_.crowd->mail_for(recipient)) {
             mail->push(std::forward<E>(event)).agent = recipient;
         }
     }
@@ -86,17 +86,17 @@ public:
 private:
     friend struct detail::Access;
 
-    STANCE_INLINE Control(detail::Frame& frame, const detail::Callback& callback) noexcept
-        : frame_{frame}, callback_{callback} {}
+    STANCE_INLINE Control(detail::CallState& call, const detail::Callback& callback) noexcept
+        : call_{call}, callback_{callback} {}
 
     STANCE_COLD void report_no_crowd(std::size_t recipient) const {
-        const detail::ChartData& chart = *frame_.machine.chart;
+        const detail::ChartData& chart = *call_.machine.chart;
         detail::report(&chart, {detail::describe_state(chart.draft, chart.states[callback_.state].declared),
                                 " sent to agent ", detail::Number{recipient},
                                 ", but its machine is not in a Crowd. Call send() on the other FSM instead."});
     }
 
-    detail::Frame& frame_;
+    detail::CallState& call_;
     const detail::Callback& callback_;
 };
 

@@ -10,9 +10,9 @@
 
 #include <stance/active_states.hpp>
 #include <stance/chart.hpp>
-#include <stance/detail/context.hpp>
-#include <stance/detail/crowd_core.hpp>
-#include <stance/detail/crowd_save.hpp>
+#include <stance/detail/crowd/core.hpp>
+#include <stance/detail/crowd/save.hpp>
+#include <stance/detail/machine/context.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
 #include <stance/seconds.hpp>
@@ -167,13 +167,13 @@ private:
     }
 
     template <detail::Sendable E>
-    std::size_t post(const char* call, std::span<C> agents, std::size_t agent, E&& event) {
-        return inside_.request(call, erased(agents), agent, {detail::Cause::event, 0, detail::view_of(event)},
+    std::size_t post(const char* name, std::span<C> agents, std::size_t agent, E&& event) {
+        return inside_.request(name, erased(agents), agent, {detail::Cause::event, 0, detail::view_of(event)},
                                [&](auto& queue) -> detail::Message& { return queue.push(std::forward<E>(event)); });
     }
 
-    bool ask(const char* call, std::span<C> agents, std::size_t agent, detail::Cause cause, std::uint32_t subject) {
-        return inside_.request(call, erased(agents), agent, {cause, subject, {}},
+    bool ask(const char* name, std::span<C> agents, std::size_t agent, detail::Cause cause, std::uint32_t subject) {
+        return inside_.request(name, erased(agents), agent, {cause, subject, {}},
                                [&](auto& queue) -> detail::Message& { return queue.push(cause, subject); }) != 0;
     }
 

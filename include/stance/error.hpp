@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <string>
 
-#include <stance/detail/config.hpp>
-#include <stance/detail/text.hpp>
+#include <stance/detail/base/config.hpp>
+#include <stance/detail/base/text.hpp>
 
 namespace stance {
 

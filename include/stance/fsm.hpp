@@ -10,9 +10,9 @@
 
 #include <stance/active_states.hpp>
 #include <stance/chart.hpp>
-#include <stance/detail/calls.hpp>
-#include <stance/detail/context.hpp>
-#include <stance/detail/machine_save.hpp>
+#include <stance/detail/fast/calls.hpp>
+#include <stance/detail/machine/context.hpp>
+#include <stance/detail/save/machine_save.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
 #include <stance/seconds.hpp>
@@ -52,8 +52,8 @@ public:
     /// @return whether a transition took it, or it was queued.
     template <detail::Sendable E>
     STANCE_INLINE bool send(detail::Context<C> context, E&& event) {
-        if (inside_.frame != nullptr) [[unlikely]] {
-            inside_.frame->queue.push(std::forward<E>(event));
+        if (inside_.call != nullptr) [[unlikely]] {
+            inside_.call->queue.push(std::forward<E>(event));
             return true;
         }
         return detail::call_send(inside_, context.address, event);

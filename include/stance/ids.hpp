@@ -3,8 +3,8 @@
 #include <compare>
 #include <cstdint>
 
-#include <stance/detail/config.hpp>
-#include <stance/detail/index_hash.hpp>
+#include <stance/detail/base/config.hpp>
+#include <stance/detail/base/index_hash.hpp>
 
 namespace stance {
 namespace detail {

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <stance/detail/hashed_name.hpp>
+#include <stance/detail/board/hashed_name.hpp>
 
 namespace stance {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <stance/archive.hpp>
-#include <stance/detail/any_value.hpp>
+#include <stance/detail/board/any_value.hpp>
 #include <stance/error.hpp>
 #include <stance/key.hpp>
 

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <type_traits>
 
-#include <stance/detail/config.hpp>
+#include <stance/detail/base/config.hpp>
 
 namespace stance {
 namespace detail {

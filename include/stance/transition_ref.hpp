@@ -4,8 +4,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <stance/detail/bind_callable.hpp>
-#include <stance/detail/bind_object.hpp>
+#include <stance/detail/build/bind_callable.hpp>
+#include <stance/detail/build/bind_object.hpp>
 #include <stance/ids.hpp>
 #include <stance/seconds.hpp>
 

@@ -1,4 +1,4 @@
-#include <stance/detail/type_id.hpp>
+#include <stance/detail/base/type_id.hpp>
 
 #include <utility>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stance/detail/type_id.hpp>
+#include <stance/detail/base/type_id.hpp>
 
 namespace other_file {
 

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include <stance/detail/bit_cast.hpp>
+#include <stance/detail/base/bit_cast.hpp>
 #include <stance/stance.hpp>
 
 #include "random.hpp"

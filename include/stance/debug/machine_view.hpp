@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <stance/detail/machine.hpp>
+#include <stance/detail/machine/machine.hpp>
 #include <stance/fsm.hpp>
 
 namespace stance {

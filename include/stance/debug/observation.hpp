@@ -4,28 +4,28 @@
 #include <string>
 
 #include <stance/debug/detail/names.hpp>
-#include <stance/detail/machine.hpp>
+#include <stance/detail/machine/machine.hpp>
 #include <stance/ids.hpp>
 
 namespace stance {
 
 namespace detail {
 
-/// A sighting that outlives its call.
-struct KeptSighting {
+/// A trace event that outlives its call.
+struct KeptTraceEvent {
     ChartShare share;
     Ticks time = 0;
     Ticks entered = 0;  ///< when a state that exits was entered
     Event event{};      ///< its `names` is null if there was none
     std::uint32_t transition = none;
     StateIndex state = 0;
-    Sighting::What what{};
+    TraceEvent::What what{};
     Cause cause{};
 
     [[nodiscard]] const ChartData& chart() const noexcept { return *share.get(); }
 };
 
-inline std::string cause_text(const KeptSighting& seen) {
+inline std::string cause_text(const KeptTraceEvent& seen) {
     const std::string event = seen.event.names == nullptr ? std::string{} : event_name(seen.event);
     switch (seen.cause) {
     case Cause::start: return "start";
@@ -59,10 +59,10 @@ public:
 
     [[nodiscard]] Kind kind() const noexcept {
         switch (inside_.what) {
-        case detail::Sighting::What::entered: return Kind::entered;
-        case detail::Sighting::What::exited: return Kind::exited;
-        case detail::Sighting::What::fired: return Kind::fired;
-        case detail::Sighting::What::dropped: break;
+        case detail::TraceEvent::What::entered: return Kind::entered;
+        case detail::TraceEvent::What::exited: return Kind::exited;
+        case detail::TraceEvent::What::fired: return Kind::fired;
+        case detail::TraceEvent::What::dropped: break;
         }
         return Kind::dropped;
     }
@@ -132,19 +132,20 @@ private:
         ~Loan() = default;
     };
 
-    Observation(const detail::Machine& machine, const detail::Sighting& sighting) noexcept
+    Observation(const detail::Machine& machine, const detail::TraceEvent& trace_event) noexcept
         : inside_{detail::ChartShare{detail::retain(machine.chart)},
                   machine.now,
-                  sighting.what == detail::Sighting::What::exited ? machine.entry_time(sighting.state) : machine.now,
-                  sighting.event == nullptr ? detail::Event{} : *sighting.event,
-                  sighting.transition,
-                  sighting.state,
-                  sighting.what,
-                  sighting.cause} {
+                  trace_event.what == detail::TraceEvent::What::exited ? machine.entry_time(trace_event.state)
+                                                                       : machine.now,
+                  trace_event.event == nullptr ? detail::Event{} : *trace_event.event,
+                  trace_event.transition,
+                  trace_event.state,
+                  trace_event.what,
+                  trace_event.cause} {
         payload_.address = std::exchange(inside_.event.payload, nullptr);
     }
 
-    detail::KeptSighting inside_;
+    detail::KeptTraceEvent inside_;
     Loan payload_;
 };
 

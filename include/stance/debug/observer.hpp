@@ -23,11 +23,11 @@ public:
 private:
     friend struct detail::Access;
 
-    struct Adapter final : detail::Probe {
+    struct Adapter final : detail::TraceSink {
         explicit Adapter(Observer& observer) noexcept : owner{observer} {}
 
-        void see(const detail::Machine& machine, const detail::Sighting& sighting) noexcept override {
-            owner.see(detail::Access::make<Observation>(machine, sighting));
+        void see(const detail::Machine& machine, const detail::TraceEvent& trace_event) noexcept override {
+            owner.see(detail::Access::make<Observation>(machine, trace_event));
         }
 
         Observer& owner;

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <stance/detail/envelope.hpp>
+#include <stance/detail/archive/envelope.hpp>
 #include <stance/goap/detail/agent_data.hpp>
 #include <stance/goap/detail/agent_save.hpp>
 #include <stance/goap/phase.hpp>
@@ -158,7 +158,7 @@ private:
 
     /// Keeps the machine's observer.
     void replace(Data&& other) noexcept {
-        detail::Access::inside(other.machine).attach(detail::Access::inside(inside_.machine).probe);
+        detail::Access::inside(other.machine).attach(detail::Access::inside(inside_.machine).sink);
         inside_ = std::move(other);
     }
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include <stance/detail/hash.hpp>
+#include <stance/detail/base/hash.hpp>
 #include <stance/error.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/detail/numbered_names.hpp>

@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include <stance/detail/index_hash.hpp>
+#include <stance/detail/base/index_hash.hpp>
 
 namespace stance::detail::planning {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <stance/detail/text.hpp>
+#include <stance/detail/base/text.hpp>
 #include <stance/goap/domain.hpp>
 #include <stance/goap/fact.hpp>
 

@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <stance/detail/bit_cast.hpp>
+#include <stance/detail/base/bit_cast.hpp>
 #include <stance/goap/fact.hpp>
 
 namespace stance::detail::planning {

@@ -19,17 +19,17 @@ namespace stance::detail {
 class ChromeTrace {
 public:
     void add(const Observation& observation) {
-        const KeptSighting& seen = Access::inside(observation);
+        const KeptTraceEvent& seen = Access::inside(observation);
         advance(seen.chart(), seen.time);
         switch (seen.what) {
-        case Sighting::What::entered: return open(seen.state, seen.time);
-        case Sighting::What::exited:
+        case TraceEvent::What::entered: return open(seen.state, seen.time);
+        case TraceEvent::What::exited:
             open(seen.state, seen.entered);  // its entry may be older than the oldest observation
             return close_from(seen.state);
         default: break;
         }
         const std::string place = placed(seen.state, seen.time);
-        add_event({R"("ph":"i","s":"t","cat":")", seen.what == Sighting::What::fired ? "transition" : "dropped",
+        add_event({R"("ph":"i","s":"t","cat":")", seen.what == TraceEvent::What::fired ? "transition" : "dropped",
                    R"(","name":)", json_string(observation.text()), place});
     }
 

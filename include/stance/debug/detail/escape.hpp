@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <stance/detail/text.hpp>
+#include <stance/detail/base/text.hpp>
 
 namespace stance::detail {
 

@@ -11,13 +11,13 @@
 #include <stance/debug/detail/names.hpp>
 #include <stance/debug/detail/relations.hpp>
 #include <stance/debug/explanation.hpp>
-#include <stance/detail/select.hpp>
+#include <stance/detail/engine/select.hpp>
 
 namespace stance::detail {
 
-/// Guards run on a frame and a scratch of its own, so the machine is only read. As their host, it tells them which
-/// agent they are running for.
-class Explainer final : Host {
+/// Guards run on a frame and a scratch of its own, so the machine is only read. As their `CrowdContext`, it tells them
+/// which agent they are running for.
+class Explainer final : CrowdContext {
     using Obstacle = Explanation::Obstacle;
     using Prospect = Explanation::Prospect;
 
@@ -25,10 +25,10 @@ public:
     /// With an `event`, the question is what sending it would do. @pre the machine is running
     Explainer(const Machine& machine, std::size_t agent_index, void* context, const Event* event)
         : machine_{machine}, chart_{*machine.chart}, context_{context}, event_{event} {
-        cursor = &seat_;
+        cursor = &slot_;
         first_agent = agent_index;
-        frame_.host = this;
-        frame_.event = event;
+        call_.crowd = this;
+        call_.event = event;
     }
 
     [[nodiscard]] Explanation run() {
@@ -78,7 +78,7 @@ private:
         }
         if (is_event(transition.wait) && event_ == nullptr) return Obstacle::needs_event;
         for (std::uint32_t at = 0; at < transition.guards.size(); ++at) {
-            if (chart_.callbacks[transition.guards.first + at](context_, frame_) != nullptr) continue;
+            if (chart_.callbacks[transition.guards.first + at](context_, call_) != nullptr) continue;
             prospect.guard = at;
             return Obstacle::guard_false;
         }
@@ -90,9 +90,9 @@ private:
         return delay > longest_span ? delay : delay - machine_.elapsed(transition.source);
     }
 
-    Indices select(std::uint32_t signal) {
+    Indices select(std::uint32_t key) {
         std::vector<LaneScratch> scratch(chart_.lanes);
-        Indices chosen(Selector{frame_, context_, scratch.data(), signal}.select());
+        Indices chosen(Selector{call_, context_, scratch.data(), key}.select());
         for (std::size_t at = 0; at < chosen.size(); ++at) chosen[at] = scratch[at].move.transition;
         return chosen;
     }
@@ -100,9 +100,9 @@ private:
     void rank() {
         if (machine_.finished()) return;
         // An update settles immediately() transitions before it polls.
-        const Indices settled = event_ == nullptr ? select(immediate_signal) : Indices{};
-        const Indices chosen = select(
-            event_ == nullptr ? polled_signal : chart_.signal_of(event_->type, event_->value, event_->names->is_enum));
+        const Indices settled = event_ == nullptr ? select(immediate_key) : Indices{};
+        const Indices chosen =
+            select(event_ == nullptr ? polled_key : chart_.key_of(event_->type, event_->value, event_->names->is_enum));
         for (Prospect& prospect : prospects_) {
             if (prospect.obstacle != Obstacle::nothing) continue;
             const std::uint32_t index = prospect.transition.index();
@@ -144,7 +144,7 @@ private:
                               is_event(rival.wait) == is_event(own.wait) && rival.wait != Wait::manual;
         if (!competes) return 0;
         const bool same_list = rival.source == own.source && rival.any == own.any;
-        if (other.obstacle == Obstacle::target_active) return same_list && holds(frame_, context_, index) ? 5 : 0;
+        if (other.obstacle == Obstacle::target_active) return same_list && holds(call_, context_, index) ? 5 : 0;
         if (other.obstacle != Obstacle::nothing && other.obstacle != Obstacle::outranked) return 0;
         const bool nested = are_nested(chart_, rival.source, own.source);
         // One that lost itself may still have been its region's choice, before another region's displaced it.
@@ -182,8 +182,8 @@ private:
     const ChartData& chart_;
     void* context_;
     const Event* event_;
-    Frame frame_{machine_, 0};
-    Seat seat_ = 0;
+    CallState call_{machine_, 0};
+    Slot slot_ = 0;
     std::vector<Prospect> prospects_;
 };
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <stance/debug/detail/names.hpp>
-#include <stance/detail/machine.hpp>
+#include <stance/detail/machine/machine.hpp>
 
 namespace stance::detail {
 

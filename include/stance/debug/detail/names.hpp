@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <stance/detail/chart_data.hpp>
+#include <stance/detail/chart/chart_data.hpp>
 
 namespace stance::detail {
 

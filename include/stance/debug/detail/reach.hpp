@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <stance/detail/topology.hpp>
+#include <stance/detail/chart/topology.hpp>
 
 namespace stance::detail {
 

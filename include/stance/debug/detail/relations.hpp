@@ -1,7 +1,7 @@
 // How the parts of a chart stand to each other.
 #pragma once
 
-#include <stance/detail/chart_data.hpp>
+#include <stance/detail/chart/chart_data.hpp>
 
 namespace stance::detail {
 

@@ -5,7 +5,7 @@
 
 #include <stance/debug/detail/names.hpp>
 #include <stance/debug/detail/relations.hpp>
-#include <stance/detail/topology.hpp>
+#include <stance/detail/chart/topology.hpp>
 
 namespace stance::detail {
 
@@ -26,15 +26,15 @@ private:
     [[nodiscard]] const TransitionNode& node(std::uint32_t index) const noexcept { return chart_.transitions[index]; }
 
     /// One list's transitions that are offered whatever `index` waits for.
-    [[nodiscard]] Candidates rivals(std::uint32_t index, StateIndex state, bool any) const noexcept {
+    [[nodiscard]] TransitionWalk rivals(std::uint32_t index, StateIndex state, bool any) const noexcept {
         const DeclaredTransition& declared = chart_.draft.transitions[index];
-        std::uint32_t signal = declared.wait == Wait::polled      ? polled_signal
-                               : declared.wait == Wait::immediate ? immediate_signal
-                                                                  : done_signal;
+        std::uint32_t key = declared.wait == Wait::polled      ? polled_key
+                            : declared.wait == Wait::immediate ? immediate_key
+                                                               : done_key;
         if (is_event(declared.wait)) {
-            signal = chart_.signal_of(declared.event.type, declared.event.value, declared.wait == Wait::event_value);
+            key = chart_.key_of(declared.event.type, declared.event.value, declared.wait == Wait::event_value);
         }
-        return {chart_, state, any, signal, chart_.wider_signal[signal]};
+        return {chart_, state, any, key, chart_.wider_key[key]};
     }
 
     /// Whether `rival` holds whenever `own`, of the same source, does.
@@ -47,7 +47,7 @@ private:
         // Once a polled timer holds, the choice is among timers alone, by deadline, wherever they were declared.
         const bool races = own.timed && own.wait == Wait::polled;
         bool timer_seen = false;
-        Candidates list = rivals(index, own.source, own.any);
+        TransitionWalk list = rivals(index, own.source, own.any);
         for (std::uint32_t other = list.next(); other != none && (races || other < index); other = list.next()) {
             const TransitionNode& rival = node(other);
             const bool first = other < index && (!races || rival.timed || !timer_seen);
@@ -61,7 +61,7 @@ private:
     /// An unconditional `immediately()` that exits the source leaves no time for any other kind of transition.
     [[nodiscard]] std::uint32_t hurried_past(std::uint32_t index) const noexcept {
         if (node(index).wait == Wait::immediate) return none;
-        for (auto other = chart_.first_in_list(node(index).source, false, immediate_signal); other != none;
+        for (auto other = chart_.first_in_list(node(index).source, false, immediate_key); other != none;
              other = node(other).next) {
             const TransitionNode& rival = node(other);
             if (rival.guards.empty() && !rival.timed && !rival.local && !rival.targets.empty()) return other;
@@ -76,7 +76,7 @@ private:
         StateIndex scope = own.any ? any_scope_above(chart_, own.source) : chart_.states[own.source].any_scope;
         for (; scope != no_state; scope = any_scope_above(chart_, scope)) {
             if (some_may_yield(scope, index)) continue;
-            Candidates list = rivals(index, scope, true);
+            TransitionWalk list = rivals(index, scope, true);
             for (std::uint32_t other = list.next(); other != none; other = list.next()) {
                 if (node(other).guards.empty() && !node(other).timed) return other;
             }

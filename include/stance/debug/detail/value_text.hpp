@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include <stance/blackboard_entry.hpp>
-#include <stance/detail/text.hpp>
+#include <stance/detail/base/text.hpp>
 
 namespace stance::detail {
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include <stance/detail/config.hpp>
+#include <stance/detail/base/config.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/detail/task.hpp>
 #include <stance/goap/pricing.hpp>

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <stance/detail/bit_cast.hpp>
+#include <stance/detail/base/bit_cast.hpp>
 #include <stance/goap/detail/buffers.hpp>
 
 namespace stance::detail::planning {

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <stance/detail/bind_callable.hpp>
+#include <stance/detail/build/bind_callable.hpp>
 #include <stance/goap/action.hpp>
 #include <stance/goap/world.hpp>
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include <stance/detail/time.hpp>
+#include <stance/detail/base/time.hpp>
 #include <stance/goap/planner.hpp>
 
 namespace stance::detail::planning {

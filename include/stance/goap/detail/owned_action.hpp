@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include <stance/detail/type_id.hpp>
+#include <stance/detail/base/type_id.hpp>
 #include <stance/goap/action.hpp>
 
 namespace stance::detail::planning {

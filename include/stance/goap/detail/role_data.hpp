@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <stance/chart.hpp>
-#include <stance/detail/time.hpp>
+#include <stance/detail/base/time.hpp>
 #include <stance/goap/action.hpp>
 #include <stance/goap/detail/game_call.hpp>
 #include <stance/goap/detail/owned_action.hpp>

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include <stance/detail/hash.hpp>
+#include <stance/detail/base/hash.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/detail/estimator.hpp>
 #include <stance/goap/detail/frontier.hpp>

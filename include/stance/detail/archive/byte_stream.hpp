@@ -1,0 +1,160 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <stance/detail/base/bytes.hpp>
+#include <stance/detail/base/config.hpp>
+#include <stance/detail/base/text.hpp>
+#include <stance/load_result.hpp>
+
+namespace stance::detail {
+
+/// The save format's primitives, most of which serve both directions. The first failure
+/// sticks: after it, reads leave their arguments alone and counts are zero.
+class ByteStream {
+public:
+    /// Bounds the stack that a recursive type can be made to use.
+    static constexpr unsigned deepest_group = 200;
+
+    explicit ByteStream(std::vector<std::byte>& output) noexcept : output_{&output} {}
+    explicit ByteStream(std::span<const std::byte> input) noexcept : next_{input.data()}, end_{next_ + input.size()} {}
+
+    [[nodiscard]] bool saving() const noexcept { return output_ != nullptr; }
+    [[nodiscard]] bool ok() const noexcept { return status_ == LoadStatus::ok; }
+    [[nodiscard]] LoadStatus status() const noexcept { return status_; }
+    [[nodiscard]] const std::string& message() const noexcept { return message_; }
+
+    /// The bytes left to read in the innermost group.
+    [[nodiscard]] std::size_t remaining() const noexcept { return ok() ? static_cast<std::size_t>(end_ - next_) : 0; }
+    void skip_rest() noexcept { next_ = end_; }
+
+    STANCE_COLD void fail(LoadStatus status, TextParts fault) {
+        if (!ok()) return;
+        message_ = concat(fault);
+        status_ = status;
+    }
+
+    /// Lays the failure at the door of a user's value: the bytes passed their checksum, so its hook has changed.
+    STANCE_COLD void blame(TextParts place) {
+        message_ = concat({concat(place), ": ", message_});
+        status_ = LoadStatus::mismatch;
+    }
+
+    /// Seven bits a byte, lowest first; a set top bit means that more follow.
+    void write_number(std::uint64_t value) {
+        for (; value >= 0x80U; value >>= 7U) output_->push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
+        output_->push_back(static_cast<std::byte>(value));
+    }
+
+    /// @return zero on failure, which a number above `most` is.
+    [[nodiscard]] std::uint64_t read_number(std::uint64_t most = ~std::uint64_t{0}) {
+        std::uint64_t value = 0;
+        for (unsigned shift = 0; has(1); shift += 7) {
+            const auto byte = static_cast<std::uint64_t>(*next_++);
+            value |= (byte & 0x7FU) << shift;
+            if (value > most || (shift == 63 && byte > 1)) {
+                fail(LoadStatus::corrupt, {"a number is out of range"});
+            } else if (byte < 0x80U) {
+                return value;
+            }
+        }
+        return 0;
+    }
+
+    /// How many items follow. Each takes a byte at least, so a count can claim no more than the input holds.
+    [[nodiscard]] std::size_t read_count() {
+        const std::uint64_t items = read_number();
+        return has(items) ? static_cast<std::size_t>(items) : 0;
+    }
+
+    void number(std::uint64_t& value) {
+        if (saving()) return write_number(value);
+        if (const std::uint64_t read = read_number(); ok()) value = read;
+    }
+
+    template <std::size_t Size>
+    void fixed(std::uint64_t& bits) {
+        if (saving()) {
+            write_little_endian<Size>(extend(Size), bits);
+        } else if (has(Size)) {
+            bits = read_little_endian<Size>(std::exchange(next_, next_ + Size));
+        }
+    }
+
+    std::size_t count(std::size_t items) {
+        if (!saving()) return read_count();
+        write_number(items);
+        return items;
+    }
+
+    /// When loading, the result views the input.
+    std::string_view text(std::string_view value = {}) {
+        const std::size_t size = count(value.size());
+        if (!saving()) return {reinterpret_cast<const char*>(std::exchange(next_, next_ + size)), size};
+        value.copy(reinterpret_cast<char*>(extend(size)), size);
+        return value;
+    }
+
+    /// Puts the length of what `body` transfers before it. A loading `body` must read exactly that much.
+    template <class Body>
+    void group(Body&& body) {
+        if (depth_ == deepest_group) return fail(LoadStatus::corrupt, {"values are nested more than 200 deep"});
+        ++depth_;
+        if (saving()) {
+            output_->push_back({});
+            const std::size_t start = output_->size();
+            body();
+            prefix_length(start);
+        } else if (const std::size_t size = read_count(); ok()) {
+            const std::byte* const outer_end = std::exchange(end_, next_ + size);
+            body();
+            expect_end();
+            end_ = outer_end;
+        }
+        --depth_;
+    }
+
+    void expect_end() {
+        if (remaining() != 0) fail(LoadStatus::corrupt, {"more was saved than was read"});
+    }
+
+private:
+    bool has(std::uint64_t size) {
+        if (size <= remaining()) return true;
+        fail(LoadStatus::corrupt, {"less was saved than was read"});
+        return false;
+    }
+
+    std::byte* extend(std::size_t size) {
+        output_->resize(output_->size() + size);
+        return output_->data() + output_->size() - size;
+    }
+
+    /// One byte before `start` is set aside for the length. A longer length moves what follows it.
+    void prefix_length(std::size_t start) {
+        const std::size_t length = output_->size() - start;
+        std::size_t extra = 0;
+        for (std::size_t rest = length >> 7U; rest != 0; rest >>= 7U) ++extra;
+        std::byte* prefix = extend(extra) - length - 1;
+        if (extra != 0) std::memmove(prefix + 1 + extra, prefix + 1, length);
+        std::size_t rest = length;
+        for (; rest >= 0x80U; rest >>= 7U) *prefix++ = static_cast<std::byte>((rest & 0x7FU) | 0x80U);
+        *prefix = static_cast<std::byte>(rest);
+    }
+
+    std::vector<std::byte>* output_ = nullptr;
+    const std::byte* next_ = nullptr;
+    const std::byte* end_ = nullptr;
+    unsigned depth_ = 0;
+    LoadStatus status_ = LoadStatus::ok;
+    std::string message_;
+};
+
+}  // namespace stance::detail

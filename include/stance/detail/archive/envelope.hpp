@@ -1,0 +1,144 @@
+// The header that every save starts with. docs/saving.md specifies it; no later version may change it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <stance/archive.hpp>
+#include <stance/detail/base/bytes.hpp>
+#include <stance/error.hpp>
+#include <stance/load_result.hpp>
+
+namespace stance::detail {
+
+/// The numbers are part of the format.
+enum class SaveKind : std::uint16_t { machine = 1, crowd = 2, blackboard = 3, planning_agent = 4 };
+
+constexpr std::string_view describe(SaveKind kind) noexcept {
+    switch (kind) {
+    case SaveKind::machine: return "a machine";
+    case SaveKind::crowd: return "a crowd";
+    case SaveKind::blackboard: return "a blackboard";
+    case SaveKind::planning_agent: return "a planning agent";
+    }
+    return "something unknown";
+}
+
+namespace envelope {
+
+inline constexpr std::string_view magic = "STNC";
+inline constexpr std::uint64_t version = 1;
+
+inline constexpr std::size_t version_at = 4;
+inline constexpr std::size_t kind_at = 6;
+inline constexpr std::size_t length_at = 8;
+inline constexpr std::size_t payload_sum_at = 16;
+inline constexpr std::size_t header_sum_at = 24;
+inline constexpr std::size_t size = 32;
+
+/// Each round is one-to-one in both the sum and the word, so damage within one word always shows.
+inline std::uint64_t checksum(std::span<const std::byte> bytes) noexcept {
+    std::uint64_t sum = bytes.size();
+    const auto add = [&sum](std::uint64_t word) {
+        sum = (sum + word + 1) * 0x9E3779B97F4A7C15U;
+        sum ^= sum >> 32U;
+    };
+    for (; bytes.size() >= 8; bytes = bytes.subspan(8)) add(read_little_endian<8>(bytes.data()));
+    for (const std::byte byte : bytes) add(static_cast<std::uint64_t>(byte));
+    return sum;
+}
+
+/// It leaves out the magic, so that a save whose magic is damaged can be told from foreign data.
+inline std::uint64_t header_sum(std::span<const std::byte> save) noexcept {
+    return checksum(save.subspan(version_at, header_sum_at - version_at));
+}
+
+/// Fills in the header that `save` has left room for.
+inline void seal(std::span<std::byte> save, SaveKind kind, std::uint64_t format = version) noexcept {
+    std::byte* const header = save.data();
+    magic.copy(reinterpret_cast<char*>(header), magic.size());
+    write_little_endian<2>(header + version_at, format);
+    write_little_endian<2>(header + kind_at, static_cast<std::uint64_t>(kind));
+    write_little_endian<8>(header + length_at, save.size() - size);
+    write_little_endian<8>(header + payload_sum_at, checksum(save.subspan(size)));
+    write_little_endian<8>(header + header_sum_at, header_sum(save));
+}
+
+STANCE_COLD LoadResult refusal(LoadStatus status, TextParts why) {
+    return {status, concat({"stance: cannot load: ", concat(why), "."})};
+}
+
+/// Whether `save` is a whole, undamaged save of this kind, in a version that can be read.
+inline LoadResult inspect(std::span<const std::byte> save, SaveKind kind) {
+    if (save.empty()) return refusal(LoadStatus::empty, {"the save is empty"});
+    const std::byte* const header = save.data();
+    const std::string_view start{reinterpret_cast<const char*>(header), save.size()};
+    const bool has_magic = magic.starts_with(start.substr(0, magic.size()));
+    const bool has_header = save.size() >= size && read_little_endian<8>(header + header_sum_at) == header_sum(save);
+    if (!has_magic && !has_header) return refusal(LoadStatus::foreign, {"the data is not a Stance save"});
+    if (save.size() < size) return refusal(LoadStatus::truncated, {"the save is truncated within its header"});
+
+    const std::uint64_t format = read_little_endian<2>(header + version_at);
+    if (!has_magic || !has_header || format == 0) return refusal(LoadStatus::corrupt, {"the save's header is corrupt"});
+    if (format > version) {
+        return refusal(LoadStatus::newer_version, {"the save has the newer format version ", std::to_string(format),
+                                                   ", and this release reads up to ", std::to_string(version)});
+    }
+    const auto found = static_cast<SaveKind>(read_little_endian<2>(header + kind_at));
+    if (found != kind) {
+        return refusal(LoadStatus::foreign, {"the save is of ", describe(found), ", not ", describe(kind)});
+    }
+    const std::span<const std::byte> payload = save.subspan(size);
+    const std::uint64_t length = read_little_endian<8>(header + length_at);
+    if (payload.size() < length) return refusal(LoadStatus::truncated, {"the save is truncated: its end is missing"});
+    if (payload.size() > length) return refusal(LoadStatus::corrupt, {"the save is corrupt: bytes follow its end"});
+    if (read_little_endian<8>(header + payload_sum_at) != checksum(payload)) {
+        return refusal(LoadStatus::corrupt, {"the save is corrupt: its checksum does not match"});
+    }
+    return {};
+}
+
+}  // namespace envelope
+
+/// A sealed save of what `write(Archive&)` writes. If that rejects the save, `report(Error)` is told, and should it
+/// return, the result is empty.
+template <class Write, class Report>
+std::vector<std::byte> write_save(SaveKind kind, Write&& write, Report&& report) {
+    constexpr std::size_t typical_size = 256;
+    std::vector<std::byte> save;
+    save.reserve(typical_size);
+    save.resize(envelope::size);
+    Archive archive = Archive::writing(save);
+    write(archive);
+    if (!archive.ok()) {
+        report(make_error({"cannot save: ", archive.message(), "."}));
+        return {};
+    }
+    envelope::seal(save, kind);
+    return save;
+}
+
+template <class Write>
+std::vector<std::byte> write_save(SaveKind kind, Write&& write) {
+    return write_save(kind, write, [](const Error& error) { fail(error); });
+}
+
+/// Checks the envelope, then has `read(Archive&)` read the whole payload. `read` fills in a spare object, which the
+/// caller commits only if the result is true.
+template <class Read>
+LoadResult read_save(std::span<const std::byte> save, SaveKind kind, Read&& read) {
+    if (LoadResult result = envelope::inspect(save, kind); !result) return result;
+    Archive archive = Archive::reading(save.subspan(envelope::size));
+    read(archive);
+    ByteStream& stream = stream_of(archive);
+    stream.expect_end();
+    if (stream.ok()) return {};
+    const bool corrupt = stream.status() == LoadStatus::corrupt;
+    return envelope::refusal(stream.status(), {corrupt ? "the save is corrupt: " : "", stream.message()});
+}
+
+}  // namespace stance::detail

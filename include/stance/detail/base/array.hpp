@@ -1,0 +1,91 @@
+// A growable array of plain data. All element types share one growth routine, so a chart's many tables compile
+// much faster than they would as std::vectors.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <type_traits>
+
+#include <stance/detail/base/config.hpp>
+
+namespace stance::detail {
+
+/// An absent index.
+inline constexpr std::uint32_t none = 0xFFFFFFFFU;
+
+/// Positions `first` up to, but not including, `last`.
+struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+
+    [[nodiscard]] constexpr bool empty() const noexcept { return first == last; }
+    [[nodiscard]] constexpr std::uint32_t size() const noexcept { return last - first; }
+};
+
+template <class T>
+struct Slice {
+    T* first;
+    T* last;
+
+    [[nodiscard]] STANCE_INLINE T* begin() const noexcept { return first; }
+    [[nodiscard]] STANCE_INLINE T* end() const noexcept { return last; }
+};
+
+class ArrayStorage {
+public:
+    ArrayStorage() = default;
+    ArrayStorage(const ArrayStorage&) = delete;
+    ArrayStorage& operator=(const ArrayStorage&) = delete;
+    ~ArrayStorage() { ::operator delete(items_); }
+
+    [[nodiscard]] STANCE_INLINE std::uint32_t size() const noexcept { return size_; }
+    [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+
+    /// Keeps the first `size` elements, and the memory.
+    void truncate(std::uint32_t size) noexcept { size_ = size; }
+
+protected:
+    [[nodiscard]] STANCE_INLINE void* items() const noexcept { return items_; }
+
+    STANCE_NOINLINE void add_copies(const void* item, std::size_t item_size, std::uint32_t count) {
+        void* const old_items = items_;
+        if (count > capacity_ - size_) {
+            const std::uint32_t capacity = size_ + (count > size_ ? count : size_);
+            items_ = ::operator new(capacity* item_size);
+            if (size_ != 0) std::memcpy(items_, old_items, size_ * item_size);
+            capacity_ = capacity;
+        }
+        for (; count != 0; --count) std::memcpy(static_cast<char*>(items_) + size_++ * item_size, item, item_size);
+        if (items_ != old_items) ::operator delete(old_items);  // only now, since `item` may have been in it
+    }
+
+private:
+    void* items_ = nullptr;
+    std::uint32_t size_ = 0;
+    std::uint32_t capacity_ = 0;
+};
+
+template <class T>
+requires std::is_trivially_copyable_v<T>
+class Array : public ArrayStorage {
+public:
+    /// @return the position of the first copy.
+    std::uint32_t add(const T& item, std::uint32_t copies = 1) {
+        add_copies(&item, sizeof(T), copies);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+        return size() - copies;
+    }
+
+    [[nodiscard]] STANCE_INLINE T* begin() noexcept { return static_cast<T*>(items()); }
+    [[nodiscard]] STANCE_INLINE const T* begin() const noexcept { return static_cast<const T*>(items()); }
+    [[nodiscard]] T* end() noexcept { return begin() + size(); }
+    [[nodiscard]] const T* end() const noexcept { return begin() + size(); }
+    [[nodiscard]] STANCE_INLINE T& operator[](std::size_t at) noexcept { return begin()[at]; }
+    [[nodiscard]] STANCE_INLINE const T& operator[](std::size_t at) const noexcept { return begin()[at]; }
+    [[nodiscard]] STANCE_INLINE Slice<const T> operator[](Range range) const noexcept {
+        return {begin() + range.first, begin() + range.last};
+    }
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,174 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include <stance/detail/base/config.hpp>
+#include <stance/detail/board/hashed_name.hpp>
+
+namespace stance::detail {
+
+/// A hash table from names to values that remembers the order of insertion. Nodes never move, and erased ones are
+/// kept for reuse, so a table that has once been large enough allocates no more of them.
+///
+/// A default `Value` is empty and owns nothing; moving one does not throw.
+template <class Value>
+class NameTable {
+public:
+    // What a look-up reads comes first, to share a cache line.
+    struct Node {
+        Value value;
+        std::uint64_t head = 0;
+        std::uint64_t tail = 0;
+        std::string name;
+        Node* next_in_bucket = nullptr;
+        std::uint64_t hash = 0;
+        Node* previous = nullptr;
+        Node* next = nullptr;
+    };
+
+    NameTable() = default;
+    NameTable(const NameTable& other) : NameTable{} { *this = other; }
+    NameTable(NameTable&& other) noexcept : parts_{std::exchange(other.parts_, {})} {}
+
+    /// Assigns values in place wherever both tables have the name.
+    NameTable& operator=(const NameTable& other) {
+        if (this == &other) return *this;
+        Node* mine = first();
+        const Node* theirs = other.first();
+        for (; mine && theirs && mine->name == theirs->name; mine = mine->next, theirs = theirs->next) {
+            mine->value = theirs->value;
+        }
+        while (mine) {
+            Node& node = *std::exchange(mine, mine->next);
+            if (!other.find(HashedName{node.name})) erase(node);
+        }
+        for (; theirs; theirs = theirs->next) append_copy(*theirs);
+        return *this;
+    }
+
+    NameTable& operator=(NameTable&& other) noexcept {
+        NameTable taken{std::move(other)};
+        std::swap(parts_, taken.parts_);
+        return *this;
+    }
+
+    ~NameTable() {
+        delete_list(parts_.first);
+        delete_list(parts_.spare);
+        delete[] parts_.buckets;
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return parts_.size; }
+    [[nodiscard]] Node* first() const noexcept { return parts_.first; }
+
+    /// The chain of nodes that holds every name with this hash.
+    [[nodiscard]] STANCE_INLINE Node* bucket(std::uint64_t hash) const noexcept {
+        return parts_.buckets ? bucket_link(hash) : nullptr;
+    }
+
+    [[nodiscard]] STANCE_INLINE Node* find(const HashedName& name) const noexcept {
+        for (Node* node = bucket(name.hash); node; node = node->next_in_bucket) {
+            if (node->head == name.head && node->tail == name.tail && node->name.size() == name.text.size() &&
+                (name.text.size() <= HashedName::spelled_out || node->name == name.text)) [[likely]] {
+                return node;
+            }
+        }
+        return nullptr;
+    }
+
+    /// Adds a name that is absent. If it throws, the contents are unchanged.
+    Node& insert(const HashedName& name, Value&& value) {
+        if (2 * size() >= bucket_count()) grow();
+        if (!parts_.spare) parts_.spare = new Node;
+        Node& node = *parts_.spare;
+        node.name = name.text;
+        parts_.spare = node.next;
+        node.value = std::move(value);
+        node.head = name.head;
+        node.tail = name.tail;
+        node.hash = name.hash;
+        node.next_in_bucket = std::exchange(bucket_link(node.hash), &node);
+        link_last(node);
+        ++parts_.size;
+        return node;
+    }
+
+    void erase(Node& node) noexcept {
+        // Destroyed last, when the table is whole again, because a destructor may use the table.
+        [[maybe_unused]] const Value erased = std::move(node.value);
+        Node** link = &bucket_link(node.hash);
+        while (*link != &node) link = &(*link)->next_in_bucket;
+        *link = node.next_in_bucket;
+        unlink(node);
+        node.next = std::exchange(parts_.spare, &node);
+        --parts_.size;
+    }
+
+    void clear() noexcept {
+        while (parts_.last) erase(*parts_.last);
+    }
+
+private:
+    static constexpr std::size_t fewest_buckets = 8;
+
+    struct Parts {
+        Node** buckets = nullptr;
+        unsigned shift = 0;  // a hash's bucket is `hash >> shift`
+        std::size_t size = 0;
+        Node* first = nullptr;
+        Node* last = nullptr;
+        Node* spare = nullptr;
+    };
+
+    [[nodiscard]] std::size_t bucket_count() const noexcept {
+        return parts_.buckets ? std::size_t{1} << (64 - parts_.shift) : 0;
+    }
+
+    [[nodiscard]] STANCE_INLINE Node*& bucket_link(std::uint64_t hash) const noexcept {
+        return parts_.buckets[static_cast<std::size_t>(hash >> parts_.shift)];
+    }
+
+    void grow() {
+        const std::size_t count = parts_.buckets ? 2 * bucket_count() : fewest_buckets;
+        delete[] std::exchange(
+            parts_.buckets, new Node* [count] {});
+        parts_.shift = 64 - static_cast<unsigned>(std::countr_zero(count));
+        for (Node* node = first(); node; node = node->next) {
+            node->next_in_bucket = std::exchange(bucket_link(node->hash), node);
+        }
+    }
+
+    void append_copy(const Node& original) {
+        const HashedName name{original.name};
+        if (Node* node = find(name)) {
+            node->value = original.value;
+            unlink(*node);
+            link_last(*node);
+        } else {
+            insert(name, Value{original.value});
+        }
+    }
+
+    void link_last(Node& node) noexcept {
+        node.next = nullptr;
+        node.previous = std::exchange(parts_.last, &node);
+        (node.previous ? node.previous->next : parts_.first) = &node;
+    }
+
+    void unlink(Node& node) noexcept {
+        (node.previous ? node.previous->next : parts_.first) = node.next;
+        (node.next ? node.next->previous : parts_.last) = node.previous;
+    }
+
+    static void delete_list(Node* node) noexcept {
+        while (node) delete std::exchange(node, node->next);
+    }
+
+    Parts parts_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,120 @@
+// Attaches a lambda, a function or a member pointer to a state or a transition.
+#pragma once
+
+#include <type_traits>
+
+#include <stance/detail/build/signature.hpp>
+#include <stance/detail/fast/thunks.hpp>
+
+namespace stance::detail {
+
+/// Something that can be kept as a callback. Its parameters are checked later, where the error can be plainer.
+template <class F>
+concept Storable = std::is_constructible_v<std::decay_t<F>, F>;
+
+template <class F>
+concept Stateless = std::is_empty_v<F> && std::is_trivially_default_constructible_v<F>;
+
+/// Produces the argument for a parameter of type `P`.
+template <class C, class E, class P, bool is_context>
+struct Argument {
+    STANCE_INLINE static decltype(auto) get(C& context, const CallState& call, Control& control) noexcept {
+        using BareParameter = std::remove_cvref_t<P>;
+        if constexpr (is_context) {
+            return static_cast<P>(context);
+        } else if constexpr (std::is_same_v<BareParameter, Control>) {
+            return static_cast<P>(control);
+        } else if constexpr (std::is_same_v<BareParameter, E>) {
+            return *static_cast<const E*>(call.event->payload);
+        } else {
+            return static_cast<BareParameter>(call.dt);
+        }
+    }
+};
+
+template <class F, class Context, class... Rest>
+STANCE_INLINE decltype(auto) call_member(F member, Context& context, Rest&&... rest) {
+    if constexpr (std::is_member_object_pointer_v<F>) {
+        return context.*member;
+    } else {
+        return (context.*member)(static_cast<Rest&&>(rest)...);
+    }
+}
+
+template <class C, class E, class F, class... Arguments>
+struct CallableInvoker {
+    STANCE_INLINE static decltype(auto) invoke([[maybe_unused]] const Callback& callback, [[maybe_unused]] C& context,
+                                               CallState& call) {
+        [[maybe_unused]] Control control = Access::make<Control>(call, callback);
+        if constexpr (is_bound<F>) {
+            if constexpr (std::is_member_pointer_v<decltype(F::target)>) {
+                return call_bound<F::target>(Arguments::get(context, call, control)...);
+            } else {
+                return F::target(Arguments::get(context, call, control)...);
+            }
+        } else if constexpr (Stateless<F>) {
+            const F callable{};
+            return callable(Arguments::get(context, call, control)...);
+        } else if constexpr (std::is_member_pointer_v<F>) {
+            return call_member(*static_cast<const F*>(callback.object), Arguments::get(context, call, control)...);
+        } else {
+            return (*static_cast<const F*>(callback.object))(Arguments::get(context, call, control)...);
+        }
+    }
+
+    // The pointer stays a template argument up to the call, so that even an unoptimised build calls it directly.
+    template <auto member, class Context, class... Rest>
+    STANCE_INLINE static decltype(auto) call_bound(Context& context, Rest&&... rest) {
+        if constexpr (std::is_member_object_pointer_v<decltype(member)>) {
+            return context.*member;
+        } else {
+            return (context.*member)(static_cast<Rest&&>(rest)...);
+        }
+    }
+};
+
+template <class C, class E, class F, bool takes_context, class Deduced>
+struct InvokerFor {
+    using Type = CallableInvoker<C, E, F>;
+};
+
+template <class C, class E, class F, bool takes_context, class R, class First, class... Rest>
+struct InvokerFor<C, E, F, takes_context, Signature<R, true, First, Rest...>> {
+    using Type = CallableInvoker<C, E, F, Argument<C, E, First, takes_context>, Argument<C, E, Rest, false>...>;
+};
+
+/// True for a null pointer, an empty `std::function` and their like.
+template <class F>
+constexpr bool is_null([[maybe_unused]] const F& callable) noexcept {
+    if constexpr (!std::is_empty_v<F> && requires { callable == nullptr; }) {
+        return callable == nullptr;
+    } else {
+        return false;
+    }
+}
+
+/// `E` is the event that the transition waits for, or void.
+template <class C, class E, Hook hook, Storable From>
+STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] From&& from) {
+    using F = std::decay_t<From>;
+    if constexpr (std::is_null_pointer_v<F>) {
+        note_null_callback(place, hook);
+    } else {
+        using Deduced = decltype(deduce_signature<F, std::conditional_t<hook == Hook::guard, const C, C>>());
+        constexpr Fit fit = fit_of<C, E, hook, Deduced>;
+        if constexpr (fit.mismatch != Mismatch::fits) {
+            explain_mismatch<fit.mismatch>();
+        } else {
+            const F* kept = nullptr;
+            if constexpr (!Stateless<F>) {
+                if (!editable(place.chart)) return;
+                kept = keep<F>(*place.chart, static_cast<From&&>(from));
+                if (is_null(*kept)) return note_null_callback(place, hook);
+            }
+            using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
+            declare_callback(place, hook, kept, ThunksFor<C, role_of(hook, std::is_void_v<E>), I>::value, fit.control);
+        }
+    }
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,58 @@
+// Numbers a chart's events, and threads each state's transitions into one list for each key.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include <stance/detail/chart/chart_data.hpp>
+
+namespace stance::detail {
+
+class TriggerKeyMaker {
+public:
+    explicit TriggerKeyMaker(ChartData& chart) noexcept : chart_{chart}, declared_{chart.draft.transitions} {}
+
+    STANCE_COLD void run() {
+        chart_.enum_keys.reset(declared_.size());
+        chart_.type_keys.reset(declared_.size());
+        chart_.lists.reset(declared_.size());
+        chart_.wider_key.add(unheard_key, first_event_key);
+        // Whole types come first, so that each enum value can be told the key of its type.
+        for (const DeclaredTransition& transition : declared_) {
+            if (transition.wait == Wait::event_type) key_for(transition);
+        }
+        for (std::uint32_t index = declared_.size(); index-- != 0;) {
+            TransitionNode& node = chart_.transitions[index];
+            if (node.wait == Wait::manual) continue;
+            const std::uint32_t key = key_for(declared_[index]);
+            node.next = std::exchange(chart_.lists.at(ChartData::list_key(node.source, node.any), key), index);
+            StateNode& source = chart_.states[node.source];
+            (node.any ? source.any_keys : source.own_keys) |= key_bit(key);
+        }
+    }
+
+private:
+    STANCE_COLD std::uint32_t value_key(TypeId type, std::uint64_t value) {
+        std::uint32_t& key = chart_.enum_keys.at(static_cast<std::uint64_t>(type), value);
+        if (key == none) key = chart_.wider_key.add(chart_.key_of(type, 0, false));
+        return key;
+    }
+
+    STANCE_COLD std::uint32_t key_for(const DeclaredTransition& transition) {
+        switch (transition.wait) {
+        case Wait::polled: return polled_key;
+        case Wait::immediate: return immediate_key;
+        case Wait::done: return done_key;
+        case Wait::event_value: return value_key(transition.event.type, transition.event.value);
+        default: break;
+        }
+        std::uint32_t& key = chart_.type_keys.at(static_cast<std::uint64_t>(transition.event.type), 0);
+        if (key == none) key = chart_.wider_key.add(unheard_key);
+        return key;
+    }
+
+    ChartData& chart_;
+    const Array<DeclaredTransition>& declared_;
+};
+
+}  // namespace stance::detail

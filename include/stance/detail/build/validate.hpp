@@ -1,0 +1,228 @@
+// Finds everything that is wrong with a draft.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include <stance/detail/chart/chart_data.hpp>
+#include <stance/detail/chart/former_paths.hpp>
+#include <stance/detail/chart/topology.hpp>
+
+namespace stance::detail {
+
+inline constexpr std::uint32_t max_states = 65'000;
+inline constexpr std::uint32_t max_depth = 1'000;
+inline constexpr std::uint32_t max_transitions = 1'000'000;
+
+/// Gives each declared state its `order` and `end`. A parent is always declared before its children.
+STANCE_COLD void number_states(Draft& draft) {
+    Array<DeclaredState>& states = draft.states;
+    Array<std::uint32_t> sizes;
+    sizes.add(1, states.size());
+    for (std::uint32_t state = states.size(); --state != 0;) {
+        if (!is_history(states[state].kind)) sizes[states[state].parent] += sizes[state];
+    }
+    std::uint32_t next_history = sizes[0];
+    states[0].end = 1;
+    for (std::uint32_t index = 1; index < states.size(); ++index) {
+        DeclaredState& state = states[index];
+        if (is_history(state.kind)) {
+            state.order = state.end = next_history++;
+        } else {
+            state.order = states[state.parent].end;
+            state.end = state.order + 1;
+            states[state.parent].end += sizes[index];
+        }
+    }
+}
+
+/// Problems as text: each one is a sentence or two, without the library's prefix.
+struct Problems {
+    std::string texts;
+    Array<Range> ranges;
+
+    STANCE_COLD void add(TextParts parts) {
+        const auto first = static_cast<std::uint32_t>(texts.size());
+        append(texts, parts);
+        ranges.add({first, static_cast<std::uint32_t>(texts.size())});
+    }
+
+    [[nodiscard]] std::string_view text(Range range) const noexcept {
+        return {texts.data() + range.first, range.size()};
+    }
+};
+
+class Validator {
+public:
+    Validator(ChartData& chart, Problems& problems) noexcept
+        : chart_{chart}, draft_{chart.draft}, problems_{problems} {}
+
+    /// Also numbers the states and fills the table of names.
+    STANCE_COLD void run() {
+        if (draft_.states.size() == 1) problems_.add({"the chart has no states. Add one with state(name)."});
+        check_limit(draft_.states.size() - 1, max_states, " states and histories");
+        check_limit(draft_.transitions.size(), max_transitions, " transitions");
+        if (chart_.max_steps == 0) problems_.add({"max_steps() is not positive. Give it 1 or more."});
+        number_states(draft_);
+        chart_.children.reset(draft_.states.size());
+        for (std::uint32_t state = 0; state < draft_.states.size(); ++state) check_state(state);
+        for (std::uint32_t transition = 0; transition < draft_.transitions.size(); ++transition) {
+            check_transition(transition);
+        }
+        check_shared_transitions();
+        check_former_paths();
+        for (const Fault& fault : draft_.faults) {
+            fault.state != none ? blame_state(fault.state, fault.text) : blame_transition(fault.transition, fault.text);
+        }
+    }
+
+private:
+    STANCE_COLD void blame_state(std::uint32_t state, std::string_view text, std::string_view more = {}) {
+        problems_.add({describe_state(draft_, state), " ", text, more});
+    }
+
+    STANCE_COLD void blame_transition(std::uint32_t transition, std::string_view text) {
+        problems_.add({describe_transition(draft_, transition), " ", text});
+    }
+
+    STANCE_COLD void check_limit(std::uint32_t count, std::uint32_t limit, const char* what) {
+        if (count <= limit) return;
+        problems_.add({"the chart has ", Number{count}, what, ", and the limit is ", Number{limit}, ". Split it up."});
+    }
+
+    STANCE_COLD void check_state(std::uint32_t index) {
+        const DeclaredState& state = draft_.states[index];
+        if (state.initial != none) check_initial(index);
+        if (index == 0) return;
+        check_name(index);
+        const DeclaredState& parent = draft_.states[state.parent];
+        if (state.depth == max_depth + 1 && !is_history(state.kind)) {
+            blame_state(index, "is nested too deep. Flatten the chart: the limit is ", Number{max_depth});
+        }
+        if (parent.kind == Kind::final || is_history(parent.kind)) {
+            blame_state(index, "is inside a final state or a history, which have no children. Move it out.");
+        } else if (state.kind == Kind::final && parent.kind == Kind::parallel) {
+            blame_state(index, "is final, so it cannot be a region of a parallel state. Put it inside a region.");
+        } else if (is_history(state.kind) && parent.end == parent.order + 1) {
+            blame_state(state.parent, "has a history but no children to remember. Add some, or target the state.");
+        }
+        if (!is_history(state.kind)) return;
+        bool acts = state.transitions.first != none;
+        for (const Chain& hooks : state.hooks) acts = acts || hooks.first != none;
+        if (acts)
+            blame_state(index, "is a history, which is never active. Move its actions and transitions to a state.");
+    }
+
+    STANCE_COLD void check_former_paths() {
+        const FormerPaths formers{draft_};
+        for (const FormerPath& former : draft_.former_paths) {
+            const std::string_view path = draft_.text(former.path);
+            const char* fault = nullptr;
+            if (is_history(draft_.states[former.state].kind)) {
+                fault = "\"), but a history is never active. Put that on a state.";
+            } else if (concat({"/", path, "/"}).find("//") != std::string::npos) {
+                fault = "\"), which has an empty name in it. Give the whole path, as in \"Combat/Flee\".";
+            } else if (formers.owner(hash_path(path)) != former.state) {
+                fault = "\"), and so has another state. Keep it on one.";
+            }
+            if (fault != nullptr) blame_state(former.state, concat({"has formerly(\"", path}), fault);
+        }
+    }
+
+    STANCE_COLD void check_name(std::uint32_t index) {
+        const DeclaredState& state = draft_.states[index];
+        const std::string_view name = draft_.name(index);
+        if (name.empty()) return blame_state(state.parent, "has a child with an empty name. Give it a name.");
+        if (name.find('/') != std::string_view::npos) {
+            blame_state(index, "has a '/' in its name, which paths use. Rename it, or nest it with state().");
+        }
+        std::uint32_t& child =
+            chart_.children.at(state.parent, child_key(chart_, state.parent, name, is_history(state.kind)));
+        if (child != none) blame_state(index, "is a duplicate name among its siblings. Rename one of the two.");
+        child = index;
+    }
+
+    STANCE_COLD void check_initial(std::uint32_t index) {
+        const DeclaredState& state = draft_.states[index];
+        const DeclaredState& initial = draft_.states[state.initial];
+        const std::uint32_t scope = is_history(state.kind) ? state.parent : index;
+        const char* fault = nullptr;
+        if (state.kind == Kind::parallel) {
+            fault = ": a parallel state starts all its regions. Call initial() on a region.";
+        } else if (!draft_.encloses(scope, state.initial)) {
+            fault = ", which is not inside it. Choose a descendant.";
+        } else if (is_history(state.kind) && is_history(initial.kind) && initial.parent == scope) {
+            fault = ", a history of the same state. Choose a descendant.";
+        }
+        if (fault == nullptr) return;
+        problems_.add({describe_state(draft_, index), " cannot have the initial state ",
+                       describe_state(draft_, state.initial), fault});
+    }
+
+    STANCE_COLD void check_transition(std::uint32_t index) {
+        const DeclaredTransition& transition = draft_.transitions[index];
+        if (transition.reaction && transition.wait == Wait::polled) {
+            blame_transition(index, "cannot be polled. Give it an event with on(), or use every() or on_stay().");
+        }
+        if (transition.wait == Wait::done && transition.source == 0) {
+            blame_transition(index, "waits for the root, but a finished machine does nothing. Ask finished() instead.");
+        }
+        if (!transition.reaction && transition.targets.empty()) {
+            blame_transition(index, "has an empty list of targets. Name one, or use react().");
+        }
+        for (const std::uint32_t target : draft_.targets[transition.targets]) {
+            if (target != none) continue;
+            return blame_transition(index, "has a target that is null or from another builder. Use this builder's.");
+        }
+        if (transition.targets.size() > 1 && !can_be_active_together(transition.targets)) {
+            blame_transition(index,
+                             "has targets that cannot be entered together. Choose at most one in each region of a "
+                             "parallel state.");
+        }
+    }
+
+    // In document order, it is enough that each target and the next part ways at a parallel state.
+    STANCE_COLD bool can_be_active_together(Range targets) {
+        Array<std::uint64_t> sorted;  // the order in the high half, the state in the low
+        for (std::uint32_t target : draft_.targets[targets]) {
+            if (is_history(draft_.states[target].kind)) target = draft_.states[target].parent;
+            sorted.add(std::uint64_t{draft_.states[target].order} << 32U | target);
+        }
+        std::qsort(sorted.begin(), sorted.size(), sizeof(std::uint64_t), [](const void* a, const void* b) {
+            const std::uint64_t left = *static_cast<const std::uint64_t*>(a);
+            const std::uint64_t right = *static_cast<const std::uint64_t*>(b);
+            return left < right ? -1 : left > right ? 1 : 0;
+        });
+        for (std::uint32_t at = 1; at < sorted.size(); ++at) {
+            const auto first = static_cast<std::uint32_t>(sorted[at - 1]);
+            const auto second = static_cast<std::uint32_t>(sorted[at]);
+            std::uint32_t fork = first;
+            while (fork != 0 && !draft_.encloses(fork, second)) fork = draft_.states[fork].parent;
+            if (first == second || fork == first || draft_.states[fork].kind != Kind::parallel) return false;
+        }
+        return true;
+    }
+
+    STANCE_COLD void check_shared_transitions() {
+        IndexTable seen;
+        seen.reset(draft_.shared_transitions.size());
+        for (const SharedTransition& use : draft_.shared_transitions) {
+            std::uint32_t& first =
+                seen.at(reinterpret_cast<std::uintptr_t>(use.object), draft_.transitions[use.transition].source);
+            if (first != none) {
+                blame_transition(use.transition,
+                                 "uses a shared transition object that its source has already, so it would be armed "
+                                 "twice. Give it an object of its own.");
+            }
+            first = use.transition;
+        }
+    }
+
+    ChartData& chart_;
+    Draft& draft_;
+    Problems& problems_;
+};
+
+}  // namespace stance::detail

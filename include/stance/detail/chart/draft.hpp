@@ -1,0 +1,194 @@
+// A chart as it was declared. States are numbered here in declaration order, as their ids are.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <stance/detail/base/array.hpp>
+#include <stance/detail/base/hash.hpp>
+#include <stance/detail/base/text.hpp>
+#include <stance/detail/base/time.hpp>
+#include <stance/detail/chart/callback.hpp>
+#include <stance/detail/chart/event.hpp>
+
+namespace stance {
+class Archive;
+}
+
+namespace stance::detail {
+
+enum class Kind : std::uint8_t { plain, parallel, final, shallow_history, deep_history };
+
+constexpr bool is_history(Kind kind) noexcept { return kind >= Kind::shallow_history; }
+
+/// What a transition waits for.
+enum class Wait : std::uint8_t { polled, immediate, done, manual, event_type, event_value };
+
+enum class Delay : std::uint8_t { absent, fixed, computed };
+
+/// Where a callback is attached. The first four belong to a state, and the rest to a transition.
+enum class Hook : std::uint8_t { enter, stay, exit, every, delay, arm, disarm, decide, guard, fire, action };
+
+inline constexpr std::size_t state_hooks = 4;
+inline constexpr std::size_t transition_hooks = 7;
+
+constexpr bool is_state_hook(Hook hook) noexcept { return hook <= Hook::every; }
+
+/// A list that is threaded through the `next` members of an array's elements.
+struct Chain {
+    std::uint32_t first = none;
+    std::uint32_t last = none;
+};
+
+struct DeclaredCallback {
+    Thunks thunks;
+    const void* object = nullptr;
+    Ticks period = 0;  ///< of an `every`
+    std::uint32_t next = none;
+};
+
+struct DeclaredState {
+    Range name;
+    std::uint32_t parent = none;
+    std::uint32_t initial = none;
+    std::uint32_t depth = 0;
+    std::uint32_t histories = 0;
+    std::uint32_t mark = 0;  ///< what its id carries: see `mark_of`
+    Kind kind = Kind::plain;
+    Chain hooks[state_hooks];
+    Chain transitions;
+    Chain objects;
+    // Set by number_states: its place in document order, and the end of its descendants there.
+    std::uint32_t order = 0;
+    std::uint32_t end = 0;
+};
+
+struct DeclaredTransition {
+    Range name;
+    Range targets;
+    std::uint32_t source = 0;
+    std::uint32_t next = none;
+    std::uint32_t mark = 0;
+    Event event{};  ///< without a payload
+    Ticks fixed_delay = 0;
+    Wait wait = Wait::polled;
+    Delay delay = Delay::absent;
+    bool reaction = false;
+    bool any = false;
+    bool local = false;
+    bool reenter = false;
+    Chain hooks[transition_hooks];
+    Chain objects;
+};
+
+/// How to handle one class of owned `State` or `Transition` objects.
+struct ObjectClass {
+    TypeId (*type)() noexcept;
+    std::size_t size;
+    std::size_t alignment;
+    bool copy_can_throw;
+    void (*copy)(void* place, const void* from);
+    /// Overwrites a live object with the contents of `from`, which it may gut.
+    void (*take)(void* object, void* from);
+    /// Overwrites a live object. Only for a class whose copy cannot throw.
+    void (*overwrite)(void* object, const void* from) noexcept;
+    void (*destroy)(void* object) noexcept;
+    void (*serialize)(void* object, Archive& archive);
+};
+
+struct OwnedObject {
+    const ObjectClass* type;
+    const void* prototype;
+    std::size_t offset;        ///< in a machine's storage
+    std::uint32_t state;       ///< its owner, or `none`
+    std::uint32_t transition;  ///< its owner, or `none`
+    std::uint32_t next = none;
+};
+
+struct SharedTransition {
+    const void* object;
+    std::uint32_t transition;
+};
+
+struct FormerPath {
+    std::uint32_t state;
+    Range path;
+};
+
+/// A mistake that was noticed during declaration, kept for `problems()`.
+struct Fault {
+    std::uint32_t state;       ///< its place, or `none`
+    std::uint32_t transition;  ///< its place, or `none`
+    const char* text;
+};
+
+/// An id carries a mark, which tells it from other charts' ids and decides nothing else. The root's comes from the
+/// chart's address, a state's from its parent's and its name, and a transition's from those of its ends. So where a
+/// reloaded chart lands on an old one's address, a stale id names the same path or nothing.
+constexpr std::uint32_t mark_of(std::uint32_t earlier_mark, std::uint64_t part) noexcept {
+    return static_cast<std::uint32_t>(hash_combine(earlier_mark * golden_ratio, part));
+}
+
+struct Draft {
+    Array<DeclaredState> states;  ///< the root comes first
+    Array<DeclaredTransition> transitions;
+    Array<std::uint32_t> targets;
+    Array<DeclaredCallback> callbacks;
+    Array<OwnedObject> objects;
+    Array<SharedTransition> shared_transitions;
+    Array<FormerPath> former_paths;
+    Array<Fault> faults;
+    std::string texts;
+    std::size_t objects_size = 0;
+    std::size_t objects_alignment = alignof(Ticks);
+
+    [[nodiscard]] std::string_view text(Range range) const noexcept {
+        return {texts.data() + range.first, range.size()};
+    }
+
+    [[nodiscard]] std::string_view name(std::uint32_t state) const noexcept { return text(states[state].name); }
+
+    /// Whether `inner` is a proper descendant of `outer`. A history counts as a child. Needs `number_states`.
+    [[nodiscard]] bool encloses(std::uint32_t outer, std::uint32_t inner) const noexcept {
+        const bool history = is_history(states[inner].kind);
+        const std::uint32_t at = states[history ? states[inner].parent : inner].order;
+        return at >= states[outer].order + (history ? 0 : 1) && at < states[outer].end;
+    }
+};
+
+STANCE_COLD void append_path(std::string& text, const Draft& draft, std::uint32_t state) {
+    Array<std::uint32_t> lineage;
+    for (; state != 0; state = draft.states[state].parent) lineage.add(state);
+    for (std::uint32_t at = lineage.size(); at-- != 0;) {
+        // A history's path has a doubled slash, which no state's can have.
+        const char* const lead = is_history(draft.states[lineage[at]].kind) ? "/" : "";
+        append(text, {lead, draft.name(lineage[at]), at == 0 ? "" : "/"});
+    }
+}
+
+/// The state's quoted path, for a message.
+STANCE_COLD std::string describe_state(const Draft& draft, std::uint32_t state) {
+    if (state == 0) return concat({"the root"});
+    std::string text = concat({"\""});
+    append_path(text, draft, state);
+    append(text, {"\""});
+    return text;
+}
+
+STANCE_COLD std::string describe_transition(const Draft& draft, std::uint32_t transition) {
+    const DeclaredTransition& declared = draft.transitions[transition];
+    std::string text = concat({declared.reaction ? "the reaction " : "the transition "});
+    if (!declared.name.empty()) append(text, {"'", draft.text(declared.name), "' "});
+    append(text, {declared.any ? "from anywhere in " : declared.reaction ? "of " : ""});
+    append(text, {describe_state(draft, declared.source)});
+    const char* separator = " -> ";
+    for (const std::uint32_t target : draft.targets[declared.targets]) {
+        append(text, {separator, target == none ? concat({"?"}) : describe_state(draft, target)});
+        separator = ", ";
+    }
+    return text;
+}
+
+}  // namespace stance::detail

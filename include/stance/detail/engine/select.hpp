@@ -1,0 +1,165 @@
+// Chooses the transitions of one step: SCXML's selection and conflict rules, with any() and timers added.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/chart/topology.hpp>
+#include <stance/detail/machine/call_state.hpp>
+#include <stance/detail/machine/history.hpp>
+#include <stance/detail/machine/scratch.hpp>
+
+namespace stance::detail {
+
+STANCE_INLINE bool all_hold(const ChartData& chart, Range guards, void* context, CallState& call) {
+    for (const Callback& guard : chart.callbacks[guards]) {
+        if (guard(context, call) == nullptr) return false;
+    }
+    return true;
+}
+
+/// Whether a transition of an active state is enabled and due, and its guards hold.
+STANCE_NOINLINE bool holds(CallState& call, void* context, std::uint32_t index) {
+    const Machine& machine = call.machine;
+    const TransitionNode& transition = machine.chart->transitions[index];
+    return machine.is_enabled(index) && (!transition.timed || machine.is_due(transition)) &&
+           all_hold(*machine.chart, transition.guards, context, call);
+}
+
+/// Whether a transition holds, given that its delay and its first guard do.
+inline bool holds_after_first_guard(CallState& call, void* context, std::uint32_t index) {
+    const ChartData& chart = *call.machine.chart;
+    const Range guards = chart.transitions[index].guards;
+    return guards.empty() || all_hold(chart, {guards.first + 1, guards.last}, context, call);
+}
+
+/// The part of a step that a transition makes.
+inline Move move_of(const Machine& machine, std::uint32_t index) noexcept {
+    const ChartData& chart = *machine.chart;
+    const TransitionNode& transition = chart.transitions[index];
+    if (transition.targets.empty()) return {index, 0, 0};
+    const StateIndex domain = transition.domain != no_state ? transition.domain : history_domain(machine, transition);
+    return {index, static_cast<StateIndex>(domain + 1), chart.states[domain].end};
+}
+
+/// One selection. It runs guards and nothing else.
+class Selector {
+public:
+    Selector(CallState& call, void* context, LaneScratch* scratch, std::uint32_t key) noexcept
+        : call_{call},
+          machine_{call.machine},
+          chart_{*machine_.chart},
+          context_{context},
+          scratch_{scratch},
+          key_{key},
+          other_key_{key == polled_key ? std::uint32_t{done_key} : chart_.wider_key[key]},
+          mask_{key_bit(key) | key_bit(other_key_)} {}
+
+    /// Lists the step's moves in the scratch, in the order of their actions. @return how many there are.
+    /// A poll may have got as far as `found`, whose first guard held. No guard up to there is then run again.
+    STANCE_NOINLINE std::uint32_t select(std::uint32_t found = none) {
+        found_ = found;
+        StateIndex previous = no_state;
+        for (StateIndex leaf = machine_.leaf; leaf != 0; previous = leaf, leaf = machine_.next_leaf(leaf)) {
+            scratch_[chart_.states[leaf].lane].asked = no_state;
+            if (leaf < claimed_until_ || ask_scopes(chart_.states[leaf].any_scope, previous)) continue;
+            for (StateIndex state = leaf; state != 0; state = chart_.states[state].parent) {
+                const StateNode& node = chart_.states[state];
+                if (state >= scratch_[node.lane].asked) break;  // an earlier region has been this way
+                scratch_[node.lane].asked = state;
+                if ((node.own_keys & mask_) != 0 && ask(state, false)) break;
+            }
+        }
+        return count_;
+    }
+
+    /// Likewise for the completion of one state, which only that state's transitions hear.
+    std::uint32_t select_completion(StateIndex state) {
+        if (!ask(state, true)) ask(state, false);
+        return count_;
+    }
+
+private:
+    /// Tries the `any()`s around a leaf, outermost first, except those that were tried for the leaf before it.
+    STANCE_NOINLINE bool ask_scopes(StateIndex scope, StateIndex previous_leaf) {
+        if (scope == no_state || chart_.contains(scope, previous_leaf)) return false;
+        if (ask_scopes(any_scope_above(chart_, scope), previous_leaf)) return true;
+        if ((chart_.states[scope].any_keys & mask_) == 0 || !ask(scope, true)) return false;
+        claimed_until_ = chart_.states[scope].end;
+        return true;
+    }
+
+    /// Tries one list of one state. @return whether it offered a transition.
+    STANCE_NOINLINE bool ask(StateIndex state, bool any) {
+        const bool skip_done = key_ == polled_key && !machine_.owes_completion(chart_.states[state]);
+        TransitionWalk candidates{chart_, state, any, key_, skip_done ? std::uint32_t{unheard_key} : other_key_};
+        std::uint32_t chosen = candidates.next();
+        while (chosen != none) {
+            const std::uint32_t next = candidates.next();
+            // A lone any() that would yield outranks nothing, so its guard need not run.
+            if (next == none && machine_.yields(chart_.transitions[chosen])) return false;
+            if (found_ == none ? holds(call_, context_, chosen) : is_found(chosen)) {
+                if (is_polled_timer(chosen)) chosen = earliest_timer(chosen, next, candidates);
+                if (machine_.yields(chart_.transitions[chosen])) return false;
+                offer(move_of(machine_, chosen));
+                return true;
+            }
+            chosen = next;
+        }
+        return false;
+    }
+
+    bool is_found(std::uint32_t transition) {
+        if (transition != found_) return false;
+        found_ = none;
+        return holds_after_first_guard(call_, context_, transition);
+    }
+
+    [[nodiscard]] bool is_polled_timer(std::uint32_t transition) const noexcept {
+        return chart_.transitions[transition].timed && chart_.transitions[transition].wait == Wait::polled;
+    }
+
+    std::uint32_t earliest_timer(std::uint32_t best, std::uint32_t rival, TransitionWalk& rest) {
+        for (; rival != none; rival = rest.next()) {
+            if (!is_polled_timer(rival)) continue;
+            const bool sooner =
+                machine_.delay_of(chart_.transitions[rival]) < machine_.delay_of(chart_.transitions[best]);
+            if (sooner && holds(call_, context_, rival)) best = rival;
+        }
+        return best;
+    }
+
+    /// Adds a move unless it would exit a state that an earlier one does. A descendant's displaces its ancestors'.
+    void offer(Move move) noexcept {
+        if (move.first != move.last) {
+            // Earlier moves cover separate ranges in document order, so those that overlap this one come last.
+            const StateIndex source = chart_.transitions[move.transition].source;
+            std::uint32_t kept = count_;
+            for (std::uint32_t at = count_; at-- != 0;) {
+                const Move& rival = scratch_[at].move;
+                if (rival.first == rival.last) continue;
+                if (rival.last <= move.first) break;
+                if (!chart_.contains(chart_.transitions[rival.transition].source, source)) return;
+                kept = at;
+            }
+            for (std::uint32_t at = kept; at < count_; ++at) {
+                if (scratch_[at].move.first == scratch_[at].move.last) scratch_[kept++].move = scratch_[at].move;
+            }
+            count_ = kept;
+        }
+        scratch_[count_++].move = move;
+    }
+
+    CallState& call_;
+    const Machine& machine_;
+    const ChartData& chart_;
+    void* context_;
+    LaneScratch* scratch_;
+    std::uint32_t key_;
+    std::uint32_t other_key_;
+    std::uint64_t mask_;
+    std::uint32_t found_ = none;
+    std::uint32_t count_ = 0;
+    StateIndex claimed_until_ = 0;  // an any() has answered for the leaves before this
+};
+
+}  // namespace stance::detail

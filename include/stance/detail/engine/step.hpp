@@ -1,0 +1,246 @@
+// One step: exits, the transitions' actions, entries. Every change of state, in an FSM or a Crowd, is made here.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/base/scope_guard.hpp>
+#include <stance/detail/machine/call_state.hpp>
+#include <stance/detail/machine/history.hpp>
+#include <stance/detail/machine/scratch.hpp>
+
+namespace stance::detail {
+
+STANCE_INLINE void run_all(const ChartData& chart, Range actions, void* context, CallState& call) {
+    for (const Callback& action : chart.callbacks[actions]) action(context, call);
+}
+
+/// Makes a state the deepest of its lane, and starts its timers.
+STANCE_INLINE void activate(Machine& machine, StateIndex state, const StateNode& node) noexcept {
+    machine.set_deepest(node.lane, state);
+    if (node.inline_clock) machine.entered = machine.now;
+    for (std::uint32_t at = 0; at != node.cells; ++at) {
+        machine.cell(node.first_cell + at) = at < node.clock_cells ? machine.now : 0;
+    }
+}
+
+/// Whether a state has an active final child or, if it is parallel, only complete regions.
+STANCE_NOINLINE bool is_complete(const Machine& machine, StateIndex state) noexcept {
+    const Array<StateNode>& states = machine.chart->states;
+    if (states[state].kind != Kind::parallel) {
+        const StateNode& deepest = states[machine.deepest(states[state].lane)];
+        return deepest.kind == Kind::final && deepest.parent == state;
+    }
+    for (auto region = static_cast<StateIndex>(state + 1); region < states[state].end; region = states[region].end) {
+        if (!machine.is_active(region) || !is_complete(machine, region)) return false;
+    }
+    return true;
+}
+
+/// Makes `leaf` active, with no hooks, in place of whatever is active below the state `kept`.
+STANCE_COLD void commit_hop(Machine& machine, StateIndex kept, StateIndex leaf) noexcept {
+    const ChartData& chart = *machine.chart;
+    while (kept != leaf) {
+        kept = child_toward(chart, kept, leaf);
+        activate(machine, kept, chart.states[kept]);
+    }
+}
+
+STANCE_NOINLINE void full_hop(CallState& call, void* context, const Candidate& choice) {
+    Machine& machine = call.machine;
+    const ChartData& chart = *machine.chart;
+    const TransitionNode& transition = chart.transitions[choice.transition];
+    StateIndex reached = transition.domain;
+    ScopeGuard commit{[&] { commit_hop(machine, reached, choice.hop_target); }};
+    record_history(machine, machine.leaf, static_cast<StateIndex>(reached + 1));
+    do {
+        const StateNode& node = chart.states[machine.leaf];
+        run_all(chart, node.exit, context, call);
+        machine.leaf = node.parent;
+    } while (machine.leaf != reached);
+    run_all(chart, transition.actions, context, call);
+    do {
+        reached = child_toward(chart, reached, choice.hop_target);
+        activate(machine, reached, chart.states[reached]);
+        run_all(chart, chart.states[reached].enter, context, call);
+    } while (reached != choice.hop_target);
+    commit.dismiss();
+}
+
+/// The step for a hop of an unobserved machine.
+STANCE_INLINE void hop(CallState& call, Machine& machine, void* context, const Candidate& choice, bool bare) {
+    machine.next_deadline = earlier(machine.now + choice.wake_after, clock_limit);
+    if (!bare) [[unlikely]]
+        return full_hop(call, context, choice);
+    machine.leaf = choice.hop_target;
+    machine.entered = machine.now;
+    if (choice.enter_call != nullptr) choice.enter_call(choice.enter, context, call);
+}
+
+/// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished
+/// without the rest.
+class Step {
+public:
+    /// `target` is where a start or a `go_to` leads.
+    Step(CallState& call, void* context, LaneScratch* scratch, Cause cause, StateIndex target) noexcept
+        : call_{call},
+          machine_{call.machine},
+          chart_{*machine_.chart},
+          context_{context},
+          scratch_{scratch},
+          cause_{cause},
+          target_{target} {}
+
+    /// Makes the first `count` moves of the scratch.
+    STANCE_NOINLINE void run(std::uint32_t count) {
+        for (std::uint32_t at = 0; at < count; ++at) list_departures(scratch_[at].move);
+        for (std::uint32_t at = 0; at < count && cause_ != Cause::stop; ++at) list_arrivals(scratch_[at].move);
+        ScopeGuard commit{[this] { finish_without_hooks(); }};
+        if (cause_ == Cause::start) {
+            activate(machine_, 0, chart_.states[0]);
+            run_hooks(chart_.states[0].enter);
+        }
+        depart();
+        if (cause_ == Cause::stop) run_hooks(chart_.states[0].exit);
+        for (std::uint32_t at = 0; at < count; ++at) fire(scratch_[at].move.transition);
+        arrive();
+        commit.dismiss();
+    }
+
+private:
+    STANCE_COLD void finish_without_hooks() noexcept {
+        hooks_ = false;
+        depart();
+        arrive();
+    }
+
+    void list_departures(Move move) noexcept {
+        if (move.first == move.last) return;
+        StateIndex leaf = machine_.deepest(chart_.states[move.first].lane);
+        for (; leaf >= move.first && leaf < move.last; leaf = machine_.next_leaf(leaf)) {
+            scratch_[departures_++].departure = {chart_.states[leaf].lane, move.first};
+            record_history(machine_, leaf, move.first);
+        }
+    }
+
+    void list_arrivals(Move move) noexcept {
+        if (move.first == move.last) return;
+        if (move.transition == none) {
+            aim_at(target_, move.first);
+        } else {
+            for (const StateIndex target : chart_.targets[chart_.transitions[move.transition].targets]) {
+                aim_at(target, move.first);
+            }
+        }
+        // Each region goes down to the goal in its lane, and from there by initial states to a leaf.
+        for (StateIndex state = move.first; state != 0 && state < move.last; state = chart_.states[state].next_region) {
+            StateIndex& goal = scratch_[chart_.states[state].lane].goal;
+            if (goal < state) goal = state;
+            while (!chart_.states[goal].leaf) aim_at(chart_.states[goal].initial, static_cast<StateIndex>(goal + 1));
+            state = scratch_[arrivals_++].arrival = goal;
+            goal = 0;
+        }
+    }
+
+    /// Makes goals of a target and of its ancestors numbered `first` or more.
+    STANCE_NOINLINE void aim_at(StateIndex target, StateIndex first) noexcept {
+        resolve_target(machine_, target, [&](StateIndex state) {
+            for (; state >= first; state = chart_.states[state].parent) {
+                StateIndex& goal = scratch_[chart_.states[state].lane].goal;
+                if (state > goal) goal = state;
+            }
+        });
+    }
+
+    STANCE_NOINLINE void depart() {
+        for (; departures_ != 0; --departures_) {
+            const Departure departure = scratch_[departures_ - 1].departure;
+            while (machine_.deepest(departure.lane) >= departure.first) exit(machine_.deepest(departure.lane));
+        }
+    }
+
+    STANCE_NOINLINE void arrive() {
+        for (std::uint32_t at = 0; at < arrivals_; ++at) enter_down_to(scratch_[at].arrival);
+        if (cause_ == Cause::stop) machine_.set(Machine::halted, true);
+    }
+
+    void exit(StateIndex state) {
+        const StateNode& node = chart_.states[state];
+        run_hooks(node.exit);
+        machine_.set_deepest(node.lane, node.parent_in_lane);
+        if (node.kind == Kind::final) withdraw_completion(node.parent);
+        show(TraceEvent::What::exited, state, none);
+    }
+
+    void fire(std::uint32_t index) {
+        if (index == none) {
+            if (cause_ == Cause::go_to) show(TraceEvent::What::fired, target_, none);
+            return;
+        }
+        const TransitionNode& transition = chart_.transitions[index];
+        if (transition.wait == Wait::done) machine_.cell(chart_.states[transition.source].done_cell) = 0;
+        show(TraceEvent::What::fired, transition.source, index);
+        run_hooks(transition.actions);
+    }
+
+    void enter_down_to(StateIndex state) {
+        const StateNode& node = chart_.states[state];
+        if (!machine_.is_active(state)) {
+            if (!machine_.is_active(node.parent)) enter_down_to(node.parent);
+            activate(machine_, state, node);
+            StateIndex& fresh = scratch_[node.lane].fresh;
+            if (node.depth < fresh) fresh = node.depth;
+            show(TraceEvent::What::entered, state, none);
+            run_hooks(node.enter);
+        }
+        if (node.kind == Kind::final && node.parent != 0) announce_completion(node.parent);
+    }
+
+    /// A completion is owed until a transition takes it. The queue offers it once, and after that each update does.
+    STANCE_NOINLINE void announce_completion(StateIndex state) {
+        do {
+            const StateNode& node = chart_.states[state];
+            if (node.done_cell != none) {
+                machine_.cell(node.done_cell) = 1;
+                if (hooks_) call_.queue.push(Cause::completion, state);
+            }
+            state = node.parent;
+        } while (chart_.states[state].kind == Kind::parallel && is_complete(machine_, state));
+    }
+
+    STANCE_NOINLINE void withdraw_completion(StateIndex state) noexcept {
+        do {
+            const StateNode& node = chart_.states[state];
+            if (machine_.owes_completion(node)) {
+                machine_.cell(node.done_cell) = 0;
+                for (Message* message = call_.queue.front(); message != nullptr; message = message->next) {
+                    Request& request = message->request;
+                    if (request.cause == Cause::completion && request.subject == state) request.subject = 0;
+                }
+            }
+            state = node.parent;
+        } while (chart_.states[state].kind == Kind::parallel);
+    }
+
+    STANCE_INLINE void run_hooks(Range hooks) {
+        if (hooks_) run_all(chart_, hooks, context_, call_);
+    }
+
+    STANCE_INLINE void show(TraceEvent::What what, StateIndex state, std::uint32_t transition) const noexcept {
+        if (machine_.sink != nullptr) [[unlikely]] {
+            machine_.sink->see(machine_, {what, cause_, state, transition, call_.event});
+        }
+    }
+
+    CallState& call_;
+    Machine& machine_;
+    const ChartData& chart_;
+    void* context_;
+    LaneScratch* scratch_;
+    Cause cause_;
+    StateIndex target_;
+    bool hooks_ = true;
+    std::uint32_t departures_ = 0;
+    std::uint32_t arrivals_ = 0;
+};
+
+}  // namespace stance::detail

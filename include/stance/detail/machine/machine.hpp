@@ -1,0 +1,199 @@
+// One running copy of a chart: its data, and questions about it. A `Machine` owns nothing; FSM and Crowd do.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <stance/detail/chart/chart_data.hpp>
+#include <stance/detail/chart/topology.hpp>
+
+namespace stance::detail {
+
+struct Machine;
+
+/// Why a step is taken.
+enum class Cause : std::uint8_t { start, stop, go_to, trigger, event, polled, immediate, completion };
+
+/// One thing that a machine did.
+struct TraceEvent {
+    enum class What : std::uint8_t { entered, exited, fired, dropped };
+
+    What what;
+    Cause cause;
+    StateIndex state;          ///< entered or exited; what fired's source; a `go_to`'s target
+    std::uint32_t transition;  ///< what fired, or `none` for a `go_to`
+    const Event* event;        ///< what was dropped, or what led to this step, or null
+};
+
+/// What the debugging layer attaches to a machine.
+class TraceSink {
+public:
+    virtual void see(const Machine& machine, const TraceEvent& trace_event) noexcept = 0;
+
+protected:
+    TraceSink() = default;
+    TraceSink(const TraceSink&) = default;
+    TraceSink& operator=(const TraceSink&) = default;
+    ~TraceSink() = default;
+};
+
+struct Machine {
+    /// Every flag but `has_storage` keeps calls off the precomputed plans.
+    enum Flag : std::uint8_t {
+        halted = 1,
+        never_started = 2,
+        has_disabled = 4,
+        observed = 8,
+        has_storage = 16,
+        has_late_delays = 32
+    };
+    static constexpr std::uint8_t off_plan = halted | never_started | has_disabled | observed | has_late_delays;
+    static constexpr std::size_t spare_size = 13;
+
+    const ChartData* chart = nullptr;
+    CallState* call = nullptr;  ///< the outermost call in progress
+    Ticks now = 0;              ///< since the start
+    Ticks next_deadline = 0;    ///< before this time, the leaf's plan is a whole update; 0 is always safe
+    Ticks entered = 0;          ///< when `leaf` was
+    TraceSink* sink = nullptr;
+    /// The storage's address if there is a storage; else a bit for each disabled transition.
+    unsigned char spare[spare_size] = {};
+    std::uint8_t flags = halted | never_started;
+    StateIndex leaf = 0;  ///< the deepest of lane 0
+
+    [[nodiscard]] STANCE_INLINE bool is(std::uint8_t flag) const noexcept { return (flags & flag) != 0; }
+    void set(std::uint8_t flag, bool on) noexcept {
+        flags = static_cast<std::uint8_t>(on ? flags | flag : flags & ~flag);
+    }
+
+    /// @pre `is(has_storage)`
+    [[nodiscard]] STANCE_INLINE std::byte* storage() const noexcept {
+        std::byte* address = nullptr;
+        std::memcpy(&address, spare, sizeof address);
+        return address;
+    }
+
+    void set_storage(std::byte* address) noexcept {
+        std::memcpy(spare, &address, sizeof address);
+        set(has_storage, true);
+    }
+
+    template <class T>
+    [[nodiscard]] STANCE_INLINE T* part(std::size_t offset) const noexcept {
+        return static_cast<T*>(static_cast<void*>(storage() + offset));
+    }
+
+    [[nodiscard]] STANCE_INLINE Ticks& cell(std::uint32_t at) const noexcept {
+        return part<Ticks>(chart->storage.cells)[at];
+    }
+
+    /// The tips that were recorded when a state with a history last exited, from its own lane on; 0 if never.
+    [[nodiscard]] StateIndex* recorded(const StateNode& node) const noexcept {
+        return part<StateIndex>(chart->storage.history) + node.history;
+    }
+
+    [[nodiscard]] STANCE_INLINE StateIndex deepest(StateIndex lane) const noexcept {
+        return lane == 0 ? leaf : part<StateIndex>(chart->storage.tips)[lane];
+    }
+
+    STANCE_INLINE void set_deepest(StateIndex lane, StateIndex state) noexcept {
+        (lane == 0 ? leaf : part<StateIndex>(chart->storage.tips)[lane]) = state;
+    }
+
+    /// The deepest of the first lane after `state`'s that has one, or 0. Slower than `next_leaf`, but right in the
+    /// middle of a step too, when some regions are empty.
+    [[nodiscard]] StateIndex next_deepest(StateIndex state) const noexcept {
+        if (call == nullptr) return next_leaf(state);
+        for (std::uint32_t lane = chart->states[state].lane + 1U; lane < chart->lanes; ++lane) {
+            if (const StateIndex found = deepest(static_cast<StateIndex>(lane))) return found;
+        }
+        return 0;
+    }
+
+    /// The root always is.
+    [[nodiscard]] STANCE_INLINE bool is_active(StateIndex state) const noexcept {
+        return chart->contains(state, deepest(chart->states[state].lane));
+    }
+
+    /// The active leaf after `state`, or 0. Between steps, every active leaf is reached so from `leaf`.
+    [[nodiscard]] STANCE_INLINE StateIndex next_leaf(StateIndex state) const noexcept {
+        const StateIndex lane = chart->states[state].next_lane;
+        return lane == 0 ? lane : deepest(lane);
+    }
+
+    [[nodiscard]] STANCE_INLINE bool finished() const noexcept {
+        const StateNode& node = chart->states[leaf];
+        return node.kind == Kind::final && node.parent == 0;
+    }
+
+    [[nodiscard]] Ticks entry_time(StateIndex state) const noexcept {
+        const StateNode& node = chart->states[state];
+        return state == 0 ? 0 : node.inline_clock ? entered : cell(node.first_cell);
+    }
+
+    /// How long an active state has been so. Time stands still in a top-level final state.
+    [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept {
+        return earlier((finished() ? entered : now) - entry_time(state), longest_span);
+    }
+
+    [[nodiscard]] Ticks delay_of(const TransitionNode& transition) const noexcept {
+        return transition.delay_cell == none ? transition.fixed_delay : cell(transition.delay_cell);
+    }
+
+    [[nodiscard]] bool is_due(const TransitionNode& transition) const noexcept {
+        return elapsed(transition.source) + slack >= delay_of(transition);
+    }
+
+    [[nodiscard]] bool owes_completion(const StateNode& node) const noexcept {
+        return node.done_cell != none && cell(node.done_cell) != 0;
+    }
+
+    /// A bit for each transition, `disabled_size()` bytes of them.
+    [[nodiscard]] unsigned char* disabled_bits() noexcept {
+        return is(has_storage) ? part<unsigned char>(chart->storage.disabled) : spare;
+    }
+    [[nodiscard]] const unsigned char* disabled_bits() const noexcept {
+        return is(has_storage) ? part<unsigned char>(chart->storage.disabled) : spare;
+    }
+    [[nodiscard]] std::size_t disabled_size() const noexcept {
+        return is(has_storage) ? (chart->transitions.size() + 7) / 8 : spare_size;
+    }
+
+    [[nodiscard]] STANCE_INLINE bool is_enabled(std::uint32_t transition) const noexcept {
+        if (!is(has_disabled) || transition / 8 >= disabled_size()) return true;
+        return (disabled_bits()[transition / 8] & (1U << (transition % 8))) == 0;
+    }
+
+    /// Whether this is an `any()` that would do nothing, since its targets are active.
+    [[nodiscard]] bool yields(const TransitionNode& transition) const noexcept {
+        if (!transition.yields) return false;
+        for (const StateIndex target : chart->targets[transition.targets]) {
+            if (!is_active(yield_state(*chart, target))) return false;
+        }
+        return true;
+    }
+
+    // Queries by id, which never fail.
+    [[nodiscard]] StateIndex active_index(StateId id) const noexcept {
+        const StateIndex state = chart == nullptr ? StateIndex{0} : chart->index_of(id);
+        return state != 0 && is_active(state) ? state : StateIndex{0};
+    }
+    [[nodiscard]] StateId current() const noexcept { return leaf == 0 ? StateId{} : chart->state_id(leaf); }
+    [[nodiscard]] double time_in(StateId id) const noexcept {
+        const StateIndex state = active_index(id);
+        return state == 0 ? 0 : to_seconds(elapsed(state));
+    }
+};
+
+/// Visits each active state, the root included. @pre The machine is between steps.
+template <std::invocable<StateIndex> Visit>
+void for_each_active(const Machine& machine, Visit visit) {
+    if (machine.leaf != 0) visit(StateIndex{0});
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        for (StateIndex state = leaf; state != 0; state = machine.chart->states[state].parent_in_lane) visit(state);
+    }
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,132 @@
+// A machine that owns its storage and a share of its chart: the value inside an FSM.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include <stance/detail/machine/machine.hpp>
+#include <stance/detail/machine/storage.hpp>
+
+namespace stance::detail {
+
+STANCE_COLD Error inside_call_error(const Machine& machine, const char* what, const char* remedy) {
+    const ChartData& chart = *machine.chart;
+    return make_error({what, " inside its own call, in ",
+                       describe_state(chart.draft, chart.states[machine.leaf].declared), ". ", remedy});
+}
+
+/// Whether the machine is between calls. If not, that is reported: `what` says what was tried.
+inline bool is_at_rest(const Machine& machine, const char* what) {
+    if (machine.call == nullptr) return true;
+    report(machine.chart, inside_call_error(machine, what, "Do that after the outermost call has returned."));
+    return false;
+}
+
+class OwnedMachine : public Machine {
+public:
+    OwnedMachine() = default;
+
+    // Each constructor that can fail delegates first, so that the destructor cleans up after it.
+    explicit OwnedMachine(const ChartData* data) : OwnedMachine{} {
+        chart = retain(data);
+        if (data != nullptr && data->storage.needed) set_storage(new_storage(*data, nullptr));
+    }
+
+    /// The copy is not observed.
+    OwnedMachine(const OwnedMachine& other) : OwnedMachine{} {
+        chart = retain(other.chart);
+        const bool copyable = is_at_rest(other, "a machine was copied");
+        if (other.is(has_storage)) set_storage(new_storage(*chart, copyable ? other.storage() : nullptr));
+        if (copyable) copy_fields(other);
+    }
+
+    OwnedMachine(OwnedMachine&& other) noexcept : Machine{other.give_up()} {}
+
+    /// Keeps this machine's own observer.
+    OwnedMachine& operator=(const OwnedMachine& other) {
+        if (this == &other || !is_at_rest(other, "a machine was copied") ||
+            !is_at_rest(*this, "a machine was assigned to")) {
+            return *this;
+        }
+        if (chart != other.chart || (other.is(has_storage) && !is(has_storage))) return replace(OwnedMachine{other});
+        if (other.is(has_storage)) assign_storage(*chart, storage(), other.storage());
+        copy_fields(other);
+        return *this;
+    }
+
+    /// The observer comes along, so that it follows its machine when a container shuffles them.
+    OwnedMachine& operator=(OwnedMachine&& other) noexcept {
+        if (this == &other) return *this;
+        const Machine taken = other.give_up();
+        dispose("a machine was moved into");
+        static_cast<Machine&>(*this) = taken;
+        return *this;
+    }
+
+    ~OwnedMachine() { dispose("a machine was destroyed"); }
+
+    /// Becomes `other`, but keeps its own observer.
+    OwnedMachine& replace(OwnedMachine&& other) noexcept {
+        other.attach(sink);
+        return *this = std::move(other);
+    }
+
+    void attach(TraceSink* new_sink) noexcept {
+        sink = new_sink;
+        set(observed, sink != nullptr);
+        next_deadline = 0;
+    }
+
+    STANCE_NOINLINE void set_enabled(std::uint32_t transition, bool enabled) {
+        if (is_enabled(transition) == enabled) return;
+        if (transition / 8 >= disabled_size()) {
+            std::byte* const block = new_storage(*chart, nullptr);
+            std::memcpy(block + chart->storage.disabled, spare, spare_size);
+            set_storage(block);
+        }
+        unsigned char* const bits = disabled_bits();
+        bits[transition / 8] ^= static_cast<unsigned char>(1U << (transition % 8));
+        bool any = !enabled;
+        for (std::size_t at = 0; !any && at < disabled_size(); ++at) any = bits[at] != 0;
+        set(has_disabled, any);
+        next_deadline = 0;
+    }
+
+private:
+    void forbid_inside_call(const char* what) const noexcept {
+        if (call == nullptr) return;
+        abort_with(inside_call_error(*this, what, "Put that off until the outermost call has returned."));
+    }
+
+    Machine give_up() noexcept {
+        forbid_inside_call("a machine was moved");
+        return std::exchange(static_cast<Machine&>(*this), Machine{});
+    }
+
+    void dispose(const char* what) noexcept {
+        forbid_inside_call(what);
+        if (is(has_storage)) {
+            destroy_objects(*chart, storage());
+            free_aligned(storage(), chart->storage.alignment);
+        }
+        release(chart);
+    }
+
+    /// Copies all but the storage, the chart and the observer.
+    void copy_fields(const Machine& other) noexcept {
+        if (!other.is(has_storage)) {
+            std::memset(disabled_bits(), 0, disabled_size());
+            std::memcpy(disabled_bits(), other.spare, spare_size);
+        }
+        constexpr std::uint8_t own_flags = observed | has_storage;
+        flags = static_cast<std::uint8_t>((flags & own_flags) | (other.flags & ~own_flags));
+        now = other.now;
+        next_deadline = is(observed) ? 0 : other.next_deadline;
+        entered = other.entered;
+        leaf = other.leaf;
+    }
+};
+
+}  // namespace stance::detail

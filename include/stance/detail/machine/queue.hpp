@@ -1,0 +1,151 @@
+// The run-to-completion queue. It lives on the stack of the outermost call, so a machine at rest has none.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+
+#include <stance/detail/base/scope_guard.hpp>
+#include <stance/detail/chart/callback.hpp>
+#include <stance/detail/chart/event.hpp>
+#include <stance/detail/machine/machine.hpp>
+
+namespace stance::detail {
+
+/// Something that a machine was asked to do.
+struct Request {
+    Cause cause;
+    std::uint32_t subject;  ///< the transition to trigger, or the state to go to or that completed
+    Event event;
+};
+
+/// A request that waits, with its event's payload.
+struct Message {
+    static constexpr std::size_t payload_size = 64;
+    static constexpr std::size_t payload_alignment = 16;
+
+    Message* next;
+    Request request;
+    void (*destroy)(const void* payload) noexcept;
+    std::size_t agent;    ///< in a crowd's mail, whom it is for
+    std::uint32_t batch;  ///< the same for all that one step or stay queued
+    bool on_heap;
+    alignas(payload_alignment) std::byte payload[payload_size];
+};
+
+/// First in, first out. Messages keep their addresses and are reused; past the first `reserve`, they come from
+/// the heap. An unused queue costs two stores.
+template <std::uint32_t reserve>
+class MessageQueue {
+public:
+    STANCE_INLINE MessageQueue() noexcept {}  // NOLINT(modernize-use-equals-default): nothing else is to be zeroed
+    MessageQueue(const MessageQueue&) = delete;
+    MessageQueue& operator=(const MessageQueue&) = delete;
+    STANCE_INLINE ~MessageQueue() {
+        if (made_ != 0) [[unlikely]]
+            free_all();
+    }
+
+    [[nodiscard]] STANCE_INLINE bool empty() const noexcept { return head_ == nullptr; }
+    [[nodiscard]] Message* front() const noexcept { return head_; }
+    [[nodiscard]] Message* back() const noexcept { return empty() ? nullptr : tail_; }
+
+    STANCE_NOINLINE Message& push(Cause cause, std::uint32_t subject) {
+        spare();
+        return commit({cause, subject, {}}, nullptr);
+    }
+
+    template <Sendable Argument>
+    Message& push(Argument&& event) {
+        using E = std::remove_cvref_t<Argument>;
+        // The message leaves the spares while the payload is made, in case its constructor queues something too.
+        Message* const message = spare();
+        spares_ = message->next;
+        const E* payload = nullptr;
+        // NOLINTNEXTLINE(misc-redundant-expression): the size and the alignment are separate limits
+        constexpr bool fits = sizeof(E) <= Message::payload_size && alignof(E) <= Message::payload_alignment;
+        {
+            const ScopeGuard put_back{[&] { recycle(message); }};
+            if constexpr (fits) {
+                payload = ::new (static_cast<void*>(message->payload)) E(static_cast<Argument&&>(event));
+            } else {
+                payload = new E(static_cast<Argument&&>(event));
+            }
+        }
+        return commit({Cause::event, 0, view_of(*payload)}, &destroy_payload<E, fits>);
+    }
+
+    /// Drops the front message.
+    STANCE_NOINLINE void pop() noexcept {
+        Message* const message = head_;
+        if (message->destroy != nullptr) message->destroy(message->request.event.payload);
+        head_ = message->next;
+        recycle(message);
+    }
+
+    void clear() noexcept {
+        while (!empty()) pop();
+    }
+
+    [[nodiscard]] std::uint32_t batch() const noexcept { return batch_; }
+
+    /// What is queued from now on belongs to a new batch.
+    STANCE_INLINE void close_batch() noexcept { ++batch_; }
+
+private:
+    template <class E, bool in_place>
+    static void destroy_payload(const void* payload) noexcept {
+        if constexpr (in_place) {
+            static_cast<const E*>(payload)->~E();
+        } else {
+            delete static_cast<const E*>(payload);
+        }
+    }
+
+    /// The first spare message, made if there is none.
+    STANCE_NOINLINE Message* spare() {
+        if (made_ == 0) spares_ = nullptr;
+        if (spares_ == nullptr) {
+            Message* const message = made_ < reserve ? &reserved_[made_] : new Message;
+            message->on_heap = made_++ >= reserve;
+            recycle(message);
+        }
+        return spares_;
+    }
+
+    void recycle(Message* message) noexcept {
+        message->next = spares_;
+        spares_ = message;
+    }
+
+    /// Moves the first spare message to the back of the queue.
+    STANCE_NOINLINE Message& commit(const Request& request, void (*destroy)(const void*) noexcept) noexcept {
+        Message* const message = spares_;
+        spares_ = message->next;
+        message->next = nullptr;
+        message->request = request;
+        message->destroy = destroy;
+        message->batch = batch_;
+        (head_ == nullptr ? head_ : tail_->next) = message;
+        tail_ = message;
+        return *message;
+    }
+
+    STANCE_NOINLINE void free_all() noexcept {
+        clear();
+        while (Message* const message = spares_) {
+            spares_ = message->next;
+            if (message->on_heap) delete message;
+        }
+    }
+
+    Message* head_ = nullptr;
+    std::uint32_t made_ = 0;
+    std::uint32_t batch_ = 0;
+    Message* tail_;    // set by the first push
+    Message* spares_;  // likewise
+    Message reserved_[reserve];
+};
+
+}  // namespace stance::detail

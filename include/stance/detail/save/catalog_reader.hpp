@@ -1,0 +1,205 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <stance/detail/archive/byte_stream.hpp>
+#include <stance/detail/chart/chart_data.hpp>
+#include <stance/detail/chart/former_paths.hpp>
+#include <stance/detail/chart/topology.hpp>
+#include <stance/detail/save/save_format.hpp>
+
+namespace stance::detail {
+
+/// A state as a save describes it, and what it is in the chart that is loading.
+struct SavedState {
+    std::string_view name;
+    PathHash path = 0;
+    std::uint32_t parent = 0;
+    StateIndex match = no_state;
+    StateIndex nearest_match = 0;  ///< its own, or else its nearest ancestor's
+    Range repeats;
+    Range transitions;  ///< empty until they are described
+};
+
+struct SavedRepeat {
+    Ticks period = 0;
+    std::uint32_t match = none;
+};
+
+/// Reads what `CatalogWriter` wrote, matching each state and transition to the chart once. A failed read gives the
+/// root, or `none`.
+class CatalogReader {
+public:
+    STANCE_COLD CatalogReader(const ChartData& chart, ByteStream& stream)
+        : chart_{chart}, draft_{chart.draft}, stream_{stream}, formers_{draft_} {
+        states_[states_.add(SavedState{})].match = 0;
+    }
+
+    SavedState read_state() { return states_[read_state_number()]; }
+
+    /// @return the chart's transition, or `none` if it no longer has one like it.
+    std::uint32_t read_transition() {
+        const std::uint32_t source = read_state_number();
+        if (states_[source].transitions.empty()) read_transitions(source);
+        if (!stream_.ok()) return none;
+        const Range listed = states_[source].transitions;
+        return transitions_[listed.first + static_cast<std::size_t>(stream_.read_number(listed.size() - 1))].match;
+    }
+
+    [[nodiscard]] Slice<const SavedRepeat> repeats(const SavedState& state) const noexcept {
+        return repeats_[state.repeats];
+    }
+
+    /// The quoted path that the save knows a state by.
+    [[nodiscard]] STANCE_COLD std::string describe(const SavedState& state) const {
+        Array<std::string_view> names;
+        for (std::uint32_t at = state.parent; at != 0; at = states_[at].parent) names.add(states_[at].name);
+        std::string text = concat({"\""});
+        for (std::uint32_t at = names.size(); at-- != 0;) append(text, {names[at], "/"});
+        append(text, {state.name, "\""});
+        return text;
+    }
+
+private:
+    struct SavedTransition {
+        std::string_view name;
+        std::uint64_t form = 0;
+        std::uint64_t event_value = 0;
+        Range targets;
+        std::uint32_t match = none;
+        bool any = false;
+    };
+
+    std::uint32_t read_state_number() {
+        for (;;) {
+            const std::uint64_t code = stream_.read_number(std::uint64_t{2} * states_.size() - 1);
+            const auto number = static_cast<std::uint32_t>(code / 2);
+            if (code % 2 == 0) return number;
+            read_description(number);
+        }
+    }
+
+    STANCE_NOINLINE void read_description(std::uint32_t parent) {
+        SavedState state;
+        state.parent = parent;
+        state.name = stream_.text();
+        state.path = extend_path(states_[parent].path, state.name);
+        const auto kind = static_cast<SavedName>(stream_.read_number(static_cast<std::uint64_t>(SavedName::reused)));
+        const std::uint32_t declared = match_state(state, kind);
+        if (declared != none) state.match = static_cast<StateIndex>(draft_.states[declared].order);
+        state.nearest_match = declared != none ? state.match : states_[parent].nearest_match;
+        state.repeats.first = repeats_.size();
+        for (std::size_t left = stream_.read_count(); left != 0; --left) {
+            repeats_.add({static_cast<Ticks>(stream_.read_number(never))});
+        }
+        state.repeats.last = repeats_.size();
+        if (declared != none) match_repeats(state);
+        states_.add(state);
+    }
+
+    /// A state follows its parent through a rename. @return the declared state, or `none`.
+    [[nodiscard]] std::uint32_t match_state(const SavedState& state, SavedName kind) const noexcept {
+        const std::uint32_t renamed = kind == SavedName::history ? none : formers_.owner(state.path);
+        const StateIndex above = states_[state.parent].match;
+        if (above == no_state || (renamed != none && kind == SavedName::plain)) return renamed;
+        const std::uint32_t parent = chart_.states[above].declared;
+        const std::uint32_t child =
+            chart_.children.find(parent, child_key(chart_, parent, state.name, kind == SavedName::history));
+        if (child != none || kind == SavedName::history) return child;
+        return renamed != none ? renamed : formers_.owner(parent, state.name);  // renamed after its parent was
+    }
+
+    void match_repeats(const SavedState& state) {
+        const Range repeats = chart_.states[state.match].every;
+        unclaimed_.truncate(0);
+        for (std::uint32_t at = repeats.first; at != repeats.last; ++at) unclaimed_.add(at);
+        for (const bool exact : {true, false}) {
+            pair_off(repeats_, state.repeats, [&](const SavedRepeat& saved, std::uint32_t repeat) {
+                return !exact || saved.period == chart_.repeats[repeat].period;
+            });
+        }
+    }
+
+    STANCE_NOINLINE void read_transitions(std::uint32_t source) {
+        const std::uint32_t first = transitions_.size();
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
+            SavedTransition transition;
+            transition.name = stream_.text();
+            transition.any = stream_.read_number(1) != 0;
+            transition.form = stream_.read_number();
+            transition.event_value = stream_.read_number();
+            transition.targets.first = targets_.size();
+            for (std::size_t targets = stream_.read_count(); targets != 0; --targets) targets_.add(read_state().match);
+            transition.targets.last = targets_.size();
+            transitions_.add(transition);
+        }
+        SavedState& state = states_[source];
+        state.transitions = {first, transitions_.size()};
+        if (state.transitions.empty()) stream_.fail(LoadStatus::corrupt, {"a list of transitions is empty"});
+        if (state.match != no_state) match_transitions(state);
+    }
+
+    /// What two transitions must have in common, from the surest sign that they are one to the weakest.
+    enum Likeness : std::uint8_t { same_name = 1, same_targets = 2, same_form = 4 };
+
+    void match_transitions(const SavedState& source) {
+        unclaimed_.truncate(0);
+        const Chain declared = draft_.states[chart_.states[source.match].declared].transitions;
+        for (std::uint32_t at = declared.first; at != none; at = draft_.transitions[at].next) unclaimed_.add(at);
+        constexpr int rounds[] = {same_name | same_targets | same_form, same_name | same_targets, same_name,
+                                  same_targets | same_form, same_targets};
+        for (const int needed : rounds) {
+            pair_off(transitions_, source.transitions, [&](const SavedTransition& saved, std::uint32_t transition) {
+                return (needed != same_name || !saved.name.empty()) && (likeness(saved, transition) & needed) == needed;
+            });
+        }
+    }
+
+    [[nodiscard]] int likeness(const SavedTransition& saved, std::uint32_t index) const noexcept {
+        const DeclaredTransition& transition = draft_.transitions[index];
+        if (saved.any != transition.any) return 0;
+        const bool form = saved.form == saved_form(transition) && saved.event_value == transition.event.value;
+        return (saved.name == draft_.text(transition.name) ? same_name : 0) | (form ? same_form : 0) |
+               (has_targets(saved, transition.targets) ? same_targets : 0);
+    }
+
+    /// In any order.
+    [[nodiscard]] bool has_targets(const SavedTransition& saved, Range targets) const noexcept {
+        if (saved.targets.size() != targets.size()) return false;
+        for (const StateIndex wanted : chart_.targets[targets]) {
+            bool found = false;
+            for (const StateIndex target : targets_[saved.targets]) found = found || target == wanted;
+            if (!found) return false;
+        }
+        return true;
+    }
+
+    /// Gives each unmatched saved item the first unclaimed one that is `alike`. Unchanged lists take linear time.
+    template <class Saved, class Alike>
+    void pair_off(Array<Saved>& items, Range range, Alike alike) {
+        std::uint32_t first = 0;
+        for (std::uint32_t item = range.first; item != range.last; ++item) {
+            Saved& saved = items[item];
+            while (first < unclaimed_.size() && unclaimed_[first] == none) ++first;
+            for (std::uint32_t at = first; saved.match == none && at < unclaimed_.size(); ++at) {
+                if (unclaimed_[at] != none && alike(saved, unclaimed_[at])) std::swap(saved.match, unclaimed_[at]);
+            }
+        }
+    }
+
+    const ChartData& chart_;
+    const Draft& draft_;
+    ByteStream& stream_;
+    FormerPaths formers_;
+    Array<SavedState> states_;  // the root, then in the order described
+    Array<SavedRepeat> repeats_;
+    Array<SavedTransition> transitions_;
+    Array<StateIndex> targets_;
+    Array<std::uint32_t> unclaimed_;
+};
+
+}  // namespace stance::detail

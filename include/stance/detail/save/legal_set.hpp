@@ -1,0 +1,100 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <utility>
+
+#include <stance/detail/chart/chart_data.hpp>
+
+namespace stance::detail {
+
+/// Tests whether some states, given in any order, fill a scope: one in each region that is then active, and no more.
+class LegalSet {
+public:
+    /// Why they do not.
+    struct Fault {
+        StateIndex excluded = no_state;  ///< a state that cannot be active along with the others
+        StateIndex unfilled = no_state;  ///< a region, or the scope, that has none of them
+
+        explicit operator bool() const noexcept { return excluded != no_state || unfilled != no_state; }
+    };
+
+    explicit LegalSet(const ChartData& chart) : chart_{chart} { by_lane_.add(0, chart.lanes); }
+
+    /// @pre `state` lies inside the scope.
+    void add(StateIndex state) {
+        StateIndex& deepest = by_lane_[chart_.states[state].lane];
+        if (deepest == 0) {
+            deepest = state;
+            added_.add(state);
+        } else if (deepest != state) {
+            fault_.excluded = state;
+        }
+    }
+
+    /// Empties the set, calling `place(lane, state)` for each state in document order until a fault shows. With
+    /// `fill`, initial states make up whatever is missing, down to the leaves.
+    template <std::invocable<StateIndex, StateIndex> Place>
+    Fault drain(StateIndex scope, bool fill, Place place) {
+        for (StateIndex region = scope; !fault_;) {
+            const StateIndex lane = chart_.states[region].lane;
+            StateIndex state = std::exchange(by_lane_[lane], StateIndex{0});
+            if (state == 0 && !fill) {
+                fault_.unfilled = region_left_empty(region);
+            } else if (state != 0 && !chart_.contains(region, state)) {
+                fault_.excluded = state;
+            } else {
+                if (fill) state = initial_leaf(state == 0 ? region : state);
+                place(lane, state);
+                region = chart_.states[state].next_region;
+                if (region == 0 || !chart_.contains(scope, region)) break;
+            }
+        }
+        for (const StateIndex state : added_) {
+            const bool left_over = std::exchange(by_lane_[chart_.states[state].lane], StateIndex{0}) != 0;
+            if (left_over && !fault_) fault_.excluded = state;
+        }
+        added_.truncate(0);
+        return std::exchange(fault_, Fault{});
+    }
+
+private:
+    /// The deepest state in `region`'s lane that must be active: `region`, unless a state in a later lane shows that
+    /// a parallel one inside it is.
+    [[nodiscard]] StateIndex region_left_empty(StateIndex region) const noexcept {
+        const StateIndex lane = chart_.states[region].lane;
+        StateIndex deepest = region;
+        for (StateIndex state : added_) {
+            if (!chart_.contains(deepest, state) || chart_.states[state].lane == lane) continue;
+            while (chart_.states[state].lane != lane) state = chart_.states[state].parent;
+            deepest = static_cast<StateIndex>(state + 1);
+        }
+        return deepest;
+    }
+
+    /// Where plain entry leads in `state`'s lane. An initial state in a later lane joins the set.
+    StateIndex initial_leaf(StateIndex state) {
+        while (!chart_.states[state].leaf) {
+            if (const StateIndex forced = region_left_empty(state); forced != state) {
+                state = forced;
+                continue;
+            }
+            StateIndex initial = chart_.states[state].initial;
+            while (is_history(chart_.states[initial].kind)) initial = chart_.states[initial].initial;
+            if (chart_.states[initial].lane == chart_.states[state].lane) {
+                state = initial;
+            } else {
+                add(initial);
+                if (fault_) break;
+            }
+        }
+        return state;
+    }
+
+    const ChartData& chart_;
+    Array<StateIndex> by_lane_;
+    Array<StateIndex> added_;
+    Fault fault_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,252 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <stance/archive.hpp>
+#include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/engine/step.hpp>
+#include <stance/detail/machine/machine.hpp>
+#include <stance/detail/save/catalog_reader.hpp>
+#include <stance/detail/save/legal_set.hpp>
+#include <stance/detail/save/machine_writer.hpp>
+
+namespace stance::detail {
+
+/// Loads what `MachineWriter` wrote, perhaps for another version of the chart. It trusts nothing in the save: a
+/// machine that it reads without failing is one that the engine can run.
+class MachineReader {
+public:
+    /// Reads what the machines have in common.
+    STANCE_COLD MachineReader(const ChartData& chart, Archive& archive, LoadOptions options)
+        : chart_{chart},
+          options_{options},
+          archive_{archive},
+          stream_{stream_of(archive)},
+          catalog_{chart, stream_},
+          legal_{chart} {
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) objects_.add(read_owner());
+    }
+
+    /// @pre `machine` is new, with a zeroed storage and its prototypes. After a failure it is fit only to be destroyed.
+    STANCE_NOINLINE void read(Machine& machine) {
+        const auto phase =
+            static_cast<SavedPhase>(stream_.read_number(static_cast<std::uint64_t>(SavedPhase::running)));
+        machine.set(Machine::never_started, phase == SavedPhase::never_started);
+        machine.set(Machine::halted, phase != SavedPhase::running);
+        if (phase == SavedPhase::running) {
+            machine.now = read_ticks(clock_limit - 1);
+            read_leaves(machine);
+            if (!stream_.ok()) return;
+            read_timers(machine);
+            read_histories(machine);
+        }
+        read_objects(machine);
+    }
+
+    /// Calls `disable(transition)` for each disabled transition that the chart still has.
+    template <std::invocable<std::uint32_t> Disable>
+    void read_disabled(Disable disable) {
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
+            if (const std::uint32_t transition = catalog_.read_transition(); transition != none) disable(transition);
+        }
+    }
+
+private:
+    struct Leaf {
+        StateIndex state;
+        Ticks entered;
+    };
+
+    Ticks read_ticks(Ticks most) { return static_cast<Ticks>(stream_.read_number(static_cast<std::uint64_t>(most))); }
+
+    [[nodiscard]] std::string describe(StateIndex state) const {
+        return describe_state(chart_.draft, chart_.states[state].declared);
+    }
+
+    /// @return the chart's object that has this saved owner, or `none`.
+    std::uint32_t read_owner() {
+        const Draft& draft = chart_.draft;
+        std::uint32_t object = none;
+        if (static_cast<SavedOwner>(stream_.read_number(1)) == SavedOwner::state) {
+            const StateIndex state = catalog_.read_state().match;
+            if (state != no_state) object = draft.states[chart_.states[state].declared].objects.first;
+        } else if (const std::uint32_t transition = catalog_.read_transition(); transition != none) {
+            object = draft.transitions[transition].objects.first;
+        }
+        for (std::uint64_t position = stream_.read_number(); position != 0 && object != none; --position) {
+            object = draft.objects[object].next;
+        }
+        return object;
+    }
+
+    void read_leaves(Machine& machine) {
+        leaves_.truncate(0);
+        for (std::size_t left = stream_.read_count(); left != 0; --left) {
+            const SavedState saved = catalog_.read_state();
+            const Ticks entered = machine.now - read_ticks(machine.now);
+            if (!accept_leaf(saved)) return;
+            legal_.add(saved.match);
+            leaves_.add({saved.match, entered});
+        }
+        if (leaves_.empty()) return stream_.fail(LoadStatus::corrupt, {"a running machine has no active state"});
+        const auto place = [&](StateIndex lane, StateIndex leaf) { machine.set_deepest(lane, leaf); };
+        if (const LegalSet::Fault fault = legal_.drain(0, options_.fill_new_states, place)) return refuse_set(fault);
+
+        // What the save goes on to say of a state overrides these, which stand for whatever a patch has added.
+        for_each_active(machine, [&](StateIndex state) { start_timers(machine, state); });
+        for (const Leaf leaf : leaves_) {
+            for (StateIndex state = leaf.state; state != 0; state = chart_.states[state].parent_in_lane) {
+                set_entry_time(machine, state, leaf.entered);
+            }
+        }
+    }
+
+    bool accept_leaf(const SavedState& saved) {
+        if (saved.match == 0) {
+            stream_.fail(LoadStatus::corrupt, {"the root is listed as a leaf"});
+        } else if (saved.match >= chart_.states[0].end) {
+            refuse_leaf(saved, " is not in this chart", "");
+        } else if (!chart_.states[saved.match].leaf && !options_.fill_new_states) {
+            refuse_leaf(saved, " now has children", ", or load with fill_new_states");
+        }
+        return stream_.ok();
+    }
+
+    STANCE_COLD void refuse_leaf(const SavedState& saved, const char* fault, const char* other_remedy) {
+        const std::string path = catalog_.describe(saved);
+        stream_.fail(LoadStatus::mismatch, {"the saved state ", path, fault, ". Add formerly(", path,
+                                            ") to the leaf that takes its place", other_remedy});
+    }
+
+    STANCE_COLD void refuse_set(LegalSet::Fault fault) {
+        std::string others;
+        for (const Leaf leaf : leaves_) {
+            constexpr std::size_t enough = 300;
+            if (leaf.state == fault.excluded) continue;
+            append(others, {others.empty() ? "" : ", ", others.size() < enough ? describe(leaf.state) : "..."});
+            if (others.ends_with('.')) break;
+        }
+        if (fault.excluded != no_state) {
+            stream_.fail(LoadStatus::mismatch, {"in this chart the saved state ", describe(fault.excluded),
+                                                " cannot be active together with ", others});
+        } else {
+            stream_.fail(LoadStatus::mismatch,
+                         {"in this chart the region ", describe(fault.unfilled), " is active along with ", others,
+                          ", but the save has no state for it. Load with fill_new_states"});
+        }
+    }
+
+    void set_entry_time(Machine& machine, StateIndex state, Ticks entered) const noexcept {
+        const StateNode& node = chart_.states[state];
+        if (state != 0) (node.inline_clock ? machine.entered : machine.cell(node.first_cell)) = entered;
+    }
+
+    void start_timers(Machine& machine, StateIndex state) const {
+        const StateNode& node = chart_.states[state];
+        set_entry_time(machine, state, machine.now);
+        for (const Repeat& repeat : chart_.repeats[node.every]) machine.cell(repeat.cell) = machine.now;
+        for_each_computed_delay(chart_, node, [&](std::uint32_t transition) {
+            machine.cell(chart_.transitions[transition].delay_cell) = uncomputed_delay;
+        });
+        if (node.done_cell != none) machine.cell(node.done_cell) = is_complete(machine, state) ? 1 : 0;
+    }
+
+    void read_timers(Machine& machine) {
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) read_timers_of_state(machine);
+        for_each_active(machine, [&](StateIndex state) {
+            for_each_computed_delay(chart_, chart_.states[state], [&](std::uint32_t transition) {
+                const bool late = machine.delay_of(chart_.transitions[transition]) == uncomputed_delay;
+                if (late) machine.set(Machine::has_late_delays, true);
+            });
+        });
+    }
+
+    /// After a move, a state that was active as an ancestor may be inactive or gone, and its timers go with it.
+    void read_timers_of_state(Machine& machine) {
+        const SavedState saved = catalog_.read_state();
+        const bool active = saved.match < chart_.states[0].end && machine.is_active(saved.match);
+        const Ticks entered = machine.now - read_ticks(machine.now);
+        const bool completion_taken = stream_.read_number(1) != 0;
+        if (active) {
+            set_entry_time(machine, saved.match, entered);
+            const std::uint32_t done_cell = chart_.states[saved.match].done_cell;
+            if (completion_taken && done_cell != none) machine.cell(done_cell) = 0;
+        }
+        for (const SavedRepeat& saved_repeat : catalog_.repeats(saved)) {
+            const Ticks behind = read_ticks(machine.now + slack);
+            if (!active || saved_repeat.match == none) continue;
+            const Repeat& repeat = chart_.repeats[saved_repeat.match];
+            // A shortened period is due once, and does not catch up on runs that it never missed.
+            const Ticks kept = repeat.period == saved_repeat.period ? behind : earlier(behind, repeat.period);
+            machine.cell(repeat.cell) = machine.now + slack - kept;
+        }
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
+            const std::uint32_t index = catalog_.read_transition();
+            const Ticks delay = read_ticks(never);
+            if (index == none) continue;
+            const TransitionNode& transition = chart_.transitions[index];
+            if (transition.delay_cell != none && machine.is_active(transition.source)) {
+                machine.cell(transition.delay_cell) = delay;
+            }
+        }
+    }
+
+    void read_histories(Machine& machine) {
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) read_history(machine);
+    }
+
+    /// A remembered state that is gone gives way to its parent. A memory that no longer fits is forgotten.
+    void read_history(Machine& machine) {
+        const StateIndex owner = catalog_.read_state().match;
+        const StateNode* const node = owner == no_state ? nullptr : &chart_.states[owner];
+        StateIndex* const tips = node != nullptr && node->history != none ? machine.recorded(*node) : nullptr;
+        for (std::size_t left = stream_.read_count(); left != 0; --left) {
+            const StateIndex state = catalog_.read_state().nearest_match;
+            if (tips == nullptr || state == owner || !chart_.contains(owner, state)) continue;
+            if (node->keeps_deep_history) {
+                legal_.add(state);
+            } else {
+                tips[0] = state;
+            }
+        }
+        if (tips == nullptr || !node->keeps_deep_history) return;
+        if (legal_.drain(owner, false, [&](StateIndex lane, StateIndex state) { tips[lane - node->lane] = state; }))
+            tips[0] = 0;
+    }
+
+    void read_objects(Machine& machine) {
+        for (const std::uint32_t index : objects_) {
+            if (!stream_.ok()) return;
+            if (index == none) {
+                stream_.group([&] { stream_.skip_rest(); });
+                continue;
+            }
+            const OwnedObject& object = chart_.draft.objects[index];
+            stream_.group([&] { read_object(object, machine.storage() + object.offset); });
+            if (!stream_.ok()) stream_.blame({describe_object(chart_.draft, object)});
+        }
+    }
+
+    /// A patch may have given the class its hook, or taken it away. Either way the object keeps its prototype's values.
+    void read_object(const OwnedObject& object, void* address) {
+        const std::size_t size = stream_.remaining();
+        if (size == 0) {
+            Archive nothing = Archive::reading({});
+            return object.type->serialize(address, nothing);
+        }
+        object.type->serialize(address, archive_);
+        if (stream_.remaining() == size) stream_.skip_rest();
+    }
+
+    const ChartData& chart_;
+    LoadOptions options_;
+    Archive& archive_;
+    ByteStream& stream_;
+    CatalogReader catalog_;
+    LegalSet legal_;
+    Array<std::uint32_t> objects_;  // for each saved object, the chart's or `none`
+    Array<Leaf> leaves_;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,71 @@
+// An FSM's save and load.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <stance/detail/archive/envelope.hpp>
+#include <stance/detail/fast/calls.hpp>
+#include <stance/detail/machine/owned_machine.hpp>
+#include <stance/detail/save/machine_reader.hpp>
+#include <stance/detail/save/machine_writer.hpp>
+
+namespace stance::detail {
+
+/// What `load` gives once a misuse has been reported.
+STANCE_COLD LoadResult misused_load() {
+    return envelope::refusal(LoadStatus::misuse, {"load() needs a built chart, and cannot run inside a callback"});
+}
+
+/// These two report why not.
+inline bool can_save(const Machine& machine) {
+    return has_chart(machine.chart, "save()") && is_at_rest(machine, "a machine was saved");
+}
+
+inline bool can_load(const Machine& machine) {
+    return has_chart(machine.chart, "load()") && is_at_rest(machine, "a machine was loaded");
+}
+
+inline void write_machine(Archive& archive, const Machine& machine) {
+    MachineWriter writer{*machine.chart, archive};
+    writer.write(machine);
+    writer.write_disabled(machine);
+}
+
+/// The result is of use only if the archive is still ok.
+inline OwnedMachine read_machine(Archive& archive, const ChartData& chart, LoadOptions options) {
+    OwnedMachine machine{&chart};
+    MachineReader reader{chart, archive, options};
+    reader.read(machine);
+    reader.read_disabled([&](std::uint32_t transition) { machine.set_enabled(transition, false); });
+    return machine;
+}
+
+STANCE_NOINLINE std::vector<std::byte> save_machine(const Machine& machine) {
+    if (!can_save(machine)) return {};
+    return write_save(
+        SaveKind::machine, [&](Archive& archive) { write_machine(archive, machine); },
+        [&](const Error& error) { report(machine.chart, error); });
+}
+
+STANCE_NOINLINE LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options) {
+    if (!can_load(machine)) return misused_load();
+    OwnedMachine loaded;
+    LoadResult result = read_save(bytes, SaveKind::machine,
+                                  [&](Archive& archive) { loaded = read_machine(archive, *machine.chart, options); });
+    if (result) machine.replace(std::move(loaded));
+    return result;
+}
+
+STANCE_NOINLINE void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options) {
+    if (!(archive.saving() ? can_save(machine) : can_load(machine))) {
+        return archive.reject("a machine in it has no built chart, or is inside its own call");
+    }
+    if (archive.saving()) return write_machine(archive, machine);
+    OwnedMachine loaded = read_machine(archive, *machine.chart, options);
+    if (archive.ok()) machine.replace(std::move(loaded));
+}
+
+}  // namespace stance::detail

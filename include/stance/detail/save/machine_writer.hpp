@@ -1,0 +1,162 @@
+#pragma once
+
+#include <cstdint>
+
+#include <stance/archive.hpp>
+#include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/engine/step.hpp>
+#include <stance/detail/machine/machine.hpp>
+#include <stance/detail/save/catalog_writer.hpp>
+
+namespace stance::detail {
+
+STANCE_COLD std::string describe_object(const Draft& draft, const OwnedObject& object) {
+    const bool of_state = object.state != none;
+    return concat({"the object of ",
+                   of_state ? describe_state(draft, object.state) : describe_transition(draft, object.transition)});
+}
+
+/// Saves any number of one chart's machines, each between calls.
+class MachineWriter {
+public:
+    /// Writes what the machines have in common.
+    STANCE_COLD MachineWriter(const ChartData& chart, Archive& archive)
+        : chart_{chart}, archive_{archive}, stream_{stream_of(archive)}, catalog_{chart, stream_} {
+        for (StateIndex state = 0; state < chart.states[0].end; ++state) {
+            if (chart.states[state].history != none) history_owners_.add(state);
+        }
+        stream_.write_number(chart.draft.objects.size());
+        for (std::uint32_t object = 0; object < chart.draft.objects.size(); ++object) write_owner(object);
+    }
+
+    STANCE_NOINLINE void write(const Machine& machine) {
+        if (machine.is(Machine::halted)) {
+            write_enum(machine.is(Machine::never_started) ? SavedPhase::never_started : SavedPhase::stopped);
+        } else {
+            write_enum(SavedPhase::running);
+            write_ticks(machine.now);
+            write_leaves(machine);
+            write_timers(machine);
+            write_histories(machine);
+        }
+        write_objects(machine);
+    }
+
+    STANCE_NOINLINE void write_disabled(const Machine& machine) {
+        const std::uint32_t candidates = machine.is(Machine::has_disabled) ? chart_.transitions.size() : 0;
+        std::uint32_t count = 0;
+        for (std::uint32_t at = 0; at < candidates; ++at) count += machine.is_enabled(at) ? 0U : 1U;
+        stream_.write_number(count);
+        for (std::uint32_t at = 0; at < candidates; ++at) {
+            if (!machine.is_enabled(at)) catalog_.write_transition(at);
+        }
+    }
+
+private:
+    template <class Enum>
+    void write_enum(Enum value) {
+        stream_.write_number(static_cast<std::uint64_t>(value));
+    }
+
+    void write_ticks(Ticks ticks) { stream_.write_number(static_cast<std::uint64_t>(ticks)); }
+
+    void write_owner(std::uint32_t index) {
+        const Draft& draft = chart_.draft;
+        const OwnedObject& object = draft.objects[index];
+        std::uint32_t at = none;
+        if (object.state != none) {
+            write_enum(SavedOwner::state);
+            catalog_.write_state(static_cast<StateIndex>(draft.states[object.state].order));
+            at = draft.states[object.state].objects.first;
+        } else {
+            write_enum(SavedOwner::transition);
+            catalog_.write_transition(object.transition);
+            at = draft.transitions[object.transition].objects.first;
+        }
+        std::uint32_t position = 0;
+        for (; at != index; at = draft.objects[at].next) ++position;
+        stream_.write_number(position);
+    }
+
+    void write_leaves(const Machine& machine) {
+        std::uint32_t count = 0;
+        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) ++count;
+        stream_.write_number(count);
+        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+            catalog_.write_state(leaf);
+            write_ticks(machine.now - machine.entry_time(leaf));
+        }
+    }
+
+    /// Whether there is more to say of an active state than the list of leaves does.
+    [[nodiscard]] bool has_timers(StateIndex state) const noexcept {
+        const StateNode& node = chart_.states[state];
+        return node.cells > (node.leaf && !node.inline_clock ? 1 : 0);
+    }
+
+    void write_timers(const Machine& machine) {
+        std::uint32_t count = 0;
+        for_each_active(machine, [&](StateIndex state) { count += has_timers(state) ? 1U : 0U; });
+        stream_.write_number(count);
+        for_each_active(machine, [&](StateIndex state) {
+            if (has_timers(state)) write_timers_of(machine, state);
+        });
+    }
+
+    void write_timers_of(const Machine& machine, StateIndex state) {
+        const StateNode& node = chart_.states[state];
+        catalog_.write_state(state);
+        write_ticks(machine.now - machine.entry_time(state));
+        const bool taken = node.done_cell != none && !machine.owes_completion(node) && is_complete(machine, state);
+        stream_.write_number(taken ? 1 : 0);
+        for (const Repeat& repeat : chart_.repeats[node.every])
+            write_ticks(machine.now + slack - machine.cell(repeat.cell));
+
+        const auto delay = [&](std::uint32_t transition) { return machine.delay_of(chart_.transitions[transition]); };
+        std::uint32_t count = 0;
+        for_each_computed_delay(chart_, node,
+                                [&](std::uint32_t at) { count += delay(at) != uncomputed_delay ? 1U : 0U; });
+        stream_.write_number(count);
+        for_each_computed_delay(chart_, node, [&](std::uint32_t at) {
+            if (delay(at) == uncomputed_delay) return;
+            catalog_.write_transition(at);
+            write_ticks(delay(at));
+        });
+    }
+
+    void write_histories(const Machine& machine) {
+        std::uint32_t count = 0;
+        for (const StateIndex owner : history_owners_) count += *machine.recorded(chart_.states[owner]) != 0 ? 1U : 0U;
+        stream_.write_number(count);
+        for (const StateIndex owner : history_owners_) {
+            const StateNode& node = chart_.states[owner];
+            const StateIndex* const tips = machine.recorded(node);
+            if (tips[0] == 0) continue;
+            const auto next = [&](StateIndex deepest) {
+                const bool more = node.keeps_deep_history && chart_.contains(owner, chart_.states[deepest].next_region);
+                return more ? tips[chart_.states[deepest].next_lane - node.lane] : StateIndex{0};
+            };
+            catalog_.write_state(owner);
+            std::uint32_t remembered = 0;
+            for (StateIndex deepest = tips[0]; deepest != 0; deepest = next(deepest)) ++remembered;
+            stream_.write_number(remembered);
+            for (StateIndex deepest = tips[0]; deepest != 0; deepest = next(deepest)) catalog_.write_state(deepest);
+        }
+    }
+
+    void write_objects(const Machine& machine) {
+        for (const OwnedObject& object : chart_.draft.objects) {
+            if (!stream_.ok()) return;
+            stream_.group([&] { object.type->serialize(machine.storage() + object.offset, archive_); });
+            if (!stream_.ok()) stream_.blame({describe_object(chart_.draft, object)});
+        }
+    }
+
+    const ChartData& chart_;
+    Archive& archive_;
+    ByteStream& stream_;
+    CatalogWriter catalog_;
+    Array<StateIndex> history_owners_;
+};
+
+}  // namespace stance::detail
