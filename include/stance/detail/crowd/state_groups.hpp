@@ -46,7 +46,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return lists_.members == 0 && lists_.joining_words == 0; }
     [[nodiscard]] std::uint32_t members() const noexcept { return lists_.members; }
     [[nodiscard]] Slice<Group> groups() noexcept { return {groups_.data(), &groups_.back()}; }
-    [[nodiscard]] Slot* members(const Group& group) noexcept { return lists_.members + group.first; }
+    [[nodiscard]] Slot* members(const Group& group) noexcept { return lists_.listed + group.first; }
 
     /// The slot's position in its list, or `unlisted`.
     [[nodiscard]] Slot place(Slot slot) const noexcept { return lists_.place[slot]; }
@@ -59,8 +59,8 @@ public:
 
     /// Takes a slot out of its list. The list's last slot fills the hole.
     void leave(Group& group, Slot slot) noexcept {
-        const Slot last = lists_.members[group.first + --group.count];
-        lists_.members[group.first + lists_.place[slot]] = last;
+        const Slot last = lists_.listed[group.first + --group.count];
+        lists_.listed[group.first + lists_.place[slot]] = last;
         lists_.place[last] = lists_.place[slot];
         lists_.place[slot] = unlisted;
         --lists_.members;
@@ -105,7 +105,7 @@ private:
                     all = false;
                     continue;
                 }
-                lists_.members[group->first + group->count] = slot;
+                lists_.listed[group->first + group->count] = slot;
                 lists_.place[slot] = group->count++;
                 lists_.joining[word] ^= std::uint64_t{1} << (slot % 64U);
                 ++lists_.members;
@@ -126,10 +126,10 @@ private:
         for (const Group& group : groups()) free -= group.count + group.waiting;
         const std::size_t gap = free / (groups_.size() - 1);
         Slot old_members[block_size];
-        std::memcpy(old_members, lists_.members, sizeof old_members);
+        std::memcpy(old_members, lists_.listed, sizeof old_members);
         std::size_t first = 0;
         for (Group& group : groups()) {
-            std::memcpy(lists_.members + first, old_members + group.first, group.count * sizeof(Slot));
+            std::memcpy(lists_.listed + first, old_members + group.first, group.count * sizeof(Slot));
             group.first = static_cast<Slot>(first);
             first += group.count + group.waiting + gap;
         }
@@ -139,7 +139,7 @@ private:
         std::uint32_t members;
         std::uint32_t joining_words;  // a bit for each word of `joining` that may be non-zero
         std::uint64_t joining[block_size / 64];
-        Slot members[block_size];
+        Slot listed[block_size];
         Slot place[block_size];
     };
 
