@@ -28,15 +28,15 @@ STANCE_COLD void build_chart(ChartData& chart) {
     Problems problems;
     Validator{chart, problems}.run();
     chart.sealed = true;
-    if (problems.ranges.empty()) {
+    if (problems.entries.empty()) {
         Compiler{chart}.run();
         PlanMaker{chart}.run();
         chart.valid = true;
         return;
     }
-    if (problems.ranges.size() == 1) return report(&chart, {problems.texts});
-    std::string list = concat({"the chart has ", Number{problems.ranges.size()}, " problems:"});
-    for (const Range problem : problems.ranges) append(list, {"\n- ", problems.text(problem)});
+    if (problems.entries.size() == 1) return report(&chart, problems.error(problems.entries[0]));
+    std::string list = concat({"the chart has ", Number{problems.entries.size()}, " problems:"});
+    for (const Problems::Entry& problem : problems.entries) append(list, {"\n- ", problems.text(problem)});
     report(&chart, {list});
 }
 
@@ -97,14 +97,14 @@ public:
         return *this;
     }
 
-    /// Everything that would make `build()` fail.
+    /// Everything that would make `build()` fail. Each error gives the state or transition that it is about.
     [[nodiscard]] std::vector<Error> problems() const {
         std::vector<Error> errors;
         // A built chart may be running on other threads, and has no problems to find.
         if (inside_.chart == nullptr || inside_.chart->valid) return errors;
         detail::Problems found;
         detail::Validator{*inside_.chart, found}.run();
-        for (const detail::Range problem : found.ranges) errors.push_back(detail::make_error({found.text(problem)}));
+        for (const detail::Problems::Entry& problem : found.entries) errors.push_back(found.error(problem));
         return errors;
     }
 

@@ -8,13 +8,14 @@
 #include <utility>
 
 #include <stance/detail/chart/chart_data.hpp>
+#include <stance/detail/chart/nearest_path.hpp>
 #include <stance/detail/chart/topology.hpp>
 #include <stance/ids.hpp>
 
 namespace stance {
 
 /// A built state machine: immutable, and safe to share among threads as far as its captures and shared objects are.
-/// This is a cheap handle, and every machine that uses the chart keeps it alive. Queries never fail.
+/// This is a cheap handle, and every machine that uses the chart keeps it alive. Only `at` can fail.
 template <class C>
 class Chart {
 public:
@@ -29,6 +30,14 @@ public:
     [[nodiscard]] std::optional<StateId> find(std::string_view path) const noexcept {
         const StateId id = detail::find_state(inside_.get(), path);
         return id ? std::optional{id} : std::nullopt;
+    }
+
+    /// Like `find`, but a path that names no state is an error, which suggests the nearest one that does. If the
+    /// chart's `on_error` returns, the id is null.
+    [[nodiscard]] StateId at(std::string_view path) const {
+        const StateId id = detail::find_state(inside_.get(), path);
+        if (!id) detail::report_unknown_path(inside_.get(), path);
+        return id;
     }
 
     /// The reverse of `find`; empty for an id that is null or from another chart.
@@ -55,9 +64,11 @@ public:
         const std::uint32_t state = declared(source);
         if (!inside_.valid() || name.empty() || (source && state == 0)) return std::nullopt;
         const detail::Draft& draft = data().draft;
-        std::uint32_t at = draft.states[state].transitions.first;
-        while (at != detail::none && draft.text(draft.transitions[at].name) != name) at = draft.transitions[at].next;
-        return at == detail::none ? std::nullopt : std::optional{data().transition_id(at)};
+        for (auto next = draft.states[state].transitions.first; next != detail::none;) {
+            if (draft.text(draft.transitions[next].name) == name) return data().transition_id(next);
+            next = draft.transitions[next].next;
+        }
+        return std::nullopt;
     }
 
     /// What `named` gave it, or empty.

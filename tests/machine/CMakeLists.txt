@@ -1,5 +1,5 @@
 stance_add_test(machine
-    building.cpp classes.cpp events.cpp hierarchy.cpp memory.cpp misuse.cpp running.cpp scale.cpp timers.cpp
+    building.cpp classes.cpp errors.cpp events.cpp hierarchy.cpp memory.cpp misuse.cpp running.cpp scale.cpp timers.cpp
     wrong_charts.cpp)
 stance_add_test(machine_threads threads.cpp LABELS threads)
 

@@ -38,19 +38,29 @@ STANCE_COLD void number_states(Draft& draft) {
     }
 }
 
-/// Problems as text: each one is a sentence or two, without the library's prefix.
+/// What is wrong with a draft. Each text is a sentence or two, without the library's prefix.
 struct Problems {
-    std::string texts;
-    Array<Range> ranges;
+    struct Entry {
+        Range text;
+        StateId state;
+        TransitionId transition;
+    };
 
-    STANCE_COLD void add(TextParts parts) {
+    std::string texts;
+    Array<Entry> entries;
+
+    STANCE_COLD void add(TextParts parts, StateId state = {}, TransitionId transition = {}) {
         const auto first = static_cast<std::uint32_t>(texts.size());
         append(texts, parts);
-        ranges.add({first, static_cast<std::uint32_t>(texts.size())});
+        entries.add({{first, static_cast<std::uint32_t>(texts.size())}, state, transition});
     }
 
-    [[nodiscard]] std::string_view text(Range range) const noexcept {
-        return {texts.data() + range.first, range.size()};
+    [[nodiscard]] std::string_view text(const Entry& entry) const noexcept {
+        return {texts.data() + entry.text.first, entry.text.size()};
+    }
+
+    [[nodiscard]] Error error(const Entry& entry) const {
+        return make_error({text(entry)}, {entry.state, entry.transition});
     }
 };
 
@@ -80,11 +90,12 @@ public:
 
 private:
     STANCE_COLD void blame_state(std::uint32_t state, std::string_view text, std::string_view more = {}) {
-        problems_.add({describe_state(draft_, state), " ", text, more});
+        problems_.add({describe_state(draft_, state), " ", text, more}, chart_.declared_id(state));
     }
 
     STANCE_COLD void blame_transition(std::uint32_t transition, std::string_view text) {
-        problems_.add({describe_transition(draft_, transition), " ", text});
+        problems_.add({describe_transition(draft_, transition), " ", text},
+                      chart_.declared_id(draft_.transitions[transition].source), chart_.transition_id(transition));
     }
 
     STANCE_COLD void check_limit(std::uint32_t count, std::uint32_t limit, const char* what) {
@@ -157,8 +168,7 @@ private:
             fault = ", a history of the same state. Choose a descendant.";
         }
         if (fault == nullptr) return;
-        problems_.add({describe_state(draft_, index), " cannot have the initial state ",
-                       describe_state(draft_, state.initial), fault});
+        blame_state(index, concat({"cannot have the initial state ", describe_state(draft_, state.initial)}), fault);
     }
 
     STANCE_COLD void check_transition(std::uint32_t index) {
