@@ -8,7 +8,7 @@
 
 namespace stance::detail {
 
-constexpr char lower_case(char letter) noexcept {
+constexpr char without_case(char letter) noexcept {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
@@ -18,7 +18,9 @@ STANCE_COLD std::size_t count_typos(std::string_view typed, std::string_view nam
     constexpr std::size_t longest = 48;
     if (typed.size() > longest) typed.remove_prefix(typed.size() - longest);
     if (name.size() > longest) name.remove_prefix(name.size() - longest);
-    const auto same = [&](std::size_t i, std::size_t j) { return lower_case(typed[i - 1]) == lower_case(name[j - 1]); };
+    const auto same = [&](std::size_t i, std::size_t j) {
+        return without_case(typed[i - 1]) == without_case(name[j - 1]);
+    };
     // Row i % 3, column j: the count for the first i letters of `typed` and the first j of `name`.
     std::size_t rows[3][longest + 1] = {};
     for (std::size_t i = 0; i <= typed.size(); ++i) {
