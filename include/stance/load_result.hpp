@@ -10,6 +10,11 @@ struct LoadOptions {
     /// Where an active leaf has gained children, or an active parallel state a region, take their initial states as
     /// active too, though their `enter` has never run. Without this such a save is refused.
     bool fill_new_states = false;
+
+    /// No change to the states refuses the save. An active state that is gone gives way to its nearest ancestor that
+    /// survives, or to the root, and initial states make up the rest as with `fill_new_states`. Of two saved states
+    /// that now exclude each other, the first stays. No `exit` or `enter` runs for any of this.
+    bool fall_back = false;
 };
 
 enum class LoadStatus {

@@ -1,4 +1,4 @@
-stance_add_test(saving archive.cpp blackboard.cpp damage.cpp fixtures.cpp loaders.cpp machines.cpp patches.cpp
+stance_add_test(saving archive.cpp blackboard.cpp damage.cpp fall_back.cpp fixtures.cpp loaders.cpp machines.cpp patches.cpp
                 random_patches.cpp siege.cpp)
 target_compile_definitions(test_saving PRIVATE STANCE_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 

@@ -59,10 +59,10 @@ public:
         return true;
     }
 
-    /// Whether each of `other`'s active states is active here, and has been for as long.
+    /// Whether each of `other`'s active states that survives is active here, and has been for as long.
     [[nodiscard]] bool carries_on_from(const Edition& other) const {
         for (std::size_t state = 1; state < tree_.size(); ++state) {
-            if (!other.is_in(state)) continue;
+            if (!other.is_in(state) || !tree_[state].present) continue;
             if (!is_in(state) || fsm.time_in(ids_[state]) != other.fsm.time_in(other.ids_[state])) return false;
         }
         return true;
@@ -116,7 +116,10 @@ bool cross(const Tree& before, const Tree& after, stance::LoadOptions options, s
         REQUIRE(result.status() == stance::LoadStatus::mismatch);
         return false;
     }
-    REQUIRE(patched.carries_on_from(old));
+    const auto same_kind = [](const Node& a, const Node& b) { return a.parallel == b.parallel; };
+    if (!options.fall_back || std::equal(before.begin(), before.end(), after.begin(), same_kind)) {
+        REQUIRE(patched.carries_on_from(old));
+    }
     for (int step = 0; step < 8; ++step) {
         REQUIRE(patched.is_legal());
         REQUIRE(patched.fsm.load(patched.fsm.save()));
@@ -151,4 +154,17 @@ TEST_CASE("after any patch at all, a save is refused or gives a legal set") {
     }
     CHECK(loaded > seeds / 10);
     CHECK(loaded < seeds - seeds / 10);
+}
+
+TEST_CASE("after any patch at all, a save loads if it may fall back") {
+    for (unsigned seed = 0; seed < 300; ++seed) {
+        CAPTURE(seed);
+        std::mt19937 random{seed};
+        const Tree tree = random_tree(random);
+        const Tree before = pruned(tree, random);
+        Tree after = pruned(tree, random);
+        for (std::size_t at = 1; seed % 2 == 0 && at < after.size(); ++at)
+            after[at].parallel = after[at].parallel != (random() % 3 == 0);
+        REQUIRE(cross(before, after, {.fall_back = true}, random));
+    }
 }

@@ -8,6 +8,7 @@
 #include <stance/detail/engine/step.hpp>
 #include <stance/detail/machine/machine.hpp>
 #include <stance/detail/save/catalog_reader.hpp>
+#include <stance/detail/save/compatible_states.hpp>
 #include <stance/detail/save/legal_set.hpp>
 #include <stance/detail/save/machine_writer.hpp>
 
@@ -24,7 +25,9 @@ public:
           archive_{archive},
           stream_{stream_of(archive)},
           catalog_{chart, stream_},
-          legal_{chart} {
+          legal_{chart},
+          survivors_{chart} {
+        if (options_.fall_back) options_.fill_new_states = true;
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) objects_.add(read_owner());
     }
 
@@ -82,14 +85,24 @@ private:
 
     void read_leaves(Machine& machine) {
         leaves_.truncate(0);
-        for (std::size_t left = stream_.read_count(); left != 0; --left) {
+        ancestors_.truncate(0);
+        const std::size_t count = stream_.read_count();
+        if (count == 0) return stream_.fail(LoadStatus::corrupt, {"a running machine has no active state"});
+        for (std::size_t left = count; left != 0; --left) {
             const SavedState saved = catalog_.read_state();
             const Ticks entered = machine.now - read_ticks(machine.now);
-            if (!accept_leaf(saved)) return;
-            legal_.add(saved.match);
-            leaves_.add({saved.match, entered});
+            if (options_.fall_back && saved.match == no_state && saved.nearest_match < chart_.states[0].end) {
+                ancestors_.add(saved.nearest_match);
+            } else if (accept_leaf(saved)) {
+                leaves_.add({saved.match, entered});
+            }
+            if (!stream_.ok()) return;
         }
-        if (leaves_.empty()) return stream_.fail(LoadStatus::corrupt, {"a running machine has no active state"});
+        if (options_.fall_back) {
+            add_survivors();
+        } else {
+            for (const Leaf leaf : leaves_) legal_.add(leaf.state);
+        }
         const auto place = [&](StateIndex lane, StateIndex leaf) { machine.set_deepest(lane, leaf); };
         if (const LegalSet::Fault fault = legal_.drain(0, options_.fill_new_states, place)) return refuse_set(fault);
 
@@ -102,11 +115,22 @@ private:
         }
     }
 
+    /// Keeps the saved leaves that can still be active together, and then the ancestors of removed ones that can too.
+    void add_survivors() {
+        std::uint32_t kept = 0;
+        for (const Leaf leaf : leaves_) {
+            if (survivors_.add(leaf.state)) leaves_[kept++] = leaf;
+        }
+        leaves_.truncate(kept);
+        for (const StateIndex ancestor : ancestors_) survivors_.add(ancestor);
+        survivors_.drain([&](StateIndex deepest) { legal_.add(deepest); });
+    }
+
     bool accept_leaf(const SavedState& saved) {
         if (saved.match == 0) {
             stream_.fail(LoadStatus::corrupt, {"the root is listed as a leaf"});
         } else if (saved.match >= chart_.states[0].end) {
-            refuse_leaf(saved, " is not in this chart", "");
+            refuse_leaf(saved, " is not in this chart", ", or load with fall_back");
         } else if (!chart_.states[saved.match].leaf && !options_.fill_new_states) {
             refuse_leaf(saved, " now has children", ", or load with fill_new_states");
         }
@@ -245,8 +269,10 @@ private:
     ByteStream& stream_;
     CatalogReader catalog_;
     LegalSet legal_;
+    CompatibleStates survivors_;
     Array<std::uint32_t> objects_;  // for each saved object, the chart's or `none`
     Array<Leaf> leaves_;
+    Array<StateIndex> ancestors_;  // for each saved leaf that is gone, the nearest state that survives
 };
 
 }  // namespace stance::detail
