@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -76,6 +77,14 @@ public:
         inside_.chart->max_steps = steps < 1                    ? 0
                                    : std::cmp_less(steps, most) ? static_cast<std::uint32_t>(steps)
                                                                 : most;
+        return *this;
+    }
+
+    /// What traces, diagrams and `explain` call one value of an enum, in place of the compiler's name for it. It is
+    /// for events that come from data, and so have no enumerator.
+    template <detail::Enum Event>
+    Builder& name_event(Event value, std::string_view name) {
+        detail::declare_event_name(inside_.chart, detail::type_id<Event>(), detail::number_of(value), name);
         return *this;
     }
 

@@ -67,6 +67,17 @@ inline std::string awaited_event(const DeclaredTransition& transition) {
     return concat({unqualified(transition.event.names->type)});
 }
 
+/// The name that the chart gives an event, or else the compiler's.
+inline std::string event_name(const Draft& draft, const Event& event) {
+    if (draft.named_events.empty()) return event_name(event);
+    const std::uint32_t named = draft.named_event_index.find(static_cast<std::uint64_t>(event.type), event.value);
+    return named == none ? event_name(event) : concat({draft.text(draft.named_events[named].name)});
+}
+
+inline std::string awaited_event(const Draft& draft, const DeclaredTransition& transition) {
+    return transition.wait == Wait::event_value ? event_name(draft, transition.event) : awaited_event(transition);
+}
+
 constexpr bool is_event(Wait wait) noexcept { return wait == Wait::event_type || wait == Wait::event_value; }
 
 /// Seconds to the nearest millisecond, as "1.250" in any locale.

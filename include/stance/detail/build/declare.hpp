@@ -150,6 +150,10 @@ STANCE_COLD void declare_name(Place place, std::string_view name) {
     if (editable(place.chart)) place.chart->draft.transitions[place.index].name = keep_text(place.chart->draft, name);
 }
 
+STANCE_COLD void declare_event_name(ChartData* chart, TypeId type, std::uint64_t value, std::string_view name) {
+    if (editable(chart)) chart->draft.named_events.add({type, value, keep_text(chart->draft, name)});
+}
+
 constexpr std::size_t hook_slot(Hook hook) noexcept {
     return static_cast<std::size_t>(hook) - (is_state_hook(hook) ? 0 : state_hooks);
 }

@@ -69,7 +69,7 @@ public:
     Validator(ChartData& chart, Problems& problems) noexcept
         : chart_{chart}, draft_{chart.draft}, problems_{problems} {}
 
-    /// Also numbers the states and fills the table of names.
+    /// Also numbers the states and fills the tables of names.
     STANCE_COLD void run() {
         if (draft_.states.size() == 1) problems_.add({"the chart has no states. Add one with state(name)."});
         check_limit(draft_.states.size() - 1, max_states, " states and histories");
@@ -83,6 +83,7 @@ public:
         }
         check_shared_transitions();
         check_former_paths();
+        index_named_events();
         for (const Fault& fault : draft_.faults) {
             fault.state != none ? blame_state(fault.state, fault.text) : blame_transition(fault.transition, fault.text);
         }
@@ -139,6 +140,15 @@ private:
                 fault = "\"), and so has another state. Keep it on one.";
             }
             if (fault != nullptr) blame_state(former.state, concat({"has formerly(\"", path}), fault);
+        }
+    }
+
+    STANCE_COLD void index_named_events() {
+        if (draft_.named_events.empty()) return;
+        draft_.named_event_index.reset(draft_.named_events.size());
+        for (std::uint32_t at = 0; at < draft_.named_events.size(); ++at) {
+            const NamedEvent& named = draft_.named_events[at];
+            draft_.named_event_index.at(static_cast<std::uint64_t>(named.type), named.value) = at;
         }
     }
 

@@ -8,6 +8,7 @@
 
 #include <stance/detail/base/array.hpp>
 #include <stance/detail/base/hash.hpp>
+#include <stance/detail/base/index_table.hpp>
 #include <stance/detail/base/text.hpp>
 #include <stance/detail/base/time.hpp>
 #include <stance/detail/chart/callback.hpp>
@@ -117,6 +118,13 @@ struct FormerPath {
     Range path;
 };
 
+/// What `Builder::name_event` calls one value of an enum.
+struct NamedEvent {
+    TypeId type;
+    std::uint64_t value;
+    Range name;
+};
+
 /// A mistake that was noticed during declaration, kept for `problems()`.
 struct Fault {
     std::uint32_t state;       ///< its place, or `none`
@@ -139,6 +147,8 @@ struct Draft {
     Array<OwnedObject> objects;
     Array<SharedTransition> shared_transitions;
     Array<FormerPath> former_paths;
+    Array<NamedEvent> named_events;
+    IndexTable named_event_index;  ///< a type and a value to their place in `named_events`; set by the Validator
     Array<Fault> faults;
     std::string texts;
     std::size_t objects_size = 0;
