@@ -4,6 +4,7 @@ set(BENCHMARK_ENABLE_TESTING OFF)
 set(BENCHMARK_ENABLE_INSTALL OFF)
 set(BENCHMARK_ENABLE_WERROR OFF)
 stance_find_or_fetch(benchmark benchmark::benchmark https://github.com/google/benchmark.git v1.9.1)
+find_path(STANCE_BOOST_MSM_DIR boost/msm/backmp11/state_machine.hpp DOC "Boost 1.91 or later, to compare with Boost.MSM")
 
 # One Google Benchmark program, `bench_<name>`.
 function(stance_add_benchmark name)
@@ -11,8 +12,8 @@ function(stance_add_benchmark name)
     target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench)
     target_link_libraries(bench_${name} PRIVATE stance::stance benchmark::benchmark_main)
     target_compile_definitions(bench_${name} PRIVATE NDEBUG)
-    if(NOT MSVC)
-        target_compile_options(bench_${name} PRIVATE ${STANCE_BENCH_OPTIMISATION})
+    if(NOT MSVC) # A fused multiply-add in one contender and not in another would change the checksum.
+        target_compile_options(bench_${name} PRIVATE ${STANCE_BENCH_OPTIMISATION} -ffp-contract=off)
     endif()
 endfunction()
 

@@ -3,8 +3,10 @@
 // The switches are forced inline, which Clang would not do by itself.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <vector>
 
 #include <stance/detail/base/config.hpp>
@@ -14,6 +16,21 @@ namespace workload {
 constexpr std::uint32_t next_random(std::uint32_t& seed) {
     seed = seed * 1664525U + 1013904223U;
     return seed >> 16U;
+}
+
+constexpr std::uint32_t seed_of(std::uint32_t id) { return id * 2654435761U; }
+
+/// One of the `spread` numbers from `least` on.
+constexpr int roll(std::uint32_t& seed, int least, std::uint32_t spread) {
+    return least + static_cast<int>(next_random(seed) % spread);
+}
+
+/// A checksum of the bits of 32-bit numbers.
+template <class... Numbers>
+constexpr std::uint32_t mix(Numbers... numbers) {
+    std::uint32_t sum = 0;
+    for (const std::uint32_t bits : {std::bit_cast<std::uint32_t>(numbers)...}) sum = sum * 31U + bits;
+    return sum;
 }
 
 // ---- "events": one character, an unpredictable stream of inputs ----
@@ -135,9 +152,10 @@ struct CharacterSwitch {
 
 constexpr float frame_seconds = 1.0F / 64;  // exact in binary, so every contender's timer agrees
 constexpr float sleep_seconds = 1.0F;
-constexpr int warm_up_frames = 1000;  // run before timing, so that a crowd's states are mixed
 
 struct Enemy {
+    static constexpr int warm_up_frames = 1100;
+
     std::uint32_t seed = 0;
     int distance = 0;
     int health = 100;
@@ -145,11 +163,10 @@ struct Enemy {
     int target_health = 0;
     std::uint32_t kills = 0;
 
-    explicit Enemy(std::uint32_t id) : seed(id * 2654435761U) {
-        distance = roll(60, 120);
-        stamina = roll(50, 300);
+    explicit Enemy(std::uint32_t id) : seed(seed_of(id)) {
+        distance = roll(seed, 60, 120);
+        stamina = roll(seed, 50, 300);
     }
-    int roll(int least, std::uint32_t spread) { return least + static_cast<int>(next_random(seed) % spread); }
 
     void search() {
         distance -= 1;
@@ -159,19 +176,19 @@ struct Enemy {
         distance -= 2;
         stamina -= 1;
     }
-    void engage() { target_health = roll(20, 60); }
+    void engage() { target_health = roll(seed, 20, 60); }
     void attack() {
         target_health -= 1;
         health -= 1;
     }
     void score() {
         kills += 1;
-        distance = roll(60, 120);
+        distance = roll(seed, 60, 120);
     }
     void flee() { distance += 3; }
     void wake() {
         health = 100;
-        stamina = roll(50, 300);
+        stamina = roll(seed, 50, 300);
     }
 
     [[nodiscard]] bool sees_player() const { return distance < 40; }

@@ -1,6 +1,5 @@
 stance_add_benchmark(machines lambdas.cpp classes.cpp tutorial.cpp hierarchy.cpp waiting.cpp)
 
-find_path(STANCE_BOOST_MSM_DIR boost/msm/backmp11/state_machine.hpp DOC "Boost 1.91 or later, to compare with Boost.MSM")
 if(STANCE_BOOST_MSM_DIR)
     target_sources(bench_machines PRIVATE boost_msm.cpp)
     target_include_directories(bench_machines SYSTEM PRIVATE ${STANCE_BOOST_MSM_DIR})

@@ -14,9 +14,17 @@
 
 namespace workload {
 
-inline std::uint32_t checksum_of(const std::vector<Enemy>& enemies) {
+/// A context that is made from its number, and says how many frames it takes to mix a crowd's states.
+template <class A>
+concept Agent = std::constructible_from<A, std::uint32_t> && requires(const A agent) {
+    { agent.checksum() } -> std::same_as<std::uint32_t>;
+    { A::warm_up_frames } -> std::convertible_to<int>;
+};
+
+template <Agent A>
+std::uint32_t checksum_of(const std::vector<A>& agents) {
     std::uint32_t sum = 0;
-    for (const Enemy& enemy : enemies) sum = sum * 31U + enemy.checksum();
+    for (const A& agent : agents) sum = sum * 31U + agent.checksum();
     return sum;
 }
 
@@ -26,9 +34,9 @@ concept CharacterMachine = std::constructible_from<M, Character&> && requires(M 
     machine.send(character, Input::move);
 };
 
-template <class M>
-concept EnemyMachine = std::constructible_from<M, Enemy&> && requires(M machine, Enemy& enemy) {
-    machine.update(enemy, frame_seconds);
+template <class M, class A>
+concept MachineOf = std::constructible_from<M, A&> && requires(M machine, A& agent) {
+    machine.update(agent, frame_seconds);
 };
 
 /// Many agents and their machines, which `frame` advances together.
@@ -45,22 +53,30 @@ struct Plain : Machine {
     explicit Plain(Context&) {}
 };
 
-inline std::vector<Enemy> make_enemies(std::size_t count) {
-    std::vector<Enemy> enemies;
-    enemies.reserve(count);
-    for (std::uint32_t id = 0; id < count; ++id) enemies.emplace_back(id);
-    return enemies;
+template <Agent A>
+std::vector<A> make_agents(std::size_t count) {
+    std::vector<A> agents;
+    agents.reserve(count);
+    for (std::uint32_t id = 0; id < count; ++id) agents.emplace_back(id);
+    return agents;
 }
 
-template <EnemyMachine Machine>
+/// A machine for each agent, updated in the order of the array.
+template <class Machine, Agent A = Enemy>
+requires MachineOf<Machine, A>
 struct OneByOne {
-    explicit OneByOne(std::size_t count) : agents{make_enemies(count)}, machines(agents.begin(), agents.end()) {}
+    explicit OneByOne(std::size_t count) : agents{make_agents<A>(count)}, machines(agents.begin(), agents.end()) {}
 
     void frame() {
         for (std::size_t at = 0; at < agents.size(); ++at) machines[at].update(agents[at], frame_seconds);
     }
 
-    std::vector<Enemy> agents;
+    template <class Event>
+    void send(std::size_t agent, const Event& event) {
+        machines[agent].send(agents[agent], event);
+    }
+
+    std::vector<A> agents;
     std::vector<Machine> machines;
 };
 
@@ -98,7 +114,7 @@ void events(benchmark::State& state) {
 
 inline constexpr std::size_t tick_frames = 200'000;
 
-template <EnemyMachine Machine>
+template <MachineOf<Enemy> Machine>
 std::uint32_t play_frames() {
     Enemy enemy{1};
     Machine machine{enemy};
@@ -111,7 +127,7 @@ std::uint32_t play_frames() {
     return enemy.checksum();
 }
 
-template <EnemyMachine Machine, EnemyMachine Baseline = Plain<EnemySwitch>>
+template <MachineOf<Enemy> Machine, MachineOf<Enemy> Baseline = Plain<EnemySwitch>>
 void tick(benchmark::State& state) {
     std::uint32_t checksum = 0;
     while (state.KeepRunning()) checksum = play_frames<Machine>();
@@ -121,7 +137,7 @@ void tick(benchmark::State& state) {
 template <World W>
 struct WarmWorld {
     explicit WarmWorld(std::size_t count) : world{count} {
-        for (int frame = 0; frame < warm_up_frames + 100; ++frame) world.frame();
+        for (int frame = 0; frame < decltype(world.agents)::value_type::warm_up_frames; ++frame) world.frame();
         checksum = checksum_of(world.agents);
     }
 
@@ -145,5 +161,7 @@ void crowd(benchmark::State& state) {
     }
     finish(state, warm.checksum == WarmWorld<Baseline>::of(count).checksum, count);
 }
+
+inline void every_crowd_size(benchmark::internal::Benchmark* row) { row->Arg(1'000)->Arg(100'000)->Arg(1'000'000); }
 
 }  // namespace workload

@@ -14,8 +14,8 @@ BENCHMARK_TEMPLATE(events, Plain<CharacterSwitch>, false)->Name("events_merged/s
 BENCHMARK_TEMPLATE(events, CharacterFsm, false)->Name("events_merged/fsm_lambdas");
 BENCHMARK(tick<Plain<EnemySwitch>>)->Name("tick/switch");
 BENCHMARK(tick<EnemyFsm>)->Name("tick/fsm_lambdas");
-BENCHMARK(crowd<OneByOne<Plain<EnemySwitch>>>)->Name("crowd/switch")->Arg(1'000)->Arg(100'000)->Arg(1'000'000);
-BENCHMARK(crowd<InCrowd<enemy_chart>>)->Name("crowd/crowd_lambdas")->Arg(1'000)->Arg(100'000)->Arg(1'000'000);
+BENCHMARK(crowd<OneByOne<Plain<EnemySwitch>>>)->Name("crowd/switch")->Apply(every_crowd_size);
+BENCHMARK(crowd<InCrowd<enemy_chart>>)->Name("crowd/crowd_lambdas")->Apply(every_crowd_size);
 BENCHMARK(crowd<OneByOne<EnemyFsm>>)->Name("crowd/fsm_lambdas")->Arg(100'000);
 
 }  // namespace

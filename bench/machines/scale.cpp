@@ -56,7 +56,7 @@ void step(benchmark::State& state, std::size_t leaves) {
 }
 
 void weigh_crowd(benchmark::State& state) {
-    std::vector<Enemy> enemies = make_enemies(100'000);
+    std::vector<Enemy> enemies = make_agents<Enemy>(100'000);
     const stance::Chart<Enemy> chart = enemy_chart();
     while (state.KeepRunning()) {
         const support::AllocationCounter counter;

@@ -12,7 +12,8 @@ namespace {
 
 enum class Call : std::uint8_t { poke, nap };
 
-constexpr std::size_t period = warm_up_frames;
+constexpr std::size_t period = 1000;
+static_assert(period < Enemy::warm_up_frames);
 constexpr float nap_seconds = period * frame_seconds;
 
 stance::Chart<Enemy> waiting_chart() {
@@ -43,15 +44,8 @@ struct WaitingSwitch {
     bool napping = false;
 };
 
-struct Switches : OneByOne<Plain<WaitingSwitch>> {
-    using OneByOne::OneByOne;
-    void send(std::size_t agent, Call call) { machines[agent].send(agents[agent], call); }
-};
-
-struct Crowded : InCrowd<waiting_chart> {
-    using InCrowd::InCrowd;
-    void send(std::size_t agent, Call call) { machines.send(agents, agent, call); }
-};
+using Switches = OneByOne<Plain<WaitingSwitch>>;
+using Crowded = InCrowd<waiting_chart>;
 
 /// Each frame deals with the next thousandth of the agents, in shuffled order. The first time round, `timed_percent`
 /// of them are told to nap, and their timers wake them from then on. The rest are poked each time.

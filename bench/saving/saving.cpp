@@ -17,7 +17,7 @@ using workload::Enemy;
 struct One {
     One() {
         subject.start(enemy);
-        for (int frame = 0; frame < workload::warm_up_frames; ++frame) update();
+        for (int frame = 0; frame < workload::Enemy::warm_up_frames; ++frame) update();
     }
     void update() { subject.update(enemy, workload::frame_seconds); }
 
@@ -28,7 +28,7 @@ struct One {
 struct Many {
     Many() {
         for (std::uint32_t id = 0; id < 100'000; ++id) subject.add(enemies.emplace_back(id));
-        for (int frame = 0; frame < workload::warm_up_frames; ++frame) update();
+        for (int frame = 0; frame < workload::Enemy::warm_up_frames; ++frame) update();
     }
     void update() { subject.update(enemies, workload::frame_seconds); }
 
