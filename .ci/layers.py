@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""Checks that includes under include/stance/detail only go down the layers, and that no folder grows too large.
+
+A header may reach its own layer and those before it. That holds through public headers too: one of them belongs to the
+highest layer that it reaches. The modules, such as goap/ and debug/, lie above every layer.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+LAYERS = ["base", "archive", "board", "chart", "machine", "engine", "fast", "build", "save", "crowd"]
+MOST_FILES = 20
+ROOT = Path(__file__).resolve().parent.parent / "include" / "stance"
+
+Header = PurePosixPath
+Graph = dict[Header, list[Header]]
+
+
+def layer_of(header: Header) -> int | None:
+    """None for a public header at the top, which has no layer of its own."""
+    if len(header.parts) == 1:
+        return None
+    in_layer = header.parts[0] == "detail" and header.parts[1] in LAYERS
+    return LAYERS.index(header.parts[1]) if in_layer else len(LAYERS)
+
+
+def ways_up(graph: Graph, header: Header, layer: int) -> Iterator[list[Header]]:
+    """Each chain of includes that leads from `header`, through public headers only, to a higher layer."""
+    chains, seen = [[header]], {header}
+    for chain in chains:
+        for included in graph.get(chain[-1], []):
+            if included in seen:
+                continue
+            seen.add(included)
+            found = layer_of(included)
+            if found is None:
+                chains.append([*chain, included])
+            elif found > layer:
+                yield [*chain, included]
+
+
+def problems() -> Iterator[str]:
+    graph: Graph = {}
+    for path in sorted(path for path in ROOT.rglob("*") if path.is_file()):
+        header, text = Header(path.relative_to(ROOT)), path.read_text(encoding="utf-8")
+        graph[header] = [Header(name) for name in re.findall(r"^\s*#\s*include\s*<stance/(.+?)>", text, re.MULTILINE)]
+        for name in re.findall(r'^\s*#\s*include\s*(".+?")', text, re.MULTILINE):
+            yield f"{header} includes {name}. Write <stance/...>, which this check and the single header can follow."
+
+    for header in graph:
+        layer = layer_of(header)
+        if header.parts[0] != "detail" or layer is None:
+            continue
+        if layer == len(LAYERS):
+            yield f"{header} is in no layer. Move it into one, or add its folder to LAYERS in .ci/layers.py."
+        for chain in ways_up(graph, header, layer):
+            yield f"{' -> '.join(map(str, chain))} goes up. Move what both need into {LAYERS[layer]}/ or below."
+
+    # The top folder is left out, since the paths of public headers cannot change.
+    for folder, count in Counter(header.parent for header in graph if len(header.parts) > 1).items():
+        if count > MOST_FILES:
+            yield f"{folder}/ has {count} files, and the most is {MOST_FILES}. Split it by job."
+
+
+if __name__ == "__main__":
+    found_problems = list(problems())
+    if found_problems:
+        sys.exit("\n".join([*found_problems, f"The layers, from the bottom, are: {', '.join(LAYERS)}."]))
