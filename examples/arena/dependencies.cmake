@@ -42,4 +42,25 @@ function(stance_add_arena_dependencies)
     target_link_libraries(stance_arena_imgui PUBLIC ${imgui_libraries} ${sdl})
 endfunction()
 
+# Makes stance_arena_stb: stb_image_write for the screenshots, and stb_image for the test that looks at one.
+function(stance_add_arena_stb)
+    set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+    find_path(STANCE_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
+    set(headers ${STANCE_STB_INCLUDE_DIR})
+    if(NOT headers)
+        # stb has no releases. This is the commit that Debian 12 ships.
+        FetchContent_Declare(stb GIT_REPOSITORY https://github.com/nothings/stb.git
+                             GIT_TAG 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
+        FetchContent_MakeAvailable(stb)
+        set(headers ${stb_SOURCE_DIR})
+    endif()
+
+    file(CONFIGURE OUTPUT stance_arena_stb.cpp CONTENT "#include <stb_image.h>\n#include <stb_image_write.h>\n")
+    add_library(stance_arena_stb STATIC ${CMAKE_CURRENT_BINARY_DIR}/stance_arena_stb.cpp)
+    target_include_directories(stance_arena_stb SYSTEM PUBLIC ${headers})
+    target_compile_definitions(stance_arena_stb PRIVATE STB_IMAGE_IMPLEMENTATION STB_IMAGE_WRITE_IMPLEMENTATION
+                               STBI_ONLY_PNG)
+endfunction()
+
 stance_add_arena_dependencies()
+stance_add_arena_stb()

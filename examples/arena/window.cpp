@@ -8,9 +8,9 @@
 #include <imgui.h>
 #include <imgui_impl_sdl.h>
 #include <imgui_impl_sdlrenderer.h>
+#include <stb_image_write.h>
 
 #include "common/files.hpp"
-#include "png.hpp"
 
 namespace arena {
 namespace {
@@ -26,7 +26,13 @@ void save_screenshot(SDL_Renderer* renderer, const std::string& path) {
     std::string pixels(static_cast<std::size_t>(width) * static_cast<std::size_t>(height) * 3, '\0');
     expect(SDL_RenderReadPixels(renderer, nullptr, SDL_PIXELFORMAT_RGB24, pixels.data(), width * 3) == 0,
            "read the window's pixels");
-    const std::string png = encode_png(pixels, static_cast<std::size_t>(width));
+    std::string png;
+    const auto append = [](void* text, void* bytes, int size) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(size));
+    };
+    if (stbi_write_png_to_func(append, &png, width, height, 3, pixels.data(), width * 3) == 0) {
+        throw std::runtime_error{"cannot encode the screenshot"};
+    }
     example::write_file(path, std::as_bytes(std::span{png}));
 }
 

@@ -30,7 +30,7 @@ endif()
 
 if(TARGET arena AND NOT CMAKE_CROSSCOMPILING)
     stance_add_test(arena arena.cpp)
-    target_link_libraries(test_arena PRIVATE stance_arena_game)
+    target_link_libraries(test_arena PRIVATE stance_arena_game stance_arena_stb)
     target_compile_definitions(test_arena PRIVATE STANCE_EXAMPLES_DIR="$<TARGET_FILE_DIR:arena>")
     add_dependencies(test_arena arena)
 endif()

@@ -1,6 +1,9 @@
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
+
+#include <stb_image.h>
 
 #include <stance/debug/lint.hpp>
 
@@ -25,6 +28,18 @@ std::vector<float> picture_of(const arena::World& world) {
         numbers.push_back(static_cast<float>(world.crowd.current(at).index()));
     }
     return numbers;
+}
+
+/// The red, green and blue bytes of each pixel.
+std::string pixels_of(const std::string& png) {
+    int width = 0;
+    int height = 0;
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels{
+        stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(png.data()), static_cast<int>(png.size()), &width,
+                              &height, nullptr, 3),
+        stbi_image_free};
+    REQUIRE(pixels != nullptr);
+    return {pixels.get(), pixels.get() + std::ptrdiff_t{3} * width * height};
 }
 
 }  // namespace
@@ -65,11 +80,10 @@ TEST_CASE("the arena runs without a display, and saves a screenshot and a trace"
     }
     CHECK(enemies == 20'000);
 
-    // The pixels are stored as they are, so these are the colours of a chasing and a stunned enemy.
-    const std::string png = folder.read("shot.png");
-    CHECK(png.starts_with("\x89PNG"));
-    CHECK(mentions(png, "\xFA\x8C\x34\xFA\x8C\x34"));
-    CHECK(mentions(png, "\xC8\x8C\xFF\xC8\x8C\xFF"));
+    // These are the colours of a chasing and a stunned enemy.
+    const std::string pixels = pixels_of(folder.read("shot.png"));
+    CHECK(mentions(pixels, "\xFA\x8C\x34\xFA\x8C\x34"));
+    CHECK(mentions(pixels, "\xC8\x8C\xFF\xC8\x8C\xFF"));
     CHECK(mentions(folder.read("trace.json"), R"("name":"Hunting")"));
 }
 
