@@ -18,6 +18,11 @@ option(STANCE_BUILD_BENCH "Build Stance's benchmarks" OFF)
 option(STANCE_BUILD_ARENA "Build the arena among the examples; finds or fetches SDL2 and Dear ImGui" OFF)
 option(STANCE_INSTALL "Install Stance's headers and CMake package" ${PROJECT_IS_TOP_LEVEL})
 
+if(PROJECT_IS_TOP_LEVEL)
+    add_custom_target(single_header ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/single_include/stance/stance.hpp
+                      -P ${PROJECT_SOURCE_DIR}/.cmake/single_header.cmake
+                      COMMENT "Writing ${PROJECT_BINARY_DIR}/single_include/stance/stance.hpp" VERBATIM)
+endif()
 if(STANCE_INSTALL)
     include(.cmake/install.cmake)
 endif()

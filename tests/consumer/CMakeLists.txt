@@ -1,7 +1,7 @@
 # Builds and runs a game outside the checkout, in each of the ways that a game can get Stance.
 find_package(Git)
 
-set(ways find_package copy)
+set(ways find_package copy single_header)
 if(Git_FOUND)
     list(APPEND ways fetch_content)
 endif()

@@ -9,13 +9,20 @@ function(expect_property expected)
     endif()
 endfunction()
 
+if(WAY MATCHES "^(copy|single_header)$")
+    set(CMAKE_CXX_STANDARD 20) # elsewhere, Stance's targets must ask for it
+endif()
+
 add_executable(game main.cpp)
 add_test(NAME game COMMAND game)
 set_tests_properties(game PROPERTIES PASS_REGULAR_EXPRESSION "Stance ${VERSION}: Open")
 
-if(WAY STREQUAL "copy")
-    target_include_directories(game PRIVATE vendor)
-    target_compile_features(game PRIVATE cxx_std_20)
+if(WAY STREQUAL "single_header")
+    add_executable(game_loop game_loop.cpp)
+    add_test(NAME game_loop COMMAND game_loop)
+endif()
+if(WAY MATCHES "^(copy|single_header)$")
+    include_directories(vendor)
     return()
 endif()
 

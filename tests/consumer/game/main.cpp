@@ -1,7 +1,6 @@
 #include <iostream>
 
 #include <stance/stance.hpp>
-#include <stance/version.hpp>
 
 struct Door {};
 struct Knock {};
