@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,12 +11,20 @@
 #include <vector>
 
 #include <stance/detail/archive/byte_stream.hpp>
+#include <stance/detail/archive/loans.hpp>
 #include <stance/detail/archive/scalars.hpp>
 #include <stance/load_result.hpp>
 
 namespace stance {
 
 class Archive;
+class StateId;
+class TransitionId;
+
+namespace goap {
+class ActionId;
+class Fact;
+}  // namespace goap
 
 namespace detail {
 
@@ -71,7 +80,24 @@ struct Loadable<std::pair<const First, Second>> {
     using Type = std::pair<First, Second>;
 };
 
+/// False for numbers, text and containers of them, which spares those the code that lends charts.
+template <class T>
+constexpr bool may_need_chart() noexcept {
+    if constexpr (Collection<T> && !HasHook<T> && !HasFreeHook<T>) {
+        return may_need_chart<typename T::value_type>();
+    } else {
+        return std::is_class_v<T>;
+    }
+}
+
+template <class T, class... Candidates>
+concept OneOf = (std::same_as<T, Candidates> || ...);
+
 inline ByteStream& stream_of(Archive& archive) noexcept;
+inline Archive archive_on(ByteStream stream) noexcept;
+
+template <class Make, class Model>
+void load_anew(Archive& archive, Make make, Model model);
 
 }  // namespace detail
 
@@ -98,6 +124,9 @@ public:
 
     /// Saves or loads each value in turn. It takes arithmetic types, enums, strings, durations and types with a hook,
     /// and arrays, pairs, optionals and standard containers of them.
+    ///
+    /// A load makes the elements of a container or an optional anew. One that needs a chart or a role takes it from
+    /// an element that was there before: the one with its key or at its position, or else the last.
     template <class... Values>
     requires(!std::is_const_v<Values> && ...) void operator()(Values&... values) { (transfer(values), ...); }
 
@@ -121,6 +150,7 @@ public:
 
 private:
     friend detail::ByteStream& detail::stream_of(Archive& archive) noexcept;
+    friend Archive detail::archive_on(detail::ByteStream stream) noexcept;
 
     explicit Archive(detail::ByteStream stream) noexcept : stream_{std::move(stream)} {}
 
@@ -148,6 +178,15 @@ private:
             transfer_array(value);
         } else if constexpr (detail::Collection<T>) {
             transfer_collection(value);
+        } else if constexpr (detail::OneOf<T, StateId, TransitionId>) {
+            static_assert(detail::HasHook<T>,
+                          "stance: an id means nothing in another run, so it cannot be saved. Keep the state's path "
+                          "(chart.path(id)) or the transition's name, and look it up with find() or "
+                          "find_transition() after the load.");
+        } else if constexpr (detail::OneOf<T, goap::ActionId, goap::Fact>) {
+            static_assert(detail::HasHook<T>,
+                          "stance: an action's id or a fact means nothing in another run, so it cannot be saved. Keep "
+                          "domain.name(id), and look it up with find_action() or find_fact() after the load.");
         } else {
             static_assert(detail::HasHook<T>,
                           "stance: this type cannot be saved. Give it a member `void serialize(stance::Archive&)`, or "
@@ -165,11 +204,16 @@ private:
     void transfer_optional(T& optional) {
         bool present = optional.has_value();
         transfer(present);
-        if (loading() && ok()) {
+        if (saving()) {
+            if (present) transfer(*optional);
+        } else if (ok()) {
+            T old = std::move(optional);
             optional.reset();
-            if (present) optional.emplace();
+            if (!present) return;
+            detail::load_anew(
+                *this, [&]() -> auto& { return optional.emplace(); },
+                [&] { return old.has_value() ? std::addressof(*old) : nullptr; });
         }
-        if (present) transfer(*optional);
     }
 
     template <class T>
@@ -182,22 +226,56 @@ private:
     /// Grows an element at a time, so that memory follows what was really read and not what the count claims.
     template <class T>
     void transfer_collection(T& collection) {
-        using Element = typename T::value_type;
+        using Element = typename detail::Loadable<typename T::value_type>::Type;
         std::size_t count = stream_.count(collection.size());
         if (saving()) {
-            for (const Element& element : std::as_const(collection)) transfer(unlocked(element));
-        } else if (ok()) {
+            for (const typename T::value_type& element : std::as_const(collection)) transfer(unlocked(element));
+        } else if (!ok()) {
+            return;
+        } else if constexpr (detail::may_need_chart<Element>()) {
+            std::vector<Element> loaded = load_elements<Element>(std::as_const(collection), count);
+            if (!ok()) return;
             collection.clear();
-            for (; count != 0; --count) {
-                typename detail::Loadable<Element>::Type element{};
+            for (Element& element : loaded) append(collection, std::move(element));
+        } else {
+            collection.clear();
+            for (; count != 0 && ok(); --count) {
+                Element element{};
                 transfer(element);
-                if (!ok()) return;
-                if constexpr (requires { collection.push_back(std::move(element)); }) {
-                    collection.push_back(std::move(element));
-                } else {
-                    collection.insert(collection.end(), std::move(element));
-                }
+                if (ok()) append(collection, std::move(element));
             }
+        }
+    }
+
+    template <class Element, class T>
+    std::vector<Element> load_elements(const T& old, std::size_t count) {
+        std::vector<Element> loaded;
+        const typename T::value_type* at_position = nullptr;
+        const auto model = [&] {
+            if constexpr (requires { typename T::mapped_type; }) {
+                if (const auto same_key = old.find(loaded.back().first); same_key != old.end())
+                    return std::addressof(*same_key);
+            }
+            return at_position;
+        };
+        for (auto next = old.begin(); loaded.size() < count && ok();) {
+            if (next != old.end()) at_position = std::addressof(*next++);
+            const auto make = [&, place = loaded.size()]() -> Element& {
+                if (loaded.size() > place) loaded.pop_back();
+                loaded.push_back(Element{});
+                return loaded.back();
+            };
+            detail::load_anew(*this, make, model);
+        }
+        return loaded;
+    }
+
+    template <class T, class Element>
+    static void append(T& collection, Element element) {
+        if constexpr (requires { collection.push_back(std::move(element)); }) {
+            collection.push_back(std::move(element));
+        } else {
+            collection.insert(collection.end(), std::move(element));
         }
     }
 
@@ -206,5 +284,32 @@ private:
 
 /// The library's own access to what lies under an archive.
 inline detail::ByteStream& detail::stream_of(Archive& archive) noexcept { return archive.stream_; }
+inline Archive detail::archive_on(ByteStream stream) noexcept { return Archive{std::move(stream)}; }
+
+/// Loads into the default value that `make()` gives. If a machine in that turns out to have no chart, it makes another,
+/// lends it the machines of `*model()`, and reads the same bytes again. A null model has none to lend.
+template <class Make, class Model>
+void detail::load_anew(Archive& archive, Make make, Model model) {
+    ByteStream& stream = stream_of(archive);
+    const std::byte* const start = stream.position();
+    auto& first_try = make();
+    archive(first_try);
+    using T = std::remove_reference_t<decltype(first_try)>;
+    if constexpr (may_need_chart<T>()) {
+        const auto* const lender = stream.lacks_chart ? model() : nullptr;
+        if (lender == nullptr) return;
+        Loans loans;
+        std::vector<std::byte> bytes;
+        Archive out = Archive::writing(bytes);
+        stream_of(out).loans = &loans;
+        out(const_cast<std::remove_cvref_t<decltype(*lender)>&>(*lender));
+        Archive in = Archive::reading(bytes);
+        stream_of(in).loans = &loans;
+        T& second_try = make();
+        in(second_try);
+        stream.rewind(start);
+        archive(second_try);
+    }
+}
 
 }  // namespace stance

@@ -13,7 +13,7 @@
 #include <stance/archive.hpp>
 #include <stance/blackboard_entry.hpp>
 #include <stance/detail/archive/envelope.hpp>
-#include <stance/detail/board/any_value.hpp>
+#include <stance/detail/base/any_value.hpp>
 #include <stance/detail/board/blackboard_save.hpp>
 #include <stance/detail/board/name_table.hpp>
 #include <stance/detail/board/watchers.hpp>
@@ -253,17 +253,26 @@ public:
     template <std::same_as<SavedTypes> Types = SavedTypes>
     LoadResult load(std::span<const std::byte> bytes, const Types& types = {}) {
         detail::ValueTable loaded;
-        LoadResult result = detail::read_save(bytes, detail::SaveKind::blackboard,
-                                              [&](Archive& archive) { loaded = detail::read_values(archive, types); });
+        LoadResult result = detail::read_save(bytes, detail::SaveKind::blackboard, [&](Archive& archive) {
+            loaded = detail::read_values(archive, values_, types);
+        });
         if (result) values_ = std::move(loaded);
         return result;
+    }
+
+    /// A number that is the same, on every platform, for boards whose saves would be the same. It is for finding
+    /// desyncs, and allocates nothing. It needs the same `types` as `save`.
+    template <std::same_as<SavedTypes> Types = SavedTypes>
+    [[nodiscard]] std::uint64_t checksum(const Types& types = {}) const {
+        return detail::checksum_of([&](Archive& archive) { detail::write_values(archive, values_, types); });
     }
 
     /// The hook that lets a board be a member of something saved.
     template <std::same_as<SavedTypes> Types = SavedTypes>
     void serialize(Archive& archive, const Types& types = {}) {
         if (archive.saving()) return detail::write_values(archive, values_, types);
-        detail::ValueTable loaded = detail::read_values(archive, types);
+        detail::stream_of(archive).read_version();
+        detail::ValueTable loaded = detail::read_values(archive, values_, types);
         if (archive.ok()) values_ = std::move(loaded);
     }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include <stance/detail/board/any_value.hpp>
+#include <stance/detail/base/any_value.hpp>
 #include <stance/detail/board/name_table.hpp>
 #include <stance/key.hpp>
 

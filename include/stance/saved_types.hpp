@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <stance/archive.hpp>
-#include <stance/detail/board/any_value.hpp>
+#include <stance/detail/base/any_value.hpp>
 #include <stance/error.hpp>
 #include <stance/key.hpp>
 
@@ -18,14 +18,17 @@ namespace detail {
 /// Saves and loads the blackboard values of one type.
 struct ValueCodec {
     TypeId type;
-    void (*transfer)(Archive& archive, AnyValue& value);  ///< Loading makes the value first.
+    /// Loading makes the value anew. `old`, which may be null, is what the key held: it lends its charts and roles.
+    void (*transfer)(Archive& archive, AnyValue& value, const AnyValue* old);
 };
 
 template <class T>
 ValueCodec codec_for() noexcept {
-    return {type_id<T>(), [](Archive& archive, AnyValue& given_value) {
-                if (archive.loading()) given_value = AnyValue{std::in_place_type<T>};
-                archive(given_value.as<T>());
+    return {type_id<T>(), [](Archive& archive, AnyValue& value, const AnyValue* old) {
+                if (archive.saving()) return archive(value.as<T>());
+                load_anew(
+                    archive, [&]() -> T& { return (value = AnyValue{std::in_place_type<T>}).template as<T>(); },
+                    [&] { return old ? old->try_as<T>() : nullptr; });
             }};
 }
 

@@ -1,5 +1,5 @@
-stance_add_test(saving archive.cpp blackboard.cpp damage.cpp fall_back.cpp fixtures.cpp loaders.cpp machines.cpp patches.cpp
-                random_patches.cpp siege.cpp)
+stance_add_test(saving archive.cpp blackboard.cpp damage.cpp embedding.cpp fall_back.cpp fixtures.cpp loaders.cpp
+                machines.cpp patches.cpp random_patches.cpp siege.cpp)
 target_compile_definitions(test_saving PRIVATE STANCE_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 
 # Built only on request: see "Fuzzing" in docs/saving.md.

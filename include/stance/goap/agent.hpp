@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -44,7 +45,8 @@ public:
     }
 
     Agent& operator=(Agent&& other) noexcept {
-        if (this != &other) inside_ = std::move(other.inside_);
+        Data taken = std::move(other.inside_);  // first, since one of this agent's action objects may own `other`
+        inside_ = std::move(taken);
         return *this;
     }
 
@@ -116,8 +118,16 @@ public:
         return result;
     }
 
+    /// A number that is the same, on every platform, for agents whose saves would be the same. It is for finding
+    /// desyncs, and allocates nothing.
+    [[nodiscard]] std::uint64_t checksum() const {
+        return detail::checksum_of([this](Archive& archive) { write(archive, "checksum()"); });
+    }
+
     /// Saves or loads the agent as a member of something larger.
     void serialize(Archive& archive) {
+        if (!detail::begin_embedded(archive, detail::SaveKind::planning_agent, inside_, inside_.role != nullptr))
+            return;
         if (archive.saving()) return write(archive);
         Data loaded = blank();
         detail::planning::read_agent(archive, loaded);
@@ -144,8 +154,8 @@ private:
         call(turn);
     }
 
-    void write(Archive& archive) const {
-        role("save()");
+    void write(Archive& archive, std::string_view call = "save()") const {
+        role(call);
         require_rest("an agent was saved");
         detail::planning::write_agent(archive, inside_);
     }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <stance/detail/archive/word_sum.hpp>
 #include <stance/detail/base/bytes.hpp>
 #include <stance/detail/base/config.hpp>
 #include <stance/detail/base/text.hpp>
@@ -16,17 +17,37 @@
 
 namespace stance::detail {
 
-/// The save format's primitives, most of which serve both directions. The first failure
-/// sticks: after it, reads leave their arguments alone and counts are zero.
+/// The latest version of the save format that this release reads.
+inline constexpr std::uint64_t newest_version = 1;
+
+STANCE_COLD std::string describe_newer_version(std::uint64_t version) {
+    return concat({"the save has the newer format version ", Number{version}, ", and this release reads up to ",
+                   Number{newest_version}});
+}
+
+class Loans;
+
+/// The save format's primitives. A stream writes bytes, reads them, or adds what it would write to a checksum.
+/// The first failure sticks: after it, reads leave their arguments alone and counts are zero.
 class ByteStream {
 public:
     /// Bounds the stack that a recursive type can be made to use.
     static constexpr unsigned deepest_group = 200;
 
-    explicit ByteStream(std::vector<std::byte>& output) noexcept : output_{&output} {}
-    explicit ByteStream(std::span<const std::byte> input) noexcept : next_{input.data()}, end_{next_ + input.size()} {}
+    /// Set while machines are being handed from one object to another: see `load_anew`.
+    Loans* loans = nullptr;
+    /// The load failed because it met a machine, crowd or agent that has no chart or role.
+    bool lacks_chart = false;
 
-    [[nodiscard]] bool saving() const noexcept { return output_ != nullptr; }
+    explicit ByteStream(std::vector<std::byte>& output) noexcept : output_{&output} {}
+    explicit ByteStream(WordSum start) noexcept : sum_{start} {}
+    explicit ByteStream(std::span<const std::byte> input) noexcept
+        : next_{input.data()}, end_{next_ + input.size()}, saving_{false} {}
+
+    /// True for a checksum too.
+    [[nodiscard]] bool saving() const noexcept { return saving_; }
+    [[nodiscard]] bool summing() const noexcept { return saving_ && output_ == nullptr; }
+    [[nodiscard]] std::uint64_t sum() const noexcept { return sum_.value; }
     [[nodiscard]] bool ok() const noexcept { return status_ == LoadStatus::ok; }
     [[nodiscard]] LoadStatus status() const noexcept { return status_; }
     [[nodiscard]] const std::string& message() const noexcept { return message_; }
@@ -35,20 +56,52 @@ public:
     [[nodiscard]] std::size_t remaining() const noexcept { return ok() ? static_cast<std::size_t>(end_ - next_) : 0; }
     void skip_rest() noexcept { next_ = end_; }
 
+    /// `rewind(position())` forgets a failure that came after, so that the same bytes can be read again.
+    [[nodiscard]] const std::byte* position() const noexcept { return next_; }
+    void rewind(const std::byte* earlier) noexcept {
+        next_ = earlier;
+        status_ = LoadStatus::ok;
+        message_.clear();
+        lacks_chart = false;
+    }
+
     STANCE_COLD void fail(LoadStatus status, TextParts fault) {
         if (!ok()) return;
         message_ = concat(fault);
         status_ = status;
     }
 
-    /// Lays the failure at the door of a user's value: the bytes passed their checksum, so its hook has changed.
+    /// Says in which of the user's values the failure lies. The bytes passed their checksum, so they are not corrupt:
+    /// the value's hook has changed since they were saved.
     STANCE_COLD void blame(TextParts place) {
         message_ = concat({concat(place), ": ", message_});
-        status_ = LoadStatus::mismatch;
+        if (status_ != LoadStatus::newer_version) status_ = LoadStatus::mismatch;
+    }
+
+    /// The format version of the machine, crowd, blackboard or agent that is being transferred.
+    [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
+    /// The highest that `write_version` has been given.
+    [[nodiscard]] std::uint64_t highest_version() const noexcept { return highest_version_; }
+
+    /// Starts a payload. Version 1 has no mark. A later one starts with a number that is too large for version 1,
+    /// whose payloads all start with a count or a phase.
+    void write_version(std::uint64_t number) {
+        version_ = number;
+        if (number > highest_version_) highest_version_ = number;
+        if (number != 1) write_number(version_mark + number);
+    }
+
+    void read_version(std::uint64_t newest = newest_version) {
+        const std::byte* const start = next_;
+        const std::uint64_t first = read_number();
+        version_ = first > version_mark ? first - version_mark : 1;
+        if (first <= version_mark) next_ = start;
+        if (version_ > newest) fail(LoadStatus::newer_version, {describe_newer_version(version_)});
     }
 
     /// Seven bits a byte, lowest first; a set top bit means that more follow.
     void write_number(std::uint64_t value) {
+        if (output_ == nullptr) return sum_.add(value);
         for (; value >= 0x80U; value >>= 7U) output_->push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
         output_->push_back(static_cast<std::byte>(value));
     }
@@ -81,7 +134,9 @@ public:
 
     template <std::size_t Size>
     void fixed(std::uint64_t& bits) {
-        if (saving()) {
+        if (summing()) {
+            sum_.add(bits);
+        } else if (saving()) {
             write_little_endian<Size>(extend(Size), bits);
         } else if (has(Size)) {
             bits = read_little_endian<Size>(std::exchange(next_, next_ + Size));
@@ -98,7 +153,11 @@ public:
     std::string_view text(std::string_view value = {}) {
         const std::size_t size = count(value.size());
         if (!saving()) return {reinterpret_cast<const char*>(std::exchange(next_, next_ + size)), size};
-        value.copy(reinterpret_cast<char*>(extend(size)), size);
+        if (summing()) {
+            sum_.add({reinterpret_cast<const std::byte*>(value.data()), size});
+        } else {
+            value.copy(reinterpret_cast<char*>(extend(size)), size);
+        }
         return value;
     }
 
@@ -107,7 +166,11 @@ public:
     void group(Body&& body) {
         if (depth_ == deepest_group) return fail(LoadStatus::corrupt, {"values are nested more than 200 deep"});
         ++depth_;
-        if (saving()) {
+        const std::uint64_t outer_version = version_;  // `body` may hold a payload of another version
+        if (summing()) {
+            body();
+            sum_.add(golden_ratio);  // marks the end, as the length does in a save
+        } else if (saving()) {
             output_->push_back({});
             const std::size_t start = output_->size();
             body();
@@ -118,6 +181,7 @@ public:
             expect_end();
             end_ = outer_end;
         }
+        version_ = outer_version;
         --depth_;
     }
 
@@ -126,6 +190,8 @@ public:
     }
 
 private:
+    static constexpr std::uint64_t version_mark = std::uint64_t{1} << 63U;
+
     bool has(std::uint64_t size) {
         if (size <= remaining()) return true;
         fail(LoadStatus::corrupt, {"less was saved than was read"});
@@ -152,7 +218,11 @@ private:
     std::vector<std::byte>* output_ = nullptr;
     const std::byte* next_ = nullptr;
     const std::byte* end_ = nullptr;
+    WordSum sum_;
+    std::uint64_t version_ = 1;
+    std::uint64_t highest_version_ = 1;
     unsigned depth_ = 0;
+    bool saving_ = true;
     LoadStatus status_ = LoadStatus::ok;
     std::string message_;
 };

@@ -1,4 +1,5 @@
-// The header that every save starts with. docs/saving.md specifies it; no later version may change it.
+// The ways into a payload: a save with its header, a part of someone else's archive, and a checksum.
+// The manual specifies the header, and no later version may change it.
 #pragma once
 
 #include <cstddef>
@@ -31,7 +32,6 @@ constexpr std::string_view describe(SaveKind kind) noexcept {
 namespace envelope {
 
 inline constexpr std::string_view magic = "STNC";
-inline constexpr std::uint64_t version = 1;
 
 inline constexpr std::size_t version_at = 4;
 inline constexpr std::size_t kind_at = 6;
@@ -40,16 +40,10 @@ inline constexpr std::size_t payload_sum_at = 16;
 inline constexpr std::size_t header_sum_at = 24;
 inline constexpr std::size_t size = 32;
 
-/// Each round is one-to-one in both the sum and the word, so damage within one word always shows.
 inline std::uint64_t checksum(std::span<const std::byte> bytes) noexcept {
-    std::uint64_t sum = bytes.size();
-    const auto add = [&sum](std::uint64_t word) {
-        sum = (sum + word + 1) * 0x9E3779B97F4A7C15U;
-        sum ^= sum >> 32U;
-    };
-    for (; bytes.size() >= 8; bytes = bytes.subspan(8)) add(read_little_endian<8>(bytes.data()));
-    for (const std::byte byte : bytes) add(static_cast<std::uint64_t>(byte));
-    return sum;
+    WordSum sum{bytes.size()};
+    sum.add(bytes);
+    return sum.value;
 }
 
 /// It leaves out the magic, so that a save whose magic is damaged can be told from foreign data.
@@ -58,7 +52,7 @@ inline std::uint64_t header_sum(std::span<const std::byte> save) noexcept {
 }
 
 /// Fills in the header that `save` has left room for.
-inline void seal(std::span<std::byte> save, SaveKind kind, std::uint64_t format = version) noexcept {
+inline void seal(std::span<std::byte> save, SaveKind kind, std::uint64_t format = 1) noexcept {
     std::byte* const header = save.data();
     magic.copy(reinterpret_cast<char*>(header), magic.size());
     write_little_endian<2>(header + version_at, format);
@@ -84,10 +78,7 @@ inline LoadResult inspect(std::span<const std::byte> save, SaveKind kind) {
 
     const std::uint64_t format = read_little_endian<2>(header + version_at);
     if (!has_magic || !has_header || format == 0) return refusal(LoadStatus::corrupt, {"the save's header is corrupt"});
-    if (format > version) {
-        return refusal(LoadStatus::newer_version, {"the save has the newer format version ", std::to_string(format),
-                                                   ", and this release reads up to ", std::to_string(version)});
-    }
+    if (format > newest_version) return refusal(LoadStatus::newer_version, {describe_newer_version(format)});
     const auto found = static_cast<SaveKind>(read_little_endian<2>(header + kind_at));
     if (found != kind) {
         return refusal(LoadStatus::foreign, {"the save is of ", describe(found), ", not ", describe(kind)});
@@ -118,7 +109,7 @@ std::vector<std::byte> write_save(SaveKind kind, Write&& write, Report&& report)
         report(make_error({"cannot save: ", archive.message(), "."}));
         return {};
     }
-    envelope::seal(save, kind);
+    envelope::seal(save, kind, stream_of(archive).highest_version());
     return save;
 }
 
@@ -127,18 +118,58 @@ std::vector<std::byte> write_save(SaveKind kind, Write&& write) {
     return write_save(kind, write, [](const Error& error) { fail(error); });
 }
 
+/// The checksum of all that `write(Archive&)` would save. It allocates only if `write` does. If that rejects the save,
+/// `report(Error)` is told, and should it return, the result is 0.
+template <class Write, class Report>
+std::uint64_t checksum_of(Write&& write, Report&& report) {
+    Archive archive = archive_on(ByteStream{WordSum{}});
+    write(archive);
+    if (archive.ok()) return stream_of(archive).sum();
+    report(make_error({"cannot take a checksum: ", archive.message(), "."}));
+    return 0;
+}
+
+template <class Write>
+std::uint64_t checksum_of(Write&& write) {
+    return checksum_of(write, [](const Error& error) { fail(error); });
+}
+
 /// Checks the envelope, then has `read(Archive&)` read the whole payload. `read` fills in a spare object, which the
 /// caller commits only if the result is true.
 template <class Read>
 LoadResult read_save(std::span<const std::byte> save, SaveKind kind, Read&& read) {
     if (LoadResult result = envelope::inspect(save, kind); !result) return result;
     Archive archive = Archive::reading(save.subspan(envelope::size));
-    read(archive);
     ByteStream& stream = stream_of(archive);
+    stream.read_version();
+    read(archive);
     stream.expect_end();
     if (stream.ok()) return {};
     const bool corrupt = stream.status() == LoadStatus::corrupt;
     return envelope::refusal(stream.status(), {corrupt ? "the save is corrupt: " : "", stream.message()});
+}
+
+/// The first thing that the `serialize` of a machine, a crowd or an agent does, where `inside` is its whole value.
+/// `has_chart` stands for an agent's role too.
+/// @return whether to go on and transfer the payload.
+template <class Inside>
+bool begin_embedded(Archive& archive, SaveKind kind, Inside& inside, bool has_chart) {
+    ByteStream& stream = stream_of(archive);
+    if (stream.loans != nullptr) {
+        stream.loans->transfer(stream, inside);
+        return false;
+    }
+    if (stream.saving()) return true;
+    stream.read_version();
+    if (stream.ok() && !has_chart) {
+        const char* const need = kind == SaveKind::planning_agent ? "role" : "chart";
+        stream.fail(LoadStatus::mismatch, {describe(kind), " has no ", need,
+                                           " to load into. Give it one before the load. If it is in a "
+                                           "container or an optional, leave one element there that has a ",
+                                           need});
+        stream.lacks_chart = true;
+    }
+    return stream.ok();
 }
 
 }  // namespace stance::detail

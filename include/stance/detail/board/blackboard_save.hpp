@@ -24,7 +24,7 @@ inline constexpr std::size_t longest_loaded_bucket = 100;
 
 /// What a `save()` gives goes as text does, since a list of enums would take up to twice the room.
 template <class Types>
-void transfer_bytes(Archive& archive, AnyValue& value) {
+void transfer_bytes(Archive& archive, AnyValue& value, const AnyValue*) {
     using Bytes = std::vector<std::byte>;
     if (archive.saving()) {
         const Bytes& bytes = value.as<Bytes>();
@@ -94,10 +94,13 @@ const ValueCodec* read_type(Archive& archive, const Types& types) {
 template <class Types>
 void write_values(Archive& archive, const ValueTable& values, const Types& types) {
     ByteStream& stream = stream_of(archive);
+    stream.write_version(1);
     stream.write_number(values.size());
     for (ValueTable::Node* node = values.first(); node && stream.ok(); node = node->next) {
         stream.text(node->name);
-        if (const ValueCodec* codec = write_type(archive, node->value, types)) codec->transfer(archive, node->value);
+        if (const ValueCodec* codec = write_type(archive, node->value, types)) {
+            codec->transfer(archive, node->value, nullptr);
+        }
         if (!stream.ok()) stream.blame({"blackboard key \"", node->name, "\""});
     }
 }
@@ -108,15 +111,19 @@ inline bool is_overfull(const ValueTable::Node* bucket) noexcept {
     return length >= longest_loaded_bucket;
 }
 
+/// The table that is to replace `old`.
 template <class Types>
-ValueTable read_values(Archive& archive, const Types& types) {
+ValueTable read_values(Archive& archive, const ValueTable& old, const Types& types) {
     ByteStream& stream = stream_of(archive);
     ValueTable values;
     for (std::size_t left = stream.read_count(); left != 0 && stream.ok(); --left) {
         const HashedName name{stream.text()};
         if (!stream.ok()) break;
         AnyValue value;
-        if (const ValueCodec* codec = read_type(archive, types)) codec->transfer(archive, value);
+        const ValueTable::Node* const before = old.find(name);
+        if (const ValueCodec* codec = read_type(archive, types)) {
+            codec->transfer(archive, value, before ? &before->value : nullptr);
+        }
         if (!stream.ok()) {
             stream.blame({"blackboard key \"", name.text, "\""});
         } else if (values.find(name)) {

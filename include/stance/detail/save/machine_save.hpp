@@ -60,6 +60,7 @@ STANCE_NOINLINE LoadResult load_machine(OwnedMachine& machine, std::span<const s
 }
 
 STANCE_NOINLINE void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options) {
+    if (!begin_embedded(archive, SaveKind::machine, machine, machine.chart != nullptr)) return;
     if (!(archive.saving() ? can_save(machine) : can_load(machine))) {
         return archive.reject("a machine in it has no built chart, or is inside its own call");
     }

@@ -16,6 +16,10 @@ STANCE_COLD std::string describe_object(const Draft& draft, const OwnedObject& o
                    of_state ? describe_state(draft, object.state) : describe_transition(draft, object.transition)});
 }
 
+/// The oldest format version that can hold this chart's machines. Older releases can then read all that they could
+/// have written.
+constexpr std::uint64_t version_needed(const ChartData&) noexcept { return 1; }
+
 /// Saves any number of one chart's machines, each between calls.
 class MachineWriter {
 public:
@@ -25,6 +29,7 @@ public:
         for (StateIndex state = 0; state < chart.states[0].end; ++state) {
             if (chart.states[state].history != none) history_owners_.add(state);
         }
+        stream_.write_version(version_needed(chart));
         stream_.write_number(chart.draft.objects.size());
         for (std::uint32_t object = 0; object < chart.draft.objects.size(); ++object) write_owner(object);
     }

@@ -29,6 +29,11 @@ void read_list(ByteStream& stream, Read read) {
     for (std::size_t left = stream.read_count(); left != 0 && stream.ok(); --left) read(stream.text());
 }
 
+constexpr bool is_known(goap::Phase phase) noexcept {
+    using goap::Phase;
+    return phase == Phase::stopped || phase == Phase::plan || phase == Phase::move_to || phase == Phase::animate;
+}
+
 inline Ticks read_ticks(Archive& archive, Ticks most) {
     Ticks ticks = 0;
     archive(ticks);
@@ -52,6 +57,7 @@ void write_agent(Archive& archive, const AgentData<C>& agent) {
     const auto write = [&](auto... values) { archive(values...); };
     const auto action_name = [&](std::size_t action) { return stream.text(domain.name(domain.action_at(action))); };
 
+    stream.write_version(1);
     write(agent.phase(), mind.surprised(), mind.elapsed);
     stream.text(mind.action ? std::string_view{domain.name(mind.action)} : "");
     stream.text(mind.goal ? std::string_view{role.goals[*mind.goal].name} : "");
@@ -136,7 +142,7 @@ void read_agent(Archive& archive, AgentData<C>& agent) {
 
     auto phase = goap::Phase::stopped;
     archive(phase, mind.must_search);
-    if (phase > goap::Phase::animate) stream.fail(LoadStatus::corrupt, {"an agent is in an unknown state"});
+    if (!is_known(phase)) stream.fail(LoadStatus::corrupt, {"an agent is in an unknown state"});
     mind.elapsed = read_ticks(archive, longest_span);
     mind.action = domain.find_action(stream.text()).value_or(goap::ActionId{});
     mind.goal = role.find_goal(stream.text());
@@ -151,10 +157,13 @@ void read_agent(Archive& archive, AgentData<C>& agent) {
     read_waits(archive, role, mind);
     read_objects(archive, agent);
 
-    // Costs are left out of this test, since an agent may give a price to what its domain rules out.
+    // A patch may have broken the plan. A free agent finds that out for itself, but a busy one looks no further than
+    // its action. Costs are left out of the test, since an agent may give a price to what its domain rules out.
     goap::World end = mind.expected = mind.world;
     const auto no_cost = [](goap::ActionId, double) { return 0.0; };
-    if (mind.goal && !replay(domain, steps, end, role.goals[*mind.goal].conditions, no_cost)) mind.must_search = true;
+    if (mind.goal && mind.action && !replay(domain, steps, end, role.goals[*mind.goal].conditions, no_cost)) {
+        mind.must_search = true;
+    }
     restore_phase(agent, phase);
 }
 

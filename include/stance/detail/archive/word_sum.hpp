@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <stance/detail/base/bytes.hpp>
+#include <stance/detail/base/config.hpp>
+#include <stance/detail/base/hash.hpp>
+
+namespace stance::detail {
+
+/// A checksum of 64-bit words, the same on every platform. Saves hold such sums, so the arithmetic cannot change.
+struct WordSum {
+    std::uint64_t value = 0;
+
+    /// Two different words never lead from one sum to the same new sum, so a change within one word always shows.
+    STANCE_INLINE void add(std::uint64_t word) noexcept {
+        value = (value + word + 1) * golden_ratio;
+        value ^= value >> 32U;
+    }
+
+    /// Adds each whole word, and then each byte that is left over.
+    void add(std::span<const std::byte> bytes) noexcept {
+        for (; bytes.size() >= 8; bytes = bytes.subspan(8)) add(read_little_endian<8>(bytes.data()));
+        for (const std::byte byte : bytes) add(static_cast<std::uint64_t>(byte));
+    }
+};
+
+}  // namespace stance::detail
