@@ -1,4 +1,5 @@
 # Compiles each page's `cpp` blocks, joined in order, as one file. A page that defines main() is run as well.
+# So is one that has a test of its name in this folder, which includes the page's code.
 
 # The blocks of `page`, each behind a #line so that errors point into the page.
 function(stance_code_of_page page result)
@@ -43,7 +44,12 @@ foreach(page IN LISTS pages)
 
     set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
     file(CONFIGURE OUTPUT ${source} CONTENT "@code@" @ONLY)
-    if(code MATCHES "\nint main\\(")
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${stem}.cpp)
+        add_executable(${name} ${stem}.cpp)
+        target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+        target_link_libraries(${name} PRIVATE stance_test_support)
+        add_test(NAME ${name} COMMAND ${name})
+    elseif(code MATCHES "\nint main\\(")
         add_executable(${name} ${source})
         add_test(NAME ${name} COMMAND ${name})
     else()
