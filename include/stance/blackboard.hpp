@@ -14,6 +14,7 @@
 #include <stance/blackboard_entry.hpp>
 #include <stance/detail/archive/envelope.hpp>
 #include <stance/detail/base/any_value.hpp>
+#include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/board/blackboard_save.hpp>
 #include <stance/detail/board/name_table.hpp>
 #include <stance/detail/board/watchers.hpp>
@@ -74,17 +75,25 @@ public:
     Blackboard(Blackboard&& other) noexcept { *this = std::move(other); }
 
     /// Restores `other`'s values, order and parent, reusing this board's memory. This board keeps its own watchers,
-    /// and none of them runs. If copying a value throws, the board is valid but partly assigned.
+    /// and none of them runs. Either board may be inside a value of the other. If copying a value throws, the board is
+    /// valid but partly assigned.
     Blackboard& operator=(const Blackboard& other) {
         if (this == &other) return *this;
-        values_ = other.values_;
+        refuse_during_edit("assigned to");
         adopt_parent_of(other);
+        if (other.edit_) {
+            values_ = detail::ValueTable{other.values_};  // this board may be the value that is being edited
+        } else {
+            values_ = other.values_;
+        }
         return *this;
     }
 
     /// As the move constructor: this board's own watchers are dropped.
     Blackboard& operator=(Blackboard&& other) noexcept {
         if (this == &other) return *this;
+        abort_during_edit("moved into");
+        other.abort_during_edit("moved");
         adopt_parent_of(other);
         Watchers* const dropped = std::exchange(watchers_, std::exchange(other.watchers_, nullptr));
         if (watchers_) watchers_->follow(*this);
@@ -94,6 +103,7 @@ public:
     }
 
     ~Blackboard() {
+        abort_during_edit("destroyed");
         if (watchers_) std::exchange(watchers_, nullptr)->abandon();
     }
 
@@ -116,6 +126,26 @@ public:
         write<T>(key.name_, std::forward<Value>(value));
     }
 
+    /// As `set`, and fixes the entry's type. Writing another type to the key, on this board or on one that reads
+    /// through to the entry, is then an `Error` that changes nothing. Copies keep the declaration. It ends when the
+    /// entry does, by `erase`, `clear`, or a load or an assignment that lacks the key.
+    template <class Value>
+    requires BlackboardValue<detail::Stored<Value>>
+    void declare(std::string_view key, Value&& value) {
+        write_declared<detail::Stored<Value>>(Name{key}, std::forward<Value>(value));
+    }
+
+    template <BlackboardValue T, detail::StoredAs<T> Value = T>
+    void declare(const Key<T>& key, Value&& value) {
+        write_declared<T>(key.name_, std::forward<Value>(value));
+    }
+
+    /// `declare<T>(key, value)` stores a `T`.
+    template <BlackboardValue T>
+    void declare(std::string_view key, const std::type_identity_t<T>& value) {
+        write_declared<T>(Name{key}, value);
+    }
+
     /// `board[key] = value` is `set(key, value)`.
     detail::KeySlot<Blackboard, std::string_view> operator[](std::string_view key) noexcept { return {*this, key}; }
 
@@ -125,7 +155,7 @@ public:
     }
 
     /// Calls `change(T&)` on the value, then tells the key's watchers. A parent's value is first copied here.
-    /// `change` must not write to this board.
+    /// `change` may use the board, but anything that would destroy the value or move the board is an `Error`.
     /// @return false, having done nothing, if the key is absent or holds another type.
     template <BlackboardValue T, std::invocable<T&> Change>
     bool edit(std::string_view key, Change&& change) {
@@ -134,11 +164,19 @@ public:
 
     template <BlackboardValue T, std::invocable<T&> Change>
     bool edit(const Key<T>& key, Change&& change) {
-        const T* const value = try_get(key);
-        if (!value) return false;
+        const Node* const seen = look_up(key.name_);
+        if (!seen || !seen->value.holds<T>()) return false;
         Node* node = values_.find(key.name_);
-        if (!node) node = &values_.insert(key.name_, detail::AnyValue{std::in_place_type<T>, *value});
-        change(node->value.as<T>());
+        if (!node) {
+            node = &values_.insert(key.name_, detail::AnyValue{seen->value});
+            node->declared = seen->declared;
+        }
+        {
+            const Edit current{node, edit_};
+            edit_ = &current;
+            const detail::ScopeGuard finish{[&] { edit_ = current.outer; }};
+            change(node->value.as<T>());
+        }
         if (watchers_) notify(*node);
         return true;
     }
@@ -192,6 +230,7 @@ public:
     bool erase(AnyKey key) {
         Node* const node = values_.find(key.name);
         if (!node) return false;
+        refuse_during_edit("made to erase that key", node);
         values_.erase(*node);
         if (watchers_) notify(*node);
         return true;
@@ -199,6 +238,7 @@ public:
 
     /// Removes all of this board's own entries, and then tells their watchers.
     void clear() {
+        refuse_during_edit("cleared");
         if (!watchers_) return values_.clear();
         Watchers& watchers = *watchers_;
         const Watchers::Hold hold{watchers};
@@ -250,8 +290,10 @@ public:
     }
 
     /// Replaces this board's own entries, or changes nothing. The parent and the watchers stay, and no watcher runs.
+    /// A declared key stays declared, and a save that has another type for it is a `mismatch`.
     template <std::same_as<SavedTypes> Types = SavedTypes>
     LoadResult load(std::span<const std::byte> bytes, const Types& types = {}) {
+        refuse_during_edit("loaded");
         detail::ValueTable loaded;
         LoadResult result = detail::read_save(bytes, detail::SaveKind::blackboard, [&](Archive& archive) {
             loaded = detail::read_values(archive, values_, types);
@@ -271,6 +313,7 @@ public:
     template <std::same_as<SavedTypes> Types = SavedTypes>
     void serialize(Archive& archive, const Types& types = {}) {
         if (archive.saving()) return detail::write_values(archive, values_, types);
+        refuse_during_edit("loaded");
         detail::stream_of(archive).read_version();
         detail::ValueTable loaded = detail::read_values(archive, values_, types);
         if (archive.ok()) values_ = std::move(loaded);
@@ -279,6 +322,12 @@ public:
 private:
     using Node = detail::ValueTable::Node;
     using Watchers = detail::Watchers<Blackboard>;
+
+    /// A call to `edit` that has not returned.
+    struct Edit {
+        const Node* node;
+        const Edit* outer;
+    };
 
     [[nodiscard]] STANCE_INLINE const Node* look_up(const Name& name) const noexcept {
         const Blackboard* board = this;
@@ -302,32 +351,47 @@ private:
             const bool tell = watchers_ && held != value;
             held = std::forward<Value>(value);
             if (tell) notify(*node);
-        } else {
-            overwrite(held, node->value, std::forward<Value>(value));
+        } else if constexpr (std::is_move_assignable_v<T>) {
+            held = T(std::forward<Value>(value));  // a copy first: `value` may be a part of `held`, or fail to copy
             if (watchers_) notify(*node);
-        }
-    }
-
-    /// Copies first, because `value` may be a part of `held` and the copy may throw.
-    template <class T, class Value>
-    static void overwrite(T& held, detail::AnyValue& holder, Value&& value) {
-        if constexpr (std::is_move_assignable_v<T>) {
-            held = T(std::forward<Value>(value));
         } else {
-            holder = detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)};
+            place(name.text, node, detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)});
         }
     }
 
-    STANCE_NOINLINE void place(std::string_view key, Node* node, detail::AnyValue&& value) {
+    /// The type is fixed before any watcher runs.
+    template <class T, class Value>
+    void write_declared(const Name& name, Value&& value) {
+        if constexpr (detail::CString<Value>) reject_null(name.text, value);
+        Node* const node = values_.find(name);
+        if (!node || !node->value.holds<T>()) {
+            return place(name.text, node, detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)}, true);
+        }
+        T copy(std::forward<Value>(value));
+        node->declared = true;
+        write<T>(name, std::move(copy));
+    }
+
+    /// Adds an entry, or if there is a `node`, replaces its value with a new object.
+    STANCE_NOINLINE void place(std::string_view key, Node* node, detail::AnyValue&& value, bool declared = false) {
+        const Name name{key};
+        const Node* const seen = node ? node : parent_ ? parent_->look_up(name) : nullptr;
+        if (seen && seen->declared) {
+            if (seen->value.type() != value.type()) fail_to_retype(*seen, value);
+            declared = true;
+        }
         if (node) {
+            refuse_during_edit("made to replace that value", node);
+            node->declared = declared;
             node->value = std::move(value);
         } else {
-            node = &values_.insert(Name{key}, std::move(value));
+            node = &values_.insert(name, std::move(value));
+            node->declared = declared;
         }
         if (watchers_) notify(*node);
     }
 
-    /// Goes by the node's copy of the name, which outlasts erasure: the caller's may have been in the old value.
+    /// Uses the node's copy of the name, which outlasts erasure. The caller's copy may have been in the old value.
     STANCE_NOINLINE void notify(const Node& node) { watchers_->notify(Name{node.name}); }
 
     [[nodiscard]] bool is_read_by(const Blackboard* board) const noexcept {
@@ -338,6 +402,27 @@ private:
     /// A board assigned from one of its descendants keeps its parent, or it would be its own ancestor.
     void adopt_parent_of(const Blackboard& other) noexcept {
         if (!is_read_by(other.parent_)) parent_ = other.parent_;
+    }
+
+    /// Fails if `node`, or when that is null any entry, is being edited.
+    void refuse_during_edit(const char* what, const Node* node = nullptr) const {
+        for (const Edit* edit = edit_; edit; edit = edit->outer) {
+            if (!node || node == edit->node) detail::fail(edit_error(*edit, what));
+        }
+    }
+
+    void abort_during_edit(const char* what) const noexcept {
+        if (edit_) detail::abort_with(edit_error(*edit_, what));
+    }
+
+    STANCE_COLD static Error edit_error(const Edit& edit, const char* what) {
+        return detail::make_error({"during edit() of key \"", edit.node->name, "\", its blackboard was ", what,
+                                   ". Do that after edit() has returned."});
+    }
+
+    [[noreturn]] STANCE_COLD static void fail_to_retype(const Node& declared, const detail::AnyValue& value) {
+        detail::fail({"blackboard key \"", declared.name, "\" is declared as ", declared.value.type_name(),
+                      ", but was given ", value.type_name(), ". Convert the value, or erase the key first."});
     }
 
     static void reject_null(std::string_view key, const char* text) {
@@ -353,6 +438,7 @@ private:
     detail::ValueTable values_;
     const Blackboard* parent_ = nullptr;
     Watchers* watchers_ = nullptr;
+    const Edit* edit_ = nullptr;  // the innermost
 };
 
 }  // namespace stance

@@ -19,10 +19,10 @@ namespace stance::detail {
 /// In place of a built-in type's code: the name of a listed type follows.
 inline constexpr std::size_t listed_type_code = 0;
 
-/// No honest set of keys puts this many in one bucket, and one made to would take quadratic time to load.
+/// Real keys never put this many in one bucket. A save that was forged to do so would take quadratic time to load.
 inline constexpr std::size_t longest_loaded_bucket = 100;
 
-/// What a `save()` gives goes as text does, since a list of enums would take up to twice the room.
+/// A vector of bytes, such as another save, is written as text is. As a list of enums it would be up to twice as long.
 template <class Types>
 void transfer_bytes(Archive& archive, AnyValue& value, const AnyValue*) {
     using Bytes = std::vector<std::byte>;
@@ -36,7 +36,7 @@ void transfer_bytes(Archive& archive, AnyValue& value, const AnyValue*) {
     }
 }
 
-/// Those of the values, then of their vectors, then of a vector of bytes.
+/// The codecs of the values, then of their vectors, then of a vector of bytes.
 template <class Types, class... Values>
 std::span<const ValueCodec> codecs_with_vectors() {
     static const ValueCodec codecs[] = {codec_for<Values>()..., codec_for<std::vector<Values>>()...,
@@ -124,6 +124,11 @@ ValueTable read_values(Archive& archive, const ValueTable& old, const Types& typ
         if (const ValueCodec* codec = read_type(archive, types)) {
             codec->transfer(archive, value, before ? &before->value : nullptr);
         }
+        const bool declared = before && before->declared;
+        if (stream.ok() && declared && before->value.type() != value.type()) {
+            archive.reject(
+                concat({"it is declared as ", before->value.type_name(), ", but was saved as ", value.type_name()}));
+        }
         if (!stream.ok()) {
             stream.blame({"blackboard key \"", name.text, "\""});
         } else if (values.find(name)) {
@@ -131,7 +136,7 @@ ValueTable read_values(Archive& archive, const ValueTable& old, const Types& typ
         } else if (is_overfull(values.bucket(name.hash))) {
             stream.fail(LoadStatus::corrupt, {"too many blackboard keys have one hash"});
         } else {
-            values.insert(name, std::move(value));
+            values.insert(name, std::move(value)).declared = declared;
         }
     }
     return values;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -28,6 +29,10 @@ public:
         std::uint64_t hash = 0;
         Node* previous = nullptr;
         Node* next = nullptr;
+        /// In the first node: how many `share()`s are keeping the table's memory alive.
+        std::atomic<unsigned> shares{0};
+        /// The entry's type is fixed: see `Blackboard::declare`.
+        bool declared = false;
     };
 
     NameTable() = default;
@@ -35,18 +40,18 @@ public:
     NameTable(NameTable&& other) noexcept : parts_{std::exchange(other.parts_, {})} {}
 
     /// Assigns values in place wherever both tables have the name.
+    ///
+    /// One of this table's values may own `other`, as when a board holds its own checkpoint. So `other` is read through
+    /// a share, which outlives it. A table that is shared is replaced instead of being written to.
     NameTable& operator=(const NameTable& other) {
         if (this == &other) return *this;
-        Node* mine = first();
-        const Node* theirs = other.first();
-        for (; mine && theirs && mine->name == theirs->name; mine = mine->next, theirs = theirs->next) {
-            mine->value = theirs->value;
+        if (!first()) {
+            copy_from(other);
+        } else if (first()->shares != 0) {
+            *this = NameTable{other};
+        } else {
+            copy_from(other.share());
         }
-        while (mine) {
-            Node& node = *std::exchange(mine, mine->next);
-            if (!other.find(HashedName{node.name})) erase(node);
-        }
-        for (; theirs; theirs = theirs->next) append_copy(*theirs);
         return *this;
     }
 
@@ -57,6 +62,7 @@ public:
     }
 
     ~NameTable() {
+        if (first() && first()->shares-- != 0) return;
         delete_list(parts_.first);
         delete_list(parts_.spare);
         delete[] parts_.buckets;
@@ -88,6 +94,7 @@ public:
         node.name = name.text;
         parts_.spare = node.next;
         node.value = std::move(value);
+        node.declared = false;
         node.head = name.head;
         node.tail = name.tail;
         node.hash = name.hash;
@@ -142,15 +149,38 @@ private:
         }
     }
 
-    void append_copy(const Node& original) {
-        const HashedName name{original.name};
-        if (Node* node = find(name)) {
-            node->value = original.value;
-            unlink(*node);
-            link_last(*node);
-        } else {
-            insert(name, Value{original.value});
+    /// A second owner of the same memory, for reading. The last owner to be destroyed frees it.
+    [[nodiscard]] NameTable share() const noexcept {
+        NameTable view;
+        if (first()) {
+            ++first()->shares;
+            view.parts_ = parts_;
         }
+        return view;
+    }
+
+    void copy_from(const NameTable& other) {
+        Node* mine = first();
+        const Node* theirs = other.first();
+        for (; mine && theirs && mine->name == theirs->name; mine = mine->next, theirs = theirs->next) {
+            mine->value = theirs->value;
+            mine->declared = theirs->declared;
+        }
+        while (mine) {
+            Node& node = *std::exchange(mine, mine->next);
+            if (!other.find(HashedName{node.name})) erase(node);
+        }
+        for (; theirs; theirs = theirs->next) append_copy(*theirs).declared = theirs->declared;
+    }
+
+    Node& append_copy(const Node& original) {
+        const HashedName name{original.name};
+        Node* const node = find(name);
+        if (!node) return insert(name, Value{original.value});
+        node->value = original.value;
+        unlink(*node);
+        link_last(*node);
+        return *node;
     }
 
     void link_last(Node& node) noexcept {

@@ -1,16 +1,20 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
+#include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/board/name_table.hpp>
 
 namespace stance::detail {
 
 /// The callbacks that watch an `Owner`'s keys. A callback may do anything: change a watched key, add and remove
 /// watchers, throw, and move or destroy the owner. So this lives on the heap and is shared between the owner and
-/// the notifications in progress, and a list is only pruned when nothing is walking it.
+/// the notifications in progress, and a key's list keeps its positions while it is being notified.
 template <class Owner>
 class Watchers {
 public:
@@ -39,26 +43,27 @@ public:
     /// @return the new watcher's serial number, which is never zero.
     template <class Callback>
     std::uint64_t add(const HashedName& name, Callback callback) {
-        List added;
-        added.first = added.last = new WatcherOf<Callback>{++last_serial_, std::move(callback)};
+        Slot slot{++last_serial_, std::make_unique<WatcherOf<Callback>>(std::move(callback))};
         if (Node* node = lists_.find(name)) {
-            List& list = node->value;
-            list.last = list.last->next = std::exchange(added.first, nullptr);
+            node->value.slots.push_back(std::move(slot));
         } else {
-            lists_.insert(name, std::move(added));
+            List list;
+            list.slots.push_back(std::move(slot));
+            lists_.insert(name, std::move(list));
         }
         return last_serial_;
     }
 
     bool remove(std::uint64_t hash, std::uint64_t serial) noexcept {
         for (Node* node = lists_.bucket(hash); node; node = node->next_in_bucket) {
-            if (node->hash != hash) continue;
-            for (Watcher* watcher = node->value.first; watcher; watcher = watcher->next) {
-                if (watcher->serial != serial || watcher->removed) continue;
-                watcher->removed = true;
-                prune(*node);
-                return true;
-            }
+            Slot* const slot = node->hash == hash ? node->value.find(serial) : nullptr;
+            if (!slot) continue;
+            // Destroyed last, because a capture's destructor may remove other watchers.
+            const std::unique_ptr<Watcher> removed = std::move(slot->watcher);
+            slot->removed = true;
+            ++node->value.removed;
+            tidy(*node);
+            return true;
         }
         return false;
     }
@@ -68,30 +73,31 @@ public:
         Node* const node = lists_.find(name);
         if (!node) return;
         const Hold hold{*this};
-        const std::uint64_t newest = last_serial_;
-        const Walk walk{*this, *node};
-        for (Watcher* watcher = node->value.first; watcher && owner_; watcher = watcher->next) {
-            if (watcher->removed || watcher->running || watcher->serial > newest) continue;
-            const Running running{*watcher};
-            watcher->call(*owner_);
+        List& list = node->value;
+        ++list.notifications;
+        const ScopeGuard finish{[&] {
+            --list.notifications;
+            tidy(*node);
+        }};
+        for (std::size_t at = 0, count = list.slots.size(); at < count && owner_; ++at) {
+            std::unique_ptr<Watcher> running = std::move(list.slots[at].watcher);
+            if (!running) continue;
+            const ScopeGuard put_back{[&] {
+                if (!list.slots[at].removed) list.slots[at].watcher = std::move(running);
+            }};
+            running->call(*owner_);
         }
     }
 
 private:
     struct Watcher {
-        explicit Watcher(std::uint64_t number) noexcept : serial{number} {}
         virtual ~Watcher() = default;
         virtual void call(Owner& owner) = 0;
-
-        std::uint64_t serial;
-        Watcher* next = nullptr;
-        bool running = false;
-        bool removed = false;
     };
 
     template <class Callback>
     struct WatcherOf final : Watcher {
-        WatcherOf(std::uint64_t number, Callback&& function) : Watcher{number}, callback{std::move(function)} {}
+        explicit WatcherOf(Callback&& function) : callback{std::move(function)} {}
 
         void call([[maybe_unused]] Owner& owner) override {
             if constexpr (std::is_invocable_v<Callback&, Owner&>) {
@@ -104,59 +110,37 @@ private:
         Callback callback;
     };
 
-    struct List {
-        List() = default;
-        List(List&& other) noexcept { *this = std::move(other); }
-        List& operator=(List&& other) noexcept {
-            std::swap(first, other.first);
-            std::swap(last, other.last);
-            return *this;
-        }
-        ~List() {
-            while (first) delete std::exchange(first, first->next);
-        }
+    struct Slot {
+        std::uint64_t serial;
+        std::unique_ptr<Watcher> watcher;  // null while it runs, and once it is removed
+        bool removed = false;
+    };
 
-        Watcher* first = nullptr;
-        Watcher* last = nullptr;
-        unsigned walkers = 0;
+    struct List {
+        std::vector<Slot> slots;  // in the order of their serials
+        std::size_t removed = 0;
+        unsigned notifications = 0;
+
+        /// Null if it is absent or removed.
+        Slot* find(std::uint64_t serial) noexcept {
+            std::size_t low = 0;
+            for (std::size_t high = slots.size(); high - low > 1;) {
+                const std::size_t middle = low + (high - low) / 2;
+                (slots[middle].serial <= serial ? low : high) = middle;
+            }
+            return slots[low].serial == serial && !slots[low].removed ? &slots[low] : nullptr;
+        }
     };
 
     using Node = typename NameTable<List>::Node;
 
-    struct Walk {
-        Walk(Watchers& all, Node& walked) noexcept : watchers{all}, node{walked} { ++node.value.walkers; }
-        ~Walk() {
-            --node.value.walkers;
-            watchers.prune(node);
-        }
-
-        Watchers& watchers;
-        Node& node;
-    };
-
-    struct Running {
-        explicit Running(Watcher& called) noexcept : watcher{called} { watcher.running = true; }
-        ~Running() { watcher.running = false; }
-
-        Watcher& watcher;
-    };
-
-    void prune(Node& node) noexcept {
+    /// Drops the removed slots once they are the majority, so that each removal costs constant time on average.
+    void tidy(Node& node) noexcept {
         List& list = node.value;
-        if (list.walkers != 0) return;
-        List removed;  // destroyed last, because a capture's destructor may remove other watchers
-        list.last = nullptr;
-        for (Watcher** link = &list.first; *link;) {
-            Watcher* const watcher = *link;
-            if (watcher->removed) {
-                *link = std::exchange(watcher->next, removed.first);
-                removed.first = watcher;
-            } else {
-                list.last = watcher;
-                link = &watcher->next;
-            }
-        }
-        if (!list.first) lists_.erase(node);
+        if (list.notifications != 0 || 2 * list.removed <= list.slots.size()) return;
+        std::erase_if(list.slots, [](const Slot& slot) { return slot.removed; });
+        list.removed = 0;
+        if (list.slots.empty()) lists_.erase(node);
     }
 
     STANCE_NOINLINE void release() noexcept {
