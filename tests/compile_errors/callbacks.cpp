@@ -17,6 +17,7 @@ void declare(stance::StateRef<Enemy> state) {
     state.on_enter([](Enemy) {});                // says: a callback must take its context by reference
     state.on_exit([](Enemy&, float) {});         // says: only on_stay is given dt
     state.on_stay([](float, Enemy&) {});         // says: a callback's parameters must be
+    state.on_enter([](Enemy&, const Hit&) {});   // says: a state's callback takes
     transition.when<&Enemy::tired>();            // says: a guard has no side effects
     transition.when([](const Enemy&) {});        // says: a guard must return bool
     transition.after([] { return "soon"; });     // says: a computed delay must return seconds
@@ -35,4 +36,8 @@ void declare_objects(stance::StateRef<Enemy> state, const stance::State<Enemy>& 
     state.state("A", std::make_unique<Patrol>());  // says: a state's object must derive from State<C>
     state.state("B", base);                        // says: copying an object through its base would slice it
     state.state("C", Ambush{});                    // says: an object that is passed by value must be copyable
+}
+
+void save(stance::Archive& archive, stance::StateId state) {
+    archive(state);  // says: an id means nothing in another run
 }

@@ -1,4 +1,5 @@
-// Reads a callback's parameters, and checks them against ([C&], [const E& | float dt], [Control&]).
+// Reads a callback's parameters, checks them, and turns each mistake into one plain compile error. A chart's callbacks
+// take ([C&], [const E& | float dt], [Control&]), and a planning agent's take ([C&], [what that hook is given]).
 #pragma once
 
 #include <type_traits>
@@ -12,7 +13,7 @@ namespace stance::detail {
 template <class Result, bool is_const, class... Parameters>
 struct Signature {};
 
-/// Stands for the parameter of a generic lambda, which is offered the context alone.
+/// In place of a `Signature`, for something that cannot be called with what is offered.
 struct Generic {};
 
 // Member functions come in twelve flavours; `noexcept` is deduced away by conversion.
@@ -55,7 +56,14 @@ concept HasOperator = requires {
     static_cast<R (F::*)(Parameters...) const>(&F::operator());
 };
 
-template <class F, class Context>
+/// The parameter that a callback would declare for an argument, and the same with `double` for `float`.
+template <class T>
+using AsParameter = std::conditional_t<std::is_trivially_copyable_v<T>, T, T&>;
+template <class T>
+using Widened = std::conditional_t<std::is_same_v<T, float>, double, AsParameter<T>>;
+
+/// A generic lambda has no signature to read, so it is offered the context and `Extra`.
+template <class F, class Context, class... Extra>
 constexpr auto deduce_signature() noexcept {
     if constexpr (requires { signature_of_operator(&F::operator()); }) {
         return decltype(signature_of_operator(&F::operator())){};
@@ -63,11 +71,13 @@ constexpr auto deduce_signature() noexcept {
         return deduce_signature<std::remove_const_t<decltype(F::target)>, Context>();
     } else if constexpr (requires(F f) { signature_of_function(f); }) {
         return decltype(signature_of_function(std::declval<F>())){};
-    } else if constexpr (std::is_invocable_v<const F&, Context&>) {
-        using Result = std::invoke_result_t<const F&, Context&>;
-        constexpr bool by_value = HasOperator<F, Result, std::remove_const_t<Context>>;
+    } else if constexpr (std::is_invocable_v<const F&, Context&, Extra&...>) {
+        using Result = std::invoke_result_t<const F&, Context&, Extra&...>;
+        using Copy = std::remove_const_t<Context>;
+        constexpr bool by_value =
+            HasOperator<F, Result, Copy, AsParameter<Extra>...> || HasOperator<F, Result, Copy, Widened<Extra>...>;
         return Signature<Result, true, std::conditional_t<by_value, Context, Context&>>{};
-    } else if constexpr (std::is_invocable_v<F&, Context&>) {
+    } else if constexpr (std::is_invocable_v<F&, Context&, Extra&...>) {
         return Signature<void, false>{};
     } else {
         return Generic{};
@@ -84,7 +94,13 @@ enum class Mismatch {
     delay_result,
     misplaced_dt,
     unknown_event,
-    parameters
+    event_in_state,
+    parameters,
+    // These are a planning agent's alone.
+    agent_parameters,
+    world_by_value,
+    truncates,
+    progress_result
 };
 
 /// Which of the three optional parameters a callback takes.
@@ -104,6 +120,7 @@ struct Parameter {
     bool dt;
     bool control;
     bool is_const;
+    bool could_be_event;
 };
 
 template <class C, class E, class P>
@@ -112,12 +129,14 @@ inline constexpr Parameter parameter_of = [] {
     constexpr bool reference = std::is_lvalue_reference_v<P>;
     constexpr bool is_const = !std::is_reference_v<P> || (reference && std::is_const_v<std::remove_reference_t<P>>);
     constexpr bool could_be_context = std::is_convertible_v<C*, const BareParameter*>;
-    return Parameter{could_be_context && reference,
-                     could_be_context && !reference,
-                     std::is_same_v<BareParameter, E> && is_const,
-                     (std::is_same_v<BareParameter, float> || std::is_same_v<BareParameter, double>)&&is_const,
-                     std::is_same_v<BareParameter, Control> && reference,
-                     is_const};
+    return Parameter{
+        could_be_context && reference,
+        could_be_context && !reference,
+        std::is_same_v<BareParameter, E> && is_const,
+        (std::is_same_v<BareParameter, float> || std::is_same_v<BareParameter, double>)&&is_const,
+        std::is_same_v<BareParameter, Control> && reference,
+        is_const,
+        is_const && !could_be_context && (std::is_class_v<BareParameter> || std::is_enum_v<BareParameter>)};
 }();
 
 constexpr Fit fit_parameters(Hook hook, bool has_event, std::initializer_list<Parameter> parameters) noexcept {
@@ -130,10 +149,11 @@ constexpr Fit fit_parameters(Hook hook, bool has_event, std::initializer_list<Pa
     fit.control = take(&Parameter::control);
     if (next != parameters.end()) {
         const bool could_be_event = !has_event && !is_state_hook(hook) && hook != Hook::delay && !fit.control;
-        fit.mismatch = next->context_by_value && !fit.context ? Mismatch::context_by_value
-                       : next->dt && hook != Hook::stay       ? Mismatch::misplaced_dt
-                       : could_be_event && !next->context     ? Mismatch::unknown_event
-                                                              : Mismatch::parameters;
+        fit.mismatch = next->context_by_value && !fit.context                          ? Mismatch::context_by_value
+                       : next->dt && hook != Hook::stay                                ? Mismatch::misplaced_dt
+                       : could_be_event && !next->context                              ? Mismatch::unknown_event
+                       : is_state_hook(hook) && next->could_be_event && !next->control ? Mismatch::event_in_state
+                                                                                       : Mismatch::parameters;
         return fit;
     }
     for (const Parameter& parameter : parameters) {
@@ -155,8 +175,20 @@ inline constexpr Fit fit_of<C, E, hook, Signature<R, is_const, P...>> = [] {
     return fit;
 }();
 
-/// Turns a mismatch into one compile error.
-template <Mismatch mismatch>
+/// Checks the parameters of an agent's callback that can be called. These mistakes would compile, and then lose a
+/// write or a fraction.
+template <class C, class World, class Deduced>
+inline constexpr Mismatch loss_in = Mismatch::fits;
+
+template <class C, class World, class R, class First, class... Rest>
+inline constexpr Mismatch loss_in<C, World, Signature<R, true, First, Rest...>> =
+    parameter_of<C, void, First>.context_by_value            ? Mismatch::context_by_value
+    : (std::is_same_v<Rest, World> || ...)                   ? Mismatch::world_by_value
+    : (std::is_integral_v<std::remove_cvref_t<Rest>> || ...) ? Mismatch::truncates
+                                                             : Mismatch::fits;
+
+/// Turns a mismatch into one compile error, which is repeated for each different `Culprit`.
+template <Mismatch mismatch, class Culprit = void>
 constexpr void explain_mismatch() noexcept {
     static_assert(mismatch != Mismatch::not_callable,
                   "stance: a callback must be a lambda, a function or a member pointer. A generic lambda is offered "
@@ -177,9 +209,22 @@ constexpr void explain_mismatch() noexcept {
     static_assert(mismatch != Mismatch::unknown_event,
                   "stance: a transition's callback takes ([C&], [const E&], [Control&]), and the event only if "
                   "on<E>() comes before it.");
+    static_assert(mismatch != Mismatch::event_in_state,
+                  "stance: a state's callback takes ([C&], [Control&]), and not the event, since a state can be "
+                  "entered without one. Take a Control& and call control.event<E>(), which is null for any other.");
     static_assert(mismatch != Mismatch::parameters,
                   "stance: a callback's parameters must be ([C&], [const E& | float dt], [Control&]), each optional, "
                   "in that order. E is the type given to on<E>(), and dt is for on_stay.");
+    static_assert(mismatch != Mismatch::agent_parameters,
+                  "stance: this callback does not fit. See the parameters in the comment on the function that it "
+                  "was given to. It cannot be mutable, and one that only asks a question takes a const context.");
+    static_assert(mismatch != Mismatch::world_by_value,
+                  "stance: a sensor must take the World by reference (World&), or it sets the facts of a copy.");
+    static_assert(mismatch != Mismatch::truncates,
+                  "stance: dt and costs have fractions, which an integer parameter would drop. Take a float or a "
+                  "double.");
+    static_assert(mismatch != Mismatch::progress_result,
+                  "stance: move and perform return a goap::Progress, or nothing if they are done at once.");
 }
 
 }  // namespace stance::detail

@@ -1,7 +1,6 @@
 // The game's lambdas, functions and member pointers, as an agent keeps them.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -12,80 +11,46 @@
 
 namespace stance::detail::planning {
 
-/// What `call_with` gives for a function that it cannot call.
-struct Uncallable {};
-
 /// Calls `function` with the context and as much of `extra` as it takes. A `Tick` may be taken as `float dt`.
-template <class F, class Context, class... Extra>
-decltype(auto) call_with(const F& function, Context& context, Extra&&... extra) {
-    if constexpr (std::is_invocable_v<const F&, Context&, Extra...>) {
-        if constexpr (std::is_member_pointer_v<F>) {
-            return call_member(function, context, std::forward<Extra>(extra)...);
+/// With `probe` it calls nothing, and gives the `Signature` that the call would have.
+template <bool probe, class F, class Context, class... Extra>
+decltype(auto) call_with(const F& function, Context& context, Extra&... extra) {
+    if constexpr (std::is_invocable_v<const F&, Context&, Extra&...>) {
+        if constexpr (probe) {
+            return deduce_signature<F, Context, Extra...>();
+        } else if constexpr (std::is_member_pointer_v<F>) {
+            return call_member(function, context, extra...);
         } else {
-            return function(context, std::forward<Extra>(extra)...);
+            return function(context, extra...);
         }
     } else if constexpr (requires { (extra.dt, ...); } && sizeof...(Extra) == 1) {
-        return call_with(function, context, extra.dt...);
+        return call_with<probe>(function, context, extra.dt...);
     } else if constexpr (sizeof...(Extra) != 0) {
-        return call_with(function, context);
-    } else if constexpr (std::is_invocable_v<const F&>) {
-        return function();
+        return call_with<probe>(function, context);
+    } else if constexpr (!std::is_invocable_v<const F&>) {
+        return Generic{};
+    } else if constexpr (probe) {
+        return Signature<void, true>{};
     } else {
-        return Uncallable{};
+        return function();
     }
 }
 
-/// What is wrong with a callback. Most of these would compile, and then lose a write or a fraction.
-enum class Flaw : std::uint8_t { sound, uncallable, copies_context, copies_world, truncates, wrong_result };
-
-template <class Context, class R, bool is_const, class First, class... Rest>
-constexpr Flaw flaw_in_parameters(Signature<R, is_const, First, Rest...>) noexcept {
-    constexpr bool context_by_value = parameter_of<Context, void, First>.context_by_value;
-    constexpr bool world_by_value = (std::is_same_v<Rest, goap::World> || ...);
-    constexpr bool whole_number = (std::is_integral_v<std::remove_cvref_t<Rest>> || ...);
-    return context_by_value ? Flaw::copies_context
-           : world_by_value ? Flaw::copies_world
-           : whole_number   ? Flaw::truncates
-                            : Flaw::sound;
-}
-
-/// A generic lambda whose first parameter is a plain `auto`, so that it would work on a copy of the context `C`.
-template <class F, class R, class C, class... Extra>
-concept TakesPlainAuto = HasOperator<F, R, C, Extra...> || HasOperator<F, R, C> || HasOperator<F, R, C, float> ||
-    HasOperator<F, R, C, double>;
+template <bool probe, class F, class Context, class... Extra>
+using CallResult =
+    decltype(call_with<probe>(std::declval<const F&>(), std::declval<Context&>(), std::declval<Extra&>()...));
 
 template <class Result, class F, class Context, class... Extra>
-constexpr Flaw flaw_of() noexcept {
-    using Returned = decltype(call_with(std::declval<const F&>(), std::declval<Context&>(), std::declval<Extra&>()...));
-    if constexpr (std::is_same_v<Returned, Uncallable>) {
-        return Flaw::uncallable;
+constexpr Mismatch mismatch_of() noexcept {
+    using Returned = CallResult<false, F, Context, Extra...>;
+    if constexpr (std::is_same_v<Returned, Generic>) {
+        return Mismatch::agent_parameters;
     } else if constexpr (std::is_same_v<Result, goap::Progress> && !std::is_void_v<Returned> &&
                          !std::is_convertible_v<Returned, goap::Progress>) {
-        return Flaw::wrong_result;  // a cast would let a bool pass for a Progress
-    } else if constexpr (requires { flaw_in_parameters<Context>(signature_of_operator(&F::operator())); }) {
-        return flaw_in_parameters<Context>(decltype(signature_of_operator(&F::operator())){});
-    } else if constexpr (requires(F f) { flaw_in_parameters<Context>(signature_of_function(f)); }) {
-        return flaw_in_parameters<Context>(decltype(signature_of_function(std::declval<F>())){});
+        return Mismatch::progress_result;  // a cast would let a bool pass for a Progress
     } else {
-        return TakesPlainAuto<F, Returned, std::remove_const_t<Context>, Extra...> ? Flaw::copies_context : Flaw::sound;
+        return loss_in<Context, goap::World, CallResult<true, F, Context, Extra...>>;
     }
-}
-
-/// Turns a flaw into one compile error for each callback `F`.
-template <Flaw flaw, class F>
-constexpr void explain_flaw() noexcept {
-    static_assert(flaw != Flaw::uncallable,
-                  "stance: this callback does not fit. See the parameters in the comment on the function that it "
-                  "was given to. It cannot be mutable, and one that only asks a question takes a const context.");
-    static_assert(flaw != Flaw::copies_context,
-                  "stance: a callback must take its context by reference (C&, const C& or auto&), not by value.");
-    static_assert(flaw != Flaw::copies_world,
-                  "stance: a sensor must take the World by reference (World&), or it sets the facts of a copy.");
-    static_assert(flaw != Flaw::truncates,
-                  "stance: dt and costs have fractions, which an integer parameter would drop. Take a float or a "
-                  "double.");
-    static_assert(flaw != Flaw::wrong_result,
-                  "stance: move and perform return a goap::Progress, or nothing if they are done at once.");
 }
 
 /// A callback that every agent of a role shares. It may be null.
@@ -97,8 +62,9 @@ public:
     [[nodiscard]] bool set([[maybe_unused]] F function) {
         if constexpr (std::is_null_pointer_v<F>) {
             return false;
-        } else if constexpr (constexpr Flaw flaw = flaw_of<Result, F, Context, Extra...>(); flaw != Flaw::sound) {
-            explain_flaw<flaw, F>();
+        } else if constexpr (constexpr Mismatch found = mismatch_of<Result, F, Context, Extra...>();
+                             found != Mismatch::fits) {
+            explain_mismatch<found, F>();
             return false;
         } else {
             if (is_null(function)) return false;
@@ -115,12 +81,12 @@ private:
     template <class F>
     static Result call(const void* erased, Context& context, Extra... extra) {
         const F& function = *static_cast<const F*>(erased);
-        using Returned = decltype(call_with(function, context, extra...));
-        if constexpr (std::is_same_v<Result, goap::Progress> && std::is_void_v<Returned>) {
-            call_with(function, context, extra...);
+        if constexpr (std::is_same_v<Result, goap::Progress> &&
+                      std::is_void_v<CallResult<false, F, Context, Extra...>>) {
+            call_with<false>(function, context, extra...);
             return goap::Progress::done;
         } else {
-            return static_cast<Result>(call_with(function, context, extra...));
+            return static_cast<Result>(call_with<false>(function, context, extra...));
         }
     }
 
