@@ -49,6 +49,7 @@ inline std::string short_number(double value) {
 inline std::string standing_of(const goap::Domain& domain, const GoalRecord& record, std::string_view pursued) {
     if (record.standing == Standing::unwanted) return "not wanted: its when() is false";
     if (record.standing == Standing::met) return "already met";
+    if (record.standing == Standing::postponed) return "waiting for may_search() to allow a search";
     if (record.wait != 0) {
         const auto outcome = record.out_of_budget ? goap::Outcome::out_of_budget : goap::Outcome::impossible;
         return concat({why_no_plan(domain, outcome, record.missing), "; next try in ",
@@ -78,6 +79,7 @@ inline std::string goap::AgentExplanation::text() const {
 /// The agent's goal, its plan, and why each other goal was passed over. It calls nothing and changes nothing.
 template <class C>
 [[nodiscard]] goap::AgentExplanation explain(const goap::Agent<C>& agent) {
+    using detail::planning::Standing;
     goap::AgentExplanation result;
     if (!agent.running()) return result;
     const auto& role = *detail::Access::inside(agent).role;
@@ -95,9 +97,9 @@ template <class C>
 
     for (std::size_t goal = 0; goal < role.goals.size(); ++goal) {
         const detail::planning::GoalRecord& record = mind.goals[goal];
-        result.goals.push_back(
-            {role.goals[goal].name, record.priority,
-             mind.goal == goal ? "pursued" : detail::planning::standing_of(domain, record, result.goal)});
+        const bool pursued = mind.goal == goal && (record.standing != Standing::postponed || !result.steps.empty());
+        result.goals.push_back({role.goals[goal].name, record.priority,
+                                pursued ? "pursued" : detail::planning::standing_of(domain, record, result.goal)});
     }
     std::stable_sort(result.goals.begin(), result.goals.end(),
                      [](const auto& a, const auto& b) { return a.priority > b.priority; });

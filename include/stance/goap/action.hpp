@@ -12,6 +12,13 @@ namespace stance::goap {
 /// What moving or performing reports on each update.
 enum class Progress : std::uint8_t { running, done, failed };
 
+/// How an action came to its end.
+enum class Ending : std::uint8_t {
+    done,     ///< `perform` reported done.
+    failed,   ///< `move` or `perform` reported failed.
+    aborted,  ///< The agent gave it up, or was stopped.
+};
+
 /// The time that moving or performing is given, in seconds.
 struct Tick {
     float dt = 0;
@@ -21,7 +28,7 @@ struct Tick {
 
 /// An action's behaviour as a class. Each agent owns a copy, which keeps its members from one use to the next.
 ///
-/// Every `begin` is followed by exactly one of: `perform` reports done, `move` or `perform` reports failed, `abort`.
+/// Every `begin` is followed by exactly one `end`.
 template <class C>
 class Action {
 public:
@@ -43,6 +50,9 @@ public:
     virtual Progress perform(C&, Tick) { return Progress::done; }
     /// The agent is giving the action up, while moving or performing.
     virtual void abort(C&) {}
+    /// The action is over, however it ended: give back what `begin` claimed. It runs after `abort`, and after a
+    /// finished action's effects are written.
+    virtual void end(C&, Ending) {}
 
     /// Saves or loads the object's members. Without it, a load returns the object to its prototype.
     virtual void serialize(Archive&) {}

@@ -31,6 +31,15 @@ class ActionRef;
 /// A copy accepts the original's facts and ids. A mistake throws `stance::Error` (or aborts) at the call that makes it.
 class Domain {
 public:
+    Domain() = default;
+    Domain(const Domain&) = default;
+    Domain(Domain&&) noexcept = default;
+    ~Domain() = default;
+
+    /// If it throws, nothing has changed.
+    Domain& operator=(const Domain& other) { return *this = Domain{other}; }
+    Domain& operator=(Domain&&) noexcept = default;
+
     /// The fact with this name, added if it is new.
     Fact fact(std::string_view name) {
         if (const std::optional<Fact> known = find_fact(name)) return *known;
@@ -78,9 +87,16 @@ public:
         return detail::concat({condition.value() ? "" : "!", name(condition.fact())});
     }
 
-    /// The action's cost, after `pricing`. A negative or NaN price is an error.
+    /// The action's cost, after `pricing`. A negative or NaN price is an error, as is a pricing that changes the
+    /// domain.
     [[nodiscard]] double cost(ActionId id, const Pricing& pricing = {}) const {
-        return valid_cost(id, pricing(id, actions_[index_of(id)].cost));
+        const Shape before = shape();
+        const double price = pricing(id, actions_[index_of(id)].cost);
+        if (shape() != before) {
+            detail::fail(
+                {"a cost function changed the Domain that it was pricing. Change it before or after planning."});
+        }
+        return valid_cost(id, price);
     }
 
     [[nodiscard]] bool can_run(ActionId id, const World& world) const {
@@ -114,6 +130,15 @@ private:
         std::vector<std::uint32_t> consumers;
         std::vector<std::uint32_t> providers;
     };
+
+    /// It differs once a fact, an action, a precondition or an effect has been added, or the domain has been replaced.
+    struct Shape {
+        detail::planning::DomainTag tag;
+        std::size_t parts;
+        bool operator==(const Shape&) const = default;
+    };
+
+    [[nodiscard]] Shape shape() const noexcept { return {tag_, uses_.size() + actions_.size() + links_}; }
 
     // The tag comes from an address that lives as long as the domain or any copy, which needs no global counter.
     void claim_tag() {
@@ -183,12 +208,13 @@ private:
         return false;
     }
 
-    static void link(ActionId id, Condition condition, std::vector<Condition>& conditions,
-                     std::vector<std::uint32_t>& actions) {
+    void link(ActionId id, Condition condition, std::vector<Condition>& conditions,
+              std::vector<std::uint32_t>& actions) {
         if (contains(conditions, condition)) return;
         detail::planning::make_room(conditions);
         actions.push_back(id.index_);
         conditions.push_back(condition);
+        ++links_;
     }
 
     std::shared_ptr<const char> identity_;
@@ -197,6 +223,7 @@ private:
     detail::planning::NumberedNames action_names_;
     std::vector<Rule> actions_;
     std::vector<Uses> uses_;  // by `Condition::index()`
+    std::size_t links_ = 0;   // preconditions and effects
 };
 
 /// Fills in an action. It converts to the action's id, which stays good when the domain is moved or copied.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include <stance/detail/base/scope_guard.hpp>
 #include <stance/error.hpp>
 #include <stance/goap/detail/pruner.hpp>
 #include <stance/goap/detail/search.hpp>
@@ -20,7 +21,8 @@ namespace stance::goap {
 struct PlanOptions {
     /// The most world states that the search may reach. It bounds time and memory, and reserves nothing.
     std::size_t max_nodes = 500'000;
-    /// This agent's own costs. It is asked at most once about each action, before the search begins.
+    /// This agent's own costs. It is asked at most once about each action, before the search begins. It may plan with
+    /// the same planner, but changing the domain is an error.
     Pricing cost{};
 };
 
@@ -59,8 +61,7 @@ public:
     /// Begins a search for `resume` to carry out, in place of any earlier one. It copies what it needs, so the
     /// arguments may then change or go. If it throws, there is no search.
     void start(const Domain& domain, const World& world, const Goal& goal, const PlanOptions& options = {}) {
-        standing_ = {};
-        standing_.missing = pruner_.prune(domain, world, goal, options.cost, search_.task());
+        standing_.missing = prune(domain, world, goal, options.cost);
         if (standing_.missing) {
             standing_.outcome = Outcome::impossible;
         } else {
@@ -99,6 +100,17 @@ private:
         std::optional<Outcome> outcome;
         std::optional<Condition> missing;
     };
+
+    /// The cost function may use this planner. So the pruner's notes are taken out of it meanwhile, and any search that
+    /// the function leaves behind is dropped. The task is not written until the last cost is known.
+    std::optional<Condition> prune(const Domain& domain, const World& world, const Goal& goal, const Pricing& pricing) {
+        detail::planning::Pruner pruner = std::move(pruner_);
+        const detail::ScopeGuard put_back{[&] {
+            pruner_ = std::move(pruner);
+            standing_ = {};
+        }};
+        return pruner.prune(domain, world, goal, pricing, search_.task());
+    }
 
     detail::planning::Pruner pruner_;
     detail::planning::Search search_;

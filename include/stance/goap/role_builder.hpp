@@ -20,6 +20,12 @@ void set_callback(Slot& slot, F&& function, std::string_view kind, std::string_v
     fail({kind, " \"", name, "\" was given a null callback. Pass a function, or leave it out."});
 }
 
+inline Ticks retry_ticks(Seconds delay) {
+    const Ticks ticks = to_ticks_or(delay.value, longest_span);
+    if (ticks == 0) fail({"retry_after() was given a delay that is not positive. Give it one that is."});
+    return ticks;
+}
+
 }  // namespace stance::detail::planning
 
 namespace stance::goap {
@@ -130,6 +136,18 @@ public:
         return set(rule().abort, std::forward<F>(function));
     }
 
+    /// `void(C&, [Ending])`
+    template <detail::Storable F>
+    HooksRef end(F&& function) const {
+        return set(rule().end, std::forward<F>(function));
+    }
+
+    /// How long this action is left alone after it fails, in place of the role's delay.
+    HooksRef retry_after(Seconds delay) const {
+        rule().retry_delay = detail::planning::retry_ticks(delay);
+        return *this;
+    }
+
 private:
     friend RoleBuilder<C>;
 
@@ -219,15 +237,21 @@ public:
 
     /// How long a goal with no plan, or an action that failed, is left alone. The default is one second.
     RoleBuilder& retry_after(Seconds delay) {
-        const detail::Ticks ticks = detail::to_ticks_or(delay.value, detail::longest_span);
-        if (ticks == 0) detail::fail({"retry_after() was given a delay that is not positive. Give it one that is."});
-        role_.retry_delay = ticks;
+        role_.retry_delay = detail::planning::retry_ticks(delay);
         return *this;
     }
 
     /// The budget of each search. The default is 10,000.
     RoleBuilder& max_nodes(std::size_t nodes) {
         role_.max_nodes = nodes;
+        return *this;
+    }
+
+    /// `bool(C&)`, asked each time an agent is about to search, and only then. An agent that is told no keeps to a plan
+    /// that still works, or else waits, and asks again on its next update. Use it to spread searches over frames.
+    template <detail::Storable F>
+    RoleBuilder& may_search(F&& permit) {
+        detail::planning::set_callback(role_.may_search, std::forward<F>(permit), "the builder's", "may_search");
         return *this;
     }
 
@@ -249,6 +273,7 @@ public:
     [[nodiscard]] Role<C> build() const {
         if (role_.goals.empty() && !role_.greedy) detail::fail({"a role has no goals. Add one, or call greedy()."});
         auto data = std::make_shared<detail::planning::RoleData<C>>(role_);
+        data->find_read_facts();
         data->states = detail::planning::Turn<C>::make_chart();
         Role<C> role;
         role.data_ = std::move(data);

@@ -7,6 +7,10 @@
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/fact.hpp>
 
+namespace stance::detail::planning {
+struct Mind;
+}
+
 namespace stance::goap {
 
 /// The value of every fact, as one agent believes it. All start false.
@@ -51,6 +55,7 @@ public:
 
 private:
     friend Domain;
+    friend detail::planning::Mind;
     using Word = detail::planning::Word;
 
     [[nodiscard]] Word word(std::size_t at) const noexcept { return at < words_.size() ? words_[at] : 0; }

@@ -58,7 +58,7 @@ void write_agent(Archive& archive, const AgentData<C>& agent) {
     const auto action_name = [&](std::size_t action) { return stream.text(domain.name(domain.action_at(action))); };
 
     stream.write_version(1);
-    write(agent.phase(), mind.surprised(), mind.elapsed);
+    write(agent.phase(), mind.surprised(role.read_facts), mind.elapsed);
     stream.text(mind.action ? std::string_view{domain.name(mind.action)} : "");
     stream.text(mind.goal ? std::string_view{role.goals[*mind.goal].name} : "");
     stream.write_number(mind.steps.left().size());
@@ -101,8 +101,10 @@ void read_waits(Archive& archive, const RoleData<C>& role, Mind& mind) {
         if (const auto goal = role.find_goal(name)) mind.goals[*goal] = record;
     });
     read_list(stream, [&](std::string_view name) {
-        const Ticks rest = read_ticks(archive, role.retry_delay);
-        if (const auto action = role.domain.find_action(name)) mind.rests[action->index()] = rest;
+        const Ticks rest = read_ticks(archive, longest_span);
+        if (const auto action = role.domain.find_action(name)) {
+            mind.rests[action->index()] = earlier(rest, role.rest_for(*action));
+        }
     });
 }
 

@@ -79,19 +79,20 @@ private:
         return best;
     }
 
-    /// Makes `goal` the present one, with a plan that works; or blocks it, and returns false.
+    /// Makes `goal` the present one, with a plan that works, or postpones it until a search is allowed.
+    /// @return false if it has no plan. It is then blocked, and the next goal gets its turn.
     [[nodiscard]] bool pursue(std::size_t goal) const {
         const GoalRule<C>& rule = role.goals[goal];
-        const bool calm = mind.goal == goal && !mind.surprised();
+        const bool calm = mind.goal == goal && !mind.surprised(role.read_facts);
         if (calm && can_go_on()) return true;
 
         if (!spare) spare = std::make_unique<Workspace>();
-        std::optional<double> present_cost;
-        if (mind.goal == goal) {
-            spare->world = mind.world;
-            present_cost = replay(role.domain, mind.steps.left(), spare->world, rule.conditions, pricing());
-        }
+        const std::optional<double> present_cost = mind.goal == goal ? cost_of_plan() : std::nullopt;
         if (calm && present_cost) return true;
+        if (role.may_search && !role.may_search(context)) {
+            postpone(goal, present_cost.has_value());
+            return true;
+        }
 
         goap::Plan& plan = spare->plan;
         planner().plan_into(plan, role.domain, mind.world, rule.conditions, {role.max_nodes, pricing()});
@@ -107,6 +108,23 @@ private:
         }
         if (role.on_plan) role.on_plan(context, rule.name, plan);
         return static_cast<bool>(plan);
+    }
+
+    /// What is left to pay for the present goal's plan, if that still works.
+    [[nodiscard]] std::optional<double> cost_of_plan() const {
+        spare->world = mind.world;
+        return replay(role.domain, mind.steps.left(), spare->world, role.goals[*mind.goal].conditions, pricing());
+    }
+
+    /// Keeps to the present plan if it works and its goal is still wanted, and otherwise waits. What called for the
+    /// search is left as it is, so the next update asks again.
+    void postpone(std::size_t goal, bool has_working_plan) const {
+        if (mind.goal == goal) {
+            if (!has_working_plan) mind.steps.clear();
+        } else if (mind.goal && (mind.goals[*mind.goal].standing != Standing::open || !cost_of_plan())) {
+            mind.drop_plan();
+        }
+        mind.goals[goal].standing = Standing::postponed;
     }
 
     void settle_on(std::size_t goal) const {

@@ -13,8 +13,8 @@
 
 namespace stance::detail::planning {
 
-/// The steps that are left. All its room counts as in use, so a copy has that room too and can be assigned any plan
-/// that fits without allocating.
+/// The steps that are left of a plan. They lie at the end of a vector that never shrinks. A copy has the whole
+/// vector too, so it can be assigned any plan that fits without allocating.
 class Steps {
 public:
     Steps() = default;
@@ -41,7 +41,7 @@ private:
 };
 
 /// How a goal stood at the last update.
-enum class Standing : std::uint8_t { unexamined, unwanted, met, blocked, open };
+enum class Standing : std::uint8_t { unexamined, unwanted, met, blocked, open, postponed };
 
 struct GoalRecord {
     double priority = 0;
@@ -55,7 +55,7 @@ struct GoalRecord {
 /// Everything has its full size from the start, which is what lets one mind be assigned to another of the same role.
 struct Mind {
     goap::World world;
-    /// The world as the plan expects it. Any difference calls for a new search.
+    /// The world as the plan expects it. A difference in a fact that matters calls for a new search.
     goap::World expected;
     Steps steps;
     std::vector<GoalRecord> goals;
@@ -72,7 +72,13 @@ struct Mind {
         expected = world;
     }
 
-    [[nodiscard]] bool surprised() const noexcept { return must_search || world != expected; }
+    /// Whether a search is due, given the facts that the role's goals and actions read.
+    [[nodiscard]] bool surprised(const goap::World& read_facts) const noexcept {
+        for (std::size_t at = 0; at < read_facts.words_.size(); ++at) {
+            if (((world.word(at) ^ expected.word(at)) & read_facts.word(at)) != 0) return true;
+        }
+        return must_search;
+    }
 
     void drop_plan() noexcept {
         goal.reset();

@@ -21,6 +21,7 @@ public:
         return ask(rule_.perform, &goap::Action<C>::perform, tick);
     }
     void abort() const { ask(rule_.abort, &goap::Action<C>::abort); }
+    void end(goap::Ending how) const { ask(rule_.end, &goap::Action<C>::end, how); }
 
 private:
     template <class Lambda, class Hook, class... Extra>

@@ -19,9 +19,8 @@ public:
     std::optional<goap::Condition> prune(const goap::Domain& domain, const goap::World& world, const goap::Goal& goal,
                                          const goap::Pricing& pricing, Task& task) {
         domain.admit(world);
+        reach_forward(domain, world, pricing);  // first, since the cost function could change the goal
         for (const goap::Condition condition : goal) domain.index_of(condition.fact(), "a goal");
-
-        reach_forward(domain, world, pricing);
         for (const goap::Condition condition : goal) {
             if (!literals_[condition.index()].reachable) return root_cause(domain, condition);
         }
@@ -179,6 +178,7 @@ private:
                 include(task.mask(move, Task::takes), !effect);
             }
         }
+        task.find_spans();
     }
 
     std::vector<LiteralNotes> literals_;

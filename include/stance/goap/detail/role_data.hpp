@@ -45,6 +45,8 @@ struct ActionRule {
     GameCall<goap::Progress, C, goap::Tick> move;
     GameCall<goap::Progress, C, goap::Tick> perform;
     GameCall<void, C> abort;
+    GameCall<void, C, goap::Ending> end;
+    std::optional<Ticks> retry_delay;  // in place of the role's
     std::optional<std::size_t> object;
     bool has_place = false;
 };
@@ -66,10 +68,28 @@ struct RoleData {
     std::vector<OwnedAction<C>> prototypes;
     GameCall<void, C, std::string_view, const goap::Plan&> on_plan;
     GameCall<goap::Planner&, C> shared_planner;
+    GameCall<bool, C> may_search;
+    /// True for each fact that a goal or a precondition names. No other fact can change a plan.
+    goap::World read_facts;
     Ticks retry_delay = to_ticks(1.0);
     std::size_t max_nodes = 10'000;
     bool greedy = false;
     AgentChart<C> states;
+
+    /// How long an action is left alone after it fails.
+    [[nodiscard]] Ticks rest_for(goap::ActionId action) const noexcept {
+        return actions[action.index()].retry_delay.value_or(retry_delay);
+    }
+
+    void find_read_facts() {
+        for (const GoalRule<C>& goal : goals) {
+            for (const goap::Condition condition : goal.conditions) read_facts.set(condition.fact());
+        }
+        for (std::size_t action = 0; action < domain.action_count(); ++action) {
+            for (const goap::Condition need : domain.preconditions(domain.action_at(action)))
+                read_facts.set(need.fact());
+        }
+    }
 
     [[nodiscard]] std::optional<std::size_t> find_goal(std::string_view name) const noexcept {
         for (std::size_t goal = 0; goal < goals.size(); ++goal) {

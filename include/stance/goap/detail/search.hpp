@@ -40,7 +40,7 @@ public:
     std::optional<goap::Outcome> advance(std::size_t limit) {
         switch (task_.width) {
         case 1: return run<1>(limit);
-        case 2: return run<2>(limit);
+        case Task::widest_unrolled: return run<Task::widest_unrolled>(limit);
         default: return run<any_width>(limit);
         }
     }
@@ -133,7 +133,8 @@ private:
         for (std::uint32_t move = 0; move < moves; ++move, masks += Task::masks_per_move * words) {
             Word lacking = 0;
             Word gained = 0;
-            for (std::size_t at = 0; at < words; ++at) {
+            const Range span = Width == any_width ? task_.spans[move] : Range{0, Width};
+            for (std::size_t at = span.first; at < span.last; ++at) {
                 lacking |= masks[Task::needs * words + at] & ~state[at];
                 gained |= masks[Task::gives * words + at] & ~state[at];
             }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <stance/detail/base/array.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/fact.hpp>
 
@@ -15,6 +16,9 @@ namespace stance::detail::planning {
 /// more bits are never worse. The goal's conditions come first.
 struct Task {
     static constexpr std::uint32_t no_key = ~std::uint32_t{0};
+
+    /// The search has a version of its own for each width up to this.
+    static constexpr std::size_t widest_unrolled = 2;
 
     struct Move {
         double cost;
@@ -32,6 +36,19 @@ struct Task {
     std::vector<Word> start;
     std::vector<Word> goal;
     std::size_t goal_bits = 0;
+    /// For a wide task: the words of a state in which each move needs or gives anything.
+    std::vector<Range> spans;
+
+    void find_spans() {
+        spans.clear();
+        for (std::size_t move = 0; width > widest_unrolled && move < moves.size(); ++move) {
+            const auto unused = [&](std::size_t at) { return (mask(move, needs)[at] | mask(move, gives)[at]) == 0; };
+            Range span{0, static_cast<std::uint32_t>(width)};
+            while (!span.empty() && unused(span.first)) ++span.first;
+            while (!span.empty() && unused(span.last - 1)) --span.last;
+            spans.push_back(span);
+        }
+    }
 
     [[nodiscard]] const Word* mask(std::size_t move, Mask which) const noexcept {
         return masks.data() + (move * masks_per_move + which) * width;

@@ -11,8 +11,8 @@ namespace stance::detail::planning {
 
 /// The context of one call to an agent's machine.
 ///
-/// The mind is changed first and the machine follows, by a cue. If an exception loses a cue, the next update finds
-/// that the two disagree and gives it again.
+/// A callback changes the mind first, and then raises a `Cue` to move the machine to the matching state. If an
+/// exception loses a cue, the next update finds that the two disagree and raises it again.
 template <class C>
 class Turn {
 public:
@@ -93,6 +93,7 @@ private:
         agent_->role.domain.apply(action, mind().world);
         agent_->role.domain.apply(action, mind().expected);
         control.raise(Cue::done);
+        agent_->performer(action).end(goap::Ending::done);
     }
 
     goap::Tick spend_time() noexcept {
@@ -103,13 +104,27 @@ private:
 
     /// The action rests, or the next search would only choose it again.
     void note_failure(Control& control) {
-        mind().rests[std::exchange(mind().action, {}).index()] = agent_->role.retry_delay;
+        const goap::ActionId action = std::exchange(mind().action, {});
+        mind().rests[action.index()] = agent_->role.rest_for(action);
         mind().steps.clear();
         control.raise(Cue::give_up);
+        agent_->performer(action).end(goap::Ending::failed);
     }
 
     void abort() {
-        if (mind().action) agent_->performer(std::exchange(mind().action, {})).abort();
+        if (!mind().action) return;
+        const Performer<C> performer = agent_->performer(std::exchange(mind().action, {}));
+#if STANCE_HAS_EXCEPTIONS
+        try {
+            performer.abort();
+        } catch (...) {
+            performer.end(goap::Ending::aborted);
+            throw;
+        }
+#else
+        performer.abort();
+#endif
+        performer.end(goap::Ending::aborted);
     }
 
     void leave() {
