@@ -114,7 +114,7 @@ ${licence}*/
 #define STANCE_SINGLE_HEADER
 ")
 set(included "")
-foreach(header IN ITEMS version.hpp LISTS plain_headers)
+foreach(header IN ITEMS stance.hpp LISTS plain_headers)
     paste(${header} FALSE)
 endforeach()
 write("\n#endif  // STANCE_SINGLE_HEADER\n")
