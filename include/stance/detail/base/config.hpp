@@ -1,4 +1,4 @@
-// Compiler hints. Each has a plain fallback, and none changes a type's layout.
+// Compiler hints and build switches. Each has a plain fallback, and none changes a type's layout.
 #pragma once
 
 #if defined(__GNUC__)
@@ -33,4 +33,17 @@
 #define STANCE_HAS_EXCEPTIONS 1
 #else
 #define STANCE_HAS_EXCEPTIONS 0
+#endif
+
+// Checks one of the library's own invariants, never a user's mistake. Define STANCE_ENABLE_ASSERTS to turn the checks
+// on, or define STANCE_ASSERT as your engine's own macro. Either must be the same in every file of a program.
+#if !defined(STANCE_ASSERT) && defined(STANCE_ENABLE_ASSERTS)
+#include <cstdio>
+#include <cstdlib>
+#define STANCE_ASSERT(condition) \
+    ((condition)                 \
+         ? void()                \
+         : (std::fprintf(stderr, "%s:%d: stance: %s does not hold\n", __FILE__, __LINE__, #condition), std::abort()))
+#elif !defined(STANCE_ASSERT)
+#define STANCE_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
 #endif
