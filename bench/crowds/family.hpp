@@ -95,7 +95,7 @@ struct Creature {
 
     template <std::size_t level, std::size_t parent>
     void enter_parent() {
-        duty[level] = roll(seed, 2 * shape.frames, 8 * shape.frames + parent);
+        duty[level] = roll(seed, 2 * shape.frames, 8 * shape.frames + std::uint32_t{parent});
     }
     template <std::size_t level, std::size_t parent>
     void stay_in_parent() {
@@ -183,11 +183,11 @@ private:
     case leaf:                                                       \
         if constexpr ((leaf) < shape.leaves) update_in<leaf>(c, dt); \
         break;
-#define WORKLOAD_TEN(tens)                                                                                             \
-    WORKLOAD_CASE(tens##0)                                                                                             \
-    WORKLOAD_CASE(tens##1)                                                                                             \
-    WORKLOAD_CASE(tens##2) WORKLOAD_CASE(tens##3) WORKLOAD_CASE(tens##4) WORKLOAD_CASE(tens##5) WORKLOAD_CASE(tens##6) \
-        WORKLOAD_CASE(tens##7) WORKLOAD_CASE(tens##8) WORKLOAD_CASE(tens##9)
+// clang-format off
+#define WORKLOAD_TEN(tens) \
+    WORKLOAD_CASE(tens##0) WORKLOAD_CASE(tens##1) WORKLOAD_CASE(tens##2) WORKLOAD_CASE(tens##3) WORKLOAD_CASE(tens##4) \
+    WORKLOAD_CASE(tens##5) WORKLOAD_CASE(tens##6) WORKLOAD_CASE(tens##7) WORKLOAD_CASE(tens##8) WORKLOAD_CASE(tens##9)
+// clang-format on
 
 /// One flat switch on the leaf. Which parents each case polls, exits and enters is worked out by the compiler.
 template <Shape shape>
