@@ -15,7 +15,7 @@ target_compile_features(stance INTERFACE cxx_std_20)
 option(STANCE_BUILD_TESTS "Build Stance's tests" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_EXAMPLES "Build Stance's examples" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_BENCH "Build Stance's benchmarks" OFF)
-option(STANCE_BUILD_ARENA "Build the arena among the examples; finds or fetches SDL2 and Dear ImGui" OFF)
+option(STANCE_BUILD_ARENA "Build the arena among the examples; finds or fetches SDL2, Dear ImGui and stb" OFF)
 option(STANCE_INSTALL "Install Stance's headers and CMake package" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
