@@ -4,11 +4,16 @@ include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/stance)
 
-# Before 1.0, a minor release may break compatibility.
-write_basic_package_version_file(stance-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+# Programs keep working from one release to the next, so any later 0.x serves a game that asks for an earlier one.
+write_basic_package_version_file(stance-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 install(TARGETS stance EXPORT stance INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(EXPORT stance NAMESPACE stance:: FILE stance-config.cmake DESTINATION ${package_folder})
-install(FILES ${PROJECT_BINARY_DIR}/stance-config-version.cmake DESTINATION ${package_folder})
+# An export includes every file whose name continues its own. Named stance-config.cmake, it would take in the version
+# file, and that would overwrite the caller's PACKAGE_VERSION.
+install(EXPORT stance NAMESPACE stance:: FILE stance-targets.cmake DESTINATION ${package_folder})
+file(CONFIGURE OUTPUT stance-config.cmake CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/stance-targets.cmake")
+]] @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/stance-config.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake
+        DESTINATION ${package_folder})
 install(DIRECTORY include/stance TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stance)
