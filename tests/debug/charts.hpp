@@ -71,6 +71,9 @@ inline stance::Chart<Guard> tangle() {
     left.any().to(two).on<Order>();
     both.any().react().on<Hit>();
     both.to(idle).on(Order::resume);
+    idle.to(idle).on<Noise>();
+    idle.to(idle).on(Order::hold);
+    right.to(right).after(3);
     return b.build();
 }
 

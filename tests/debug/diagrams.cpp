@@ -128,3 +128,14 @@ TEST_CASE("a chart that cannot run gives an empty diagram") {
         CHECK_FALSE(mentions(stance::to_mermaid(chart), "state "));
     }
 }
+
+TEST_CASE("a state's transitions to itself share one Mermaid arrow, since only one would be drawn") {
+    stance::Builder<Guard> b;
+    auto idle = b.state("Idle");
+    idle.to(idle).on<Noise>();
+    idle.to(b.state("Gone")).on<Hit>();
+    idle.to(idle).after(2);
+    idle.to(idle);
+    CHECK(mentions(stance::to_mermaid(b.build()),
+                   "  s1 --> s1 : Noise,<br>after 2 s,<br>always\n  s1 --> s2 : Hit\n  classDef"));
+}

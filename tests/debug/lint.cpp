@@ -5,6 +5,7 @@
 
 #include "charts.hpp"
 #include "support/catch.hpp"
+#include "support/errors.hpp"
 
 using namespace charts;
 
@@ -118,4 +119,41 @@ TEST_CASE("an any() shadows the transitions inside its scope, except in its own 
     REQUIRE(warnings.size() == 1);
     CHECK(warnings[0].transition == flinch.id());
     CHECK(warnings[0].rival == die.id());
+}
+
+TEST_CASE("a transition that would go on firing is reported with its remedy") {
+    using State = stance::StateRef<Guard>;
+    const auto repeats = [](void (*declare)(State parent, State child)) {
+        stance::Builder<Guard> b;
+        const State parent = b.state("Parent");
+        declare(parent, parent.state("Child"));
+        std::string messages;
+        for (const stance::LintWarning& warning : lint(b.build())) {
+            if (warning.kind == stance::LintWarning::Kind::repeating_transition) messages += warning.message;
+        }
+        return messages;
+    };
+    using support::mentions;
+    CHECK(repeats([](State, State c) { c.react().immediately(); }) ==
+          R"(the reaction of "Parent/Child" repeats without end, because nothing stops it from holding. )"
+          "Give it a guard that its action makes false, or use on_enter() to run it once.");
+    CHECK(mentions(repeats([](State, State c) { c.react().immediately().after(1); }), "without end"));
+    CHECK(mentions(repeats([](State p, State c) { p.to(c).local().immediately(); }), "use initial()"));
+    CHECK(mentions(repeats([](State p, State c) { p.to(c).local().after(1); }), "once its delay has passed"));
+    CHECK(mentions(repeats([](State p, State) { p.to(p.history()).local(); }), "fires on every update,"));
+    CHECK(mentions(repeats([](State p, State c) { p.any().to(c).reenter().after(1); }), "on every update"));
+    CHECK(mentions(repeats([](State p, State c) { p.to(c).immediately(); }), "lead back to it"));
+    CHECK(mentions(repeats([](State p, State c) { c.to(p.state("B")).immediately(), p.to(p).immediately(); }),
+                   "lead back"));
+
+    CHECK(repeats([](State, State c) { c.react().immediately().when(&Guard::sees_player); }).empty());
+    CHECK(repeats([](State p, State c) { p.to(c).local().on<Hit>(); }).empty());
+    CHECK(repeats([](State p, State c) { p.to(c).after(1); }).empty());
+    CHECK(repeats([](State p, State c) { p.to(c).immediately().after(1); }).empty());
+    CHECK(repeats([](State p, State c) { p.any().to(c).after(1); }).empty());
+    CHECK(repeats([](State p, State) { p.to(p.final_state("End")).local().after(1); }).empty());
+    CHECK(repeats([](State p, State c) {
+              c.to(p.state("Out")).immediately().when(&Guard::sees_player);
+              c.to(c).immediately();
+          }).empty());
 }

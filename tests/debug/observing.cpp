@@ -1,5 +1,8 @@
+#include <array>
 #include <cstdint>
 #include <iterator>
+#include <random>
+#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -250,4 +253,37 @@ TEST_CASE("after a rollback the trace goes on in a new run") {
     CHECK(mentions(trace, slice("Patrol", 1, 1, 0, 3000)));
     CHECK(mentions(trace, slice("Patrol", 2, 1, 0, 1000)));
     CHECK(stance::Recorder{}.chrome_trace() == "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n]}\n");
+}
+
+TEST_CASE("the slices of a track nest, whatever is loaded between observations") {
+    for (unsigned seed = 0; seed < 40; ++seed) {
+        INFO("seed " << seed);
+        std::mt19937 dice{seed};
+        Watched w{seed % 2 == 0 ? 1000U : 25U};
+        stance::FSM unseen = w.fsm;
+        for (int turn = 0; turn < 60; ++turn) {
+            stance::FSM<Guard>& fsm = dice() % 2 == 0 ? w.fsm : unseen;
+            w.guard.sees_player = dice() % 3 == 0;
+            fsm.update(w.guard, static_cast<double>(dice() % 4));
+            dice() % 2 == 0 ? fsm.send(w.guard, Noise{}) : fsm.send(w.guard, Hit{1});
+            if (dice() % 8 == 0) REQUIRE(w.fsm.load(unseen.save()));
+        }
+
+        std::vector<std::array<long long, 4>> slices;  // run, track, start and end
+        std::istringstream lines{w.recorder.chrome_trace(w.fsm)};
+        for (std::string line; std::getline(lines, line);) {
+            if (!mentions(line, R"("ph":"X")")) continue;
+            const auto field = [&](const std::string& name) {
+                return std::stoll(line.substr(line.find(name) + name.size()));
+            };
+            slices.push_back({field("pid\":"), field("tid\":"), field("ts\":"), field("ts\":") + field("dur\":")});
+        }
+        REQUIRE(slices.size() > 3);
+        int overlaps = 0;
+        for (const auto& a : slices) {
+            for (const auto& b : slices)
+                overlaps += a[0] == b[0] && a[1] == b[1] && a[2] < b[2] && b[2] < a[3] && a[3] < b[3];
+        }
+        REQUIRE(overlaps == 0);
+    }
 }

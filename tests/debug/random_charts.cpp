@@ -133,7 +133,7 @@ TEST_CASE("what explain calls ready is what fires, and what it calls outranked h
     CHECK(outranked > 1000);
 }
 
-TEST_CASE("nothing that lint warns of ever happens") {
+TEST_CASE("nothing that lint calls unreachable or shadowed ever happens") {
     std::size_t unreachable = 0;
     std::size_t shadowed = 0;
     for (std::uint32_t seed = 0; seed < 200; ++seed) {
@@ -143,6 +143,7 @@ TEST_CASE("nothing that lint warns of ever happens") {
         std::set<stance::StateId> states;
         Transitions transitions;
         for (const stance::LintWarning& warning : lint(chart)) {
+            if (warning.kind == stance::LintWarning::Kind::repeating_transition) continue;
             if (warning.transition) transitions.insert(warning.transition);
             if (!warning.transition) states.insert(warning.state);
         }

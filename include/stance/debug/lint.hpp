@@ -6,6 +6,7 @@
 
 #include <stance/chart.hpp>
 #include <stance/debug/detail/reach.hpp>
+#include <stance/debug/detail/repeats.hpp>
 #include <stance/debug/detail/shadows.hpp>
 #include <stance/ids.hpp>
 
@@ -13,16 +14,30 @@ namespace stance {
 
 /// Something in a chart that is legal, but probably not meant.
 struct LintWarning {
-    enum class Kind : std::uint8_t { unreachable_state, shadowed_transition };
+    enum class Kind : std::uint8_t { unreachable_state, shadowed_transition, repeating_transition };
 
     Kind kind;
-    StateId state;            ///< the unreachable state, or the shadowed transition's source
-    TransitionId transition;  ///< the shadowed transition, or null
-    TransitionId rival;       ///< what shadows it
+    StateId state;            ///< the unreachable state, or the transition's source
+    TransitionId transition;  ///< the shadowed or repeating transition, or null
+    TransitionId rival;       ///< what shadows it, or null
     std::string message;
 };
 
 namespace detail {
+
+inline const char* repetition_of(const TransitionNode& transition) noexcept {
+    if (transition.wait == Wait::immediate) {
+        return transition.targets.empty()
+                   ? " repeats without end, because nothing stops it from holding. Give it a guard that its action "
+                     "makes false, or use on_enter() to run it once."
+                   : " repeats without end, because it does not leave its source. Give it a guard, or declare it on "
+                     "the children that it should leave. To choose where a state starts, use initial().";
+    }
+    return transition.timed ? " fires on every update once its delay has passed, because it does not restart its "
+                              "source's time. Give it a guard, or declare it on the children that it should leave."
+                            : " fires on every update, because it does not leave its source. Give it a guard or an "
+                              "event, or declare it on the children that it should leave.";
+}
 
 inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
     std::vector<LintWarning> warnings;
@@ -36,22 +51,37 @@ inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
                             concat({"no transition reaches ", describe_state(chart.draft, chart.states[state].declared),
                                     ". Add one, or remove the state, unless go_to() is meant to enter it."})});
     }
+    const auto warn = [&](LintWarning::Kind kind, std::uint32_t index, std::uint32_t rival, TextParts fault) {
+        warnings.push_back({kind, chart.state_id(chart.transitions[index].source), chart.transition_id(index),
+                            chart.transition_id(rival), describe_transition(chart.draft, index) + concat(fault)});
+    };
+    const Shadows shadows{chart};
+    std::vector<bool> told_to_guard(chart.transitions.size());
     for (std::uint32_t index = 0; index < chart.transitions.size(); ++index) {
-        const std::uint32_t rival = Shadows{chart}.shadow_over(index);
-        if (rival == none) continue;
-        warnings.push_back({LintWarning::Kind::shadowed_transition, chart.state_id(chart.transitions[index].source),
-                            chart.transition_id(index), chart.transition_id(rival),
-                            concat({describe_transition(chart.draft, index), " never fires, because ",
-                                    describe_transition(chart.draft, rival),
-                                    " always goes first. Give that one a guard, or remove one of the two."})});
+        if (const std::uint32_t rival = shadows.shadow_over(index); rival != none) {
+            warn(LintWarning::Kind::shadowed_transition, index, rival,
+                 {" never fires, because ", describe_transition(chart.draft, rival),
+                  " always goes first. Give that one a guard, or remove one of the two."});
+            told_to_guard[rival] = true;
+        } else if (holds_again(chart, chart.transitions[index])) {
+            warn(LintWarning::Kind::repeating_transition, index, none, {repetition_of(chart.transitions[index])});
+            told_to_guard[index] = true;
+        }
+    }
+    for (const std::uint32_t index : Rings{chart}.find()) {
+        if (told_to_guard[index]) continue;
+        warn(LintWarning::Kind::repeating_transition, index, none,
+             {" repeats without end, because unguarded immediately() transitions lead back to it. Give one of them a "
+              "guard, or drop immediately() so that it waits for the next update."});
     }
     return warnings;
 }
 
 }  // namespace detail
 
-/// Warns of states that no declared transition reaches (the outermost of each such group), and of transitions that
-/// an unconditional one always shadows. It cannot see `go_to`, `trigger` or `set_enabled`.
+/// Warns of states that no declared transition reaches (the outermost of each such group), of transitions that an
+/// unconditional one always shadows, and of those that repeat without end or on every update. It cannot see `go_to`,
+/// `trigger` or `set_enabled`.
 template <class C>
 [[nodiscard]] std::vector<LintWarning> lint(const Chart<C>& chart) {
     return chart ? detail::lint_chart(*detail::Access::inside(chart).get()) : std::vector<LintWarning>{};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,8 +13,9 @@
 
 namespace stance::detail {
 
-/// A run is a stretch in which the chart stays the same and the clock goes forward. Each is one process of the
-/// trace, so that a restart, a rollback or a hot reload does not draw over what came before.
+/// A run is a stretch in which the chart stays the same, the clock goes forward, and the machine's past agrees with
+/// what was seen. Each is one process of the trace, so that a restart, a rollback or a load does not draw over what
+/// came before. Viewers need the slices of one track to nest.
 class ChromeTrace {
 public:
     void add(const Observation& observation) {
@@ -69,32 +69,44 @@ private:
     }
 
     void advance(const ChartData& chart, Ticks time) {
-        if (&chart != chart_ || time < now_) {
-            end_run();
-            chart_ = &chart;
-            has_track_.assign(chart.states.size(), false);
-            add_event({R"("ph":"M","name":"process_name","pid":)", Number{++run_}, R"(,"args":{"name":"run"})"});
-        }
+        if (&chart != chart_ || time < now_) start_run(chart);
         now_ = time;
+    }
+
+    void start_run(const ChartData& chart) {
+        end_run();
+        chart_ = &chart;
+        has_track_.assign(chart.states.size(), false);
+        add_event({R"("ph":"M","name":"process_name","pid":)", Number{++run_}, R"(,"args":{"name":"run"})"});
+    }
+
+    /// Whether `known` could not have been, had `state` been active from `time` until now.
+    [[nodiscard]] bool contradicts(const Stay& known, bool has_ended, StateIndex state, Ticks time) const noexcept {
+        if (known.state == state || !can_coexist(*chart_, state, known.state)) return true;
+        if (chart_->contains(state, known.state)) return known.from < time;
+        return chart_->contains(known.state, state) && (has_ended || known.from > time);
+    }
+
+    [[nodiscard]] bool fits_run(StateIndex state, Ticks time) const noexcept {
+        for (auto stay = closed_.rbegin(); stay != closed_.rend() && stay->to > time; ++stay) {
+            if (contradicts(*stay, true, state, time)) return false;
+        }
+        return std::none_of(open_.begin(), open_.end(),
+                            [&](const Stay& stay) { return contradicts(stay, false, state, time); });
     }
 
     void open(StateIndex state, Ticks time) {
         const auto same = [&](const Stay& stay) { return stay.state == state && stay.from == time; };
         if (std::any_of(open_.begin(), open_.end(), same)) return;
-        // Assignment and load change states unseen. What cannot be active along with this one has ended.
-        close_if([&](StateIndex other) { return other == state || !can_coexist(*chart_, state, other); }, time);
+        // Assignment and load change states unseen, and an exception can skip an exit.
+        if (!fits_run(state, time)) start_run(*chart_);
         open_.push_back({state, time, time});
     }
 
     void close_from(StateIndex state) {
-        close_if([&](StateIndex other) { return chart_->contains(state, other); }, now_);
-    }
-
-    template <std::predicate<StateIndex> Ended>
-    void close_if(Ended ended, Ticks time) {
         std::erase_if(open_, [&](const Stay& stay) {
-            if (!ended(stay.state)) return false;
-            closed_.push_back({stay.state, stay.from, (std::max)(stay.from, time)});
+            if (!chart_->contains(state, stay.state)) return false;
+            closed_.push_back({stay.state, stay.from, now_});
             return true;
         });
     }
@@ -136,7 +148,7 @@ private:
     Ticks now_ = 0;
     std::uint32_t run_ = 0;
     std::vector<Stay> open_;
-    std::vector<Stay> closed_;
+    std::vector<Stay> closed_;  // in the order that they ended
     std::vector<bool> has_track_;
     std::string events_;
 };

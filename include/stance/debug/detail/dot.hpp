@@ -48,7 +48,7 @@ inline std::uint32_t dot_anchor(const Figure& figure, std::uint32_t box, bool le
         const std::vector<std::uint32_t>& children = figure.boxes[box].children;
         box = children.front();
         for (const std::uint32_t child : children) {
-            if (leaving && figure.boxes[child].shape < Shape::history) box = child;
+            if (leaving && figure.boxes[child].is_state()) box = child;
         }
     }
     return box;
@@ -58,7 +58,7 @@ inline void write_dot_arrow(std::string& text, const Figure& figure, const Arrow
     // An arrow back to an earlier state is laid out as if it went forward. Else it would go round the groups.
     const Box& target = figure.boxes[arrow.to];
     const bool grouped = figure.boxes[arrow.from].encloses_others() || target.encloses_others();
-    const bool back = grouped && figure.boxes[arrow.from].shape < Shape::history &&
+    const bool back = grouped && figure.boxes[arrow.from].is_state() &&
                       (target.shape == Shape::history ? target.parent : arrow.to) < arrow.from;
     const std::uint32_t tail = back ? arrow.to : arrow.from;
     const std::uint32_t head = back ? arrow.from : arrow.to;

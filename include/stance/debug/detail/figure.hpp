@@ -19,7 +19,7 @@ enum class Shape : std::uint8_t {
     history,
     start,     ///< points to a group's initial state
     any,       ///< the source of a scope's `any()` transitions
-    stand_in,  ///< a group, as the end of an arrow that stays inside it: neither format can draw that to the border
+    stand_in,  ///< stands for a group at the end of an arrow inside it, which neither format can draw to the border
     fork,
 };
 
@@ -34,6 +34,9 @@ struct Box {
     std::uint32_t stand_in = none;
 
     [[nodiscard]] bool encloses_others() const noexcept { return shape == Shape::group || shape == Shape::parallel; }
+    [[nodiscard]] bool is_state() const noexcept {
+        return shape == Shape::state || shape == Shape::final || encloses_others();
+    }
 };
 
 struct Arrow {
@@ -48,7 +51,7 @@ inline std::string trigger_label(const ChartData& chart, std::uint32_t index) {
     const DeclaredTransition& declared = chart.draft.transitions[index];
     std::string text;
     const auto add = [&](std::string_view part) { append(text, {text.empty() ? "" : " ", part}); };
-    if (is_event(declared.wait)) add(awaited_event(declared));
+    if (is_event(declared.wait)) add(awaited_event(chart.draft, declared));
     if (declared.wait == Wait::done) add("done");
     if (declared.delay == Delay::fixed) add("after " + short_seconds(declared.fixed_delay));
     if (declared.delay == Delay::computed) add("after a delay");
@@ -62,6 +65,8 @@ inline std::string trigger_label(const ChartData& chart, std::uint32_t index) {
 inline std::string transition_label(const ChartData& chart, std::uint32_t index, const char* separator) {
     const std::string_view name = chart.draft.text(chart.draft.transitions[index].name);
     const std::string trigger = trigger_label(chart, index);
+    // A transition from a file is named for its event, perhaps with a condition after it.
+    if (name == trigger || name.starts_with(trigger + " [")) return concat({name});
     return concat({name, name.empty() || trigger.empty() ? "" : separator, trigger});
 }
 

@@ -1,8 +1,10 @@
 // Writes a figure as a Mermaid state diagram.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include <stance/debug/detail/escape.hpp>
 #include <stance/debug/detail/figure.hpp>
@@ -35,10 +37,28 @@ inline void write_mermaid_children(std::string& text, const Figure& figure, cons
     }
 }
 
+/// Mermaid draws only one arrow from a box to itself, so a box's loops become one, with a line of its label for each.
+inline std::vector<Arrow> with_loops_joined(const Figure& figure) {
+    std::vector<Arrow> arrows;
+    std::vector<std::size_t> loop_of(figure.boxes.size(), none);
+    for (const Arrow& arrow : figure.arrows) {
+        std::size_t& loop = loop_of[arrow.from];
+        if (arrow.from != arrow.to || loop == none) {
+            if (arrow.from == arrow.to) loop = arrows.size();
+            arrows.push_back(arrow);
+            continue;
+        }
+        std::string& label = arrows[loop].label;
+        append(label,
+               {label.empty() ? "always" : "", ",\n", arrow.label.empty() ? "always" : std::string_view{arrow.label}});
+    }
+    return arrows;
+}
+
 inline std::string write_mermaid(const Figure& figure) {
     std::string text = "stateDiagram-v2\n";
     write_mermaid_children(text, figure, figure.boxes[0], 1);
-    for (const Arrow& arrow : figure.arrows) {
+    for (const Arrow& arrow : with_loops_joined(figure)) {
         if (figure.boxes[arrow.from].shape == Shape::start) continue;
         const char* const colon = arrow.label.empty() ? "" : " : ";
         add_line(text, 1, {box_id(arrow.from), " --> ", box_id(arrow.to), colon, mermaid_text(arrow.label)});

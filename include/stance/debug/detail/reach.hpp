@@ -1,7 +1,6 @@
 // Finds the states that a chart's start and its declared transitions can lead to, taking every guard to be passable.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <utility>
@@ -13,7 +12,12 @@ namespace stance::detail {
 
 class Reach {
 public:
-    explicit Reach(const ChartData& chart) : chart_{chart}, marks_(chart.states.size()) {
+    explicit Reach(const ChartData& chart)
+        : chart_{chart}, marks_(chart.states.size()), last_entry_(marks_.size()), unstarted_(marks_.size()) {
+        for (StateIndex state = 1; state < chart.states[0].end; ++state) {
+            const StateIndex parent = chart.states[state].parent;
+            if (chart.states[parent].kind == Kind::parallel) unstarted_[parent].push_back(state);
+        }
         set(0, reached);
         set(0, entered_plainly);
         while (!work_.empty()) {
@@ -75,29 +79,37 @@ private:
 
     /// Enters `targets` from `domain`, and on the way, each region that holds none of them.
     void enter(Slice<const StateIndex> targets, StateIndex domain) {
+        ++entries_;
+        std::vector<StateIndex> parallels;
         for (const StateIndex target : targets) {
             set(target, entered_plainly);
-            for (StateIndex state = target;; state = chart_.states[state].parent) {
+            // The regions of the target, or of the state whose history it is, are left to `follow_entry`.
+            const StateIndex innermost = yield_state(chart_, target);
+            for (StateIndex state = target; std::exchange(last_entry_[state], entries_) != entries_;) {
                 set(state, reached);
-                const bool resumed = state == yield_state(chart_, target);  // its regions are its own business
-                if (chart_.states[state].kind == Kind::parallel && !resumed) enter_other_regions(state, targets);
                 if (state == domain) break;
+                state = chart_.states[state].parent;
+                const bool has_regions = chart_.states[state].kind == Kind::parallel && state != innermost;
+                if (has_regions && last_entry_[state] != entries_) parallels.push_back(state);
             }
         }
-    }
-
-    void enter_other_regions(StateIndex parallel, Slice<const StateIndex> targets) {
-        for_children(parallel, [&](StateIndex region) {
-            const auto inside = [&](StateIndex target) { return chart_.contains(region, yield_state(chart_, target)); };
-            if (std::any_of(targets.begin(), targets.end(), inside)) return;
-            set(region, reached);
-            set(region, entered_plainly);
-        });
+        for (const StateIndex parallel : parallels) {
+            std::erase_if(unstarted_[parallel], [&](StateIndex region) {
+                if (last_entry_[region] == entries_) return false;
+                set(region, reached);
+                set(region, entered_plainly);
+                return true;
+            });
+        }
     }
 
     const ChartData& chart_;
     std::vector<std::uint8_t> marks_;
+    std::vector<std::uint32_t> last_entry_;  // for each state, the latest call of `enter` to pass through it
+    std::vector<std::vector<StateIndex>>
+        unstarted_;  // for each parallel state, the regions that `enter` has yet to start
     std::vector<Job> work_;
+    std::uint32_t entries_ = 0;
 };
 
 }  // namespace stance::detail
