@@ -193,7 +193,8 @@ class AgentState : public State<C> {
 public:
     explicit AgentState(const Role<C>& role) : agent{role} {}
 
-    // An exception can make the outer machine skip an enter or an exit, so neither is taken for granted.
+    // An exception can make the outer machine skip an enter or an exit. So enter stops an agent that is still running,
+    // and stay starts one that is not.
     void enter(C& context, Control&) override {
         agent.stop(context);
         agent.start(context);

@@ -45,6 +45,7 @@ public:
         if (const std::optional<Fact> known = find_fact(name)) return *known;
         if (name.empty()) detail::fail({"a fact has an empty name. Give it one."});
         claim_tag();
+        ++additions_;
         uses_.resize(2 * (fact_count() + 1));
         return {fact_names_.add(name), tag_};
     }
@@ -134,11 +135,11 @@ private:
     /// It differs once a fact, an action, a precondition or an effect has been added, or the domain has been replaced.
     struct Shape {
         detail::planning::DomainTag tag;
-        std::size_t parts;
+        std::size_t additions;
         bool operator==(const Shape&) const = default;
     };
 
-    [[nodiscard]] Shape shape() const noexcept { return {tag_, uses_.size() + actions_.size() + links_}; }
+    [[nodiscard]] Shape shape() const noexcept { return {tag_, additions_}; }
 
     // The tag comes from an address that lives as long as the domain or any copy, which needs no global counter.
     void claim_tag() {
@@ -214,7 +215,7 @@ private:
         detail::planning::make_room(conditions);
         actions.push_back(id.index_);
         conditions.push_back(condition);
-        ++links_;
+        ++additions_;
     }
 
     std::shared_ptr<const char> identity_;
@@ -223,7 +224,7 @@ private:
     detail::planning::NumberedNames action_names_;
     std::vector<Rule> actions_;
     std::vector<Uses> uses_;  // by `Condition::index()`
-    std::size_t links_ = 0;   // preconditions and effects
+    std::size_t additions_ = 0;
 };
 
 /// Fills in an action. It converts to the action's id, which stays good when the domain is moved or copied.
@@ -280,6 +281,7 @@ inline ActionRef Domain::action(std::string_view name) {
     if (name.empty()) detail::fail({"an action has an empty name. Give it one."});
     if (find_action(name)) detail::fail({"there are two actions named \"", name, "\". Rename one of them."});
     claim_tag();
+    ++additions_;
     detail::planning::make_room(actions_);
     const ActionId id{action_names_.add(name), tag_};
     actions_.emplace_back();

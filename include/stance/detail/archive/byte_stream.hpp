@@ -59,6 +59,7 @@ public:
     /// `rewind(position())` forgets a failure that came after, so that the same bytes can be read again.
     [[nodiscard]] const std::byte* position() const noexcept { return next_; }
     void rewind(const std::byte* earlier) noexcept {
+        STANCE_ASSERT(earlier <= end_);
         next_ = earlier;
         status_ = LoadStatus::ok;
         message_.clear();
@@ -92,6 +93,7 @@ public:
     }
 
     void read_version(std::uint64_t newest = newest_version) {
+        STANCE_ASSERT(!saving());
         const std::byte* const start = next_;
         const std::uint64_t first = read_number();
         version_ = first > version_mark ? first - version_mark : 1;
@@ -101,6 +103,7 @@ public:
 
     /// Seven bits a byte, lowest first; a set top bit means that more follow.
     void write_number(std::uint64_t value) {
+        STANCE_ASSERT(saving());
         if (output_ == nullptr) return sum_.add(value);
         for (; value >= 0x80U; value >>= 7U) output_->push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
         output_->push_back(static_cast<std::byte>(value));

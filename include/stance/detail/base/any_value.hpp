@@ -73,6 +73,7 @@ public:
     /// The value, which must be a `T`.
     template <class T>
     [[nodiscard]] STANCE_INLINE T& as() const noexcept {
+        STANCE_ASSERT(holds<T>());
         return *address<T>(storage_);
     }
 

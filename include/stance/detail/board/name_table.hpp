@@ -88,6 +88,7 @@ public:
 
     /// Adds a name that is absent. If it throws, the contents are unchanged.
     Node& insert(const HashedName& name, Value&& value) {
+        STANCE_ASSERT(find(name) == nullptr);
         if (2 * size() >= bucket_count()) grow();
         if (!parts_.spare) parts_.spare = new Node;
         Node& node = *parts_.spare;
@@ -105,6 +106,7 @@ public:
     }
 
     void erase(Node& node) noexcept {
+        STANCE_ASSERT(find(HashedName{node.name}) == &node);
         // Destroyed last, when the table is whole again, because a destructor may use the table.
         [[maybe_unused]] const Value erased = std::move(node.value);
         Node** link = &bucket_link(node.hash);

@@ -123,6 +123,7 @@ private:
 
         /// Null if it is absent or removed.
         Slot* find(std::uint64_t serial) noexcept {
+            STANCE_ASSERT(!slots.empty());
             std::size_t low = 0;
             for (std::size_t high = slots.size(); high - low > 1;) {
                 const std::size_t middle = low + (high - low) / 2;
@@ -137,6 +138,7 @@ private:
     /// Drops the removed slots once they are the majority, so that each removal costs constant time on average.
     void tidy(Node& node) noexcept {
         List& list = node.value;
+        STANCE_ASSERT(list.removed <= list.slots.size());
         if (list.notifications != 0 || 2 * list.removed <= list.slots.size()) return;
         std::erase_if(list.slots, [](const Slot& slot) { return slot.removed; });
         list.removed = 0;

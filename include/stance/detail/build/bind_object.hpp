@@ -33,6 +33,7 @@ inline constexpr ObjectClass object_class{
     sizeof(T),
     alignof(T),
     !std::is_nothrow_copy_constructible_v<T>,
+    !std::is_nothrow_move_constructible_v<T> && !std::is_nothrow_move_assignable_v<T>,
     [](void* raw_memory, const void* from) { ::new (raw_memory) T(*static_cast<const T*>(from)); },
     [](void* live_object, void* from) {
         if constexpr (std::is_move_assignable_v<T> && !std::is_nothrow_move_constructible_v<T>) {

@@ -90,6 +90,7 @@ struct ObjectClass {
     std::size_t size;
     std::size_t alignment;
     bool copy_can_throw;
+    bool take_can_throw;
     void (*copy)(void* place, const void* from);
     /// Overwrites a live object with the contents of `from`, which it may gut.
     void (*take)(void* object, void* from);

@@ -39,7 +39,7 @@ public:
             write_enum(machine.is(Machine::never_started) ? SavedPhase::never_started : SavedPhase::stopped);
         } else {
             write_enum(SavedPhase::running);
-            write_ticks(machine.now);
+            write_ticks(machine.now - machine.entry_time(0));
             write_leaves(machine);
             write_timers(machine);
             write_histories(machine);

@@ -10,7 +10,7 @@
 
 namespace stance::detail::planning {
 
-/// An agent's whole value. The machine is first, so that it refuses a copy made in the middle of a call.
+/// An agent's whole value. The machine is the first member, so a copy in the middle of a call is refused at once.
 template <class C>
 struct AgentData {
     FSM<Turn<C>> machine;
@@ -31,6 +31,7 @@ struct AgentData {
 
     /// Assigns in place, given room. Only the copying of objects can fail, so that goes first.
     void overwrite(const AgentData& other) {
+        STANCE_ASSERT(has_room_for(other));
         for (std::size_t at = 0; at < objects.size(); ++at) objects[at].stage(other.objects[at]);
         machine = other.machine;
         mind = other.mind;

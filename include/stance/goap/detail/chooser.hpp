@@ -24,6 +24,7 @@ struct Chooser {
     void choose() const { role.greedy ? choose_cheapest() : choose_by_goal(); }
 
     [[nodiscard]] Performer<C> performer(goap::ActionId action) const noexcept {
+        STANCE_ASSERT(role.domain.owns(action));
         return {role.actions[action.index()], objects, context};
     }
 
@@ -112,6 +113,7 @@ private:
 
     /// What is left to pay for the present goal's plan, if that still works.
     [[nodiscard]] std::optional<double> cost_of_plan() const {
+        STANCE_ASSERT(mind.goal && spare);
         spare->world = mind.world;
         return replay(role.domain, mind.steps.left(), spare->world, role.goals[*mind.goal].conditions, pricing());
     }

@@ -1,7 +1,9 @@
 // A lower bound on the cost from a state to the goal.
 //
-// It is a sum of tolls, each paid until the state has some bit of a set. Every toll is taken out of the costs of the
-// moves that could end it, and no cost is spent twice, so a move never lowers the estimate by more than it costs.
+// A zone is a set of bits that every plan has to enter, and its toll is the least that entering it can cost. The
+// estimate is the worth of the goal's missing bits, plus the tolls of the zones in which the state has no bit yet.
+// Each worth and toll is subtracted from the costs of the moves that could settle it, so no cost counts twice. A move
+// therefore never lowers the estimate by more than it costs, which is what A* needs to find a cheapest plan.
 #pragma once
 
 #include <cstddef>

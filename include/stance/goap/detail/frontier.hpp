@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <stance/detail/base/bit_cast.hpp>
+#include <stance/detail/base/config.hpp>
 #include <stance/goap/detail/buffers.hpp>
 
 namespace stance::detail::planning {
@@ -19,12 +20,14 @@ public:
 
     /// There must be room.
     void push(std::uint32_t node, double spent, double to_come) noexcept {
+        STANCE_ASSERT(size_ < entries_.size() && spent >= 0 && to_come >= 0);
         // Doubles that are not negative sort as their bits do.
         constexpr std::uint64_t high_half = 0xFFFFFFFF00000000U;
         rise(size_++, {bits_as<std::uint64_t>(spent + to_come), (bits_as<std::uint64_t>(to_come) & high_half) | node});
     }
 
     std::uint32_t pop() noexcept {
+        STANCE_ASSERT(!empty());
         Entry* const heap = entries_.data();
         const auto node = static_cast<std::uint32_t>(heap[0].tie);
         const std::size_t size = --size_;

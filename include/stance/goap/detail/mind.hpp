@@ -52,7 +52,7 @@ struct GoalRecord {
     Standing standing = Standing::unexamined;
 };
 
-/// Everything has its full size from the start, which is what lets one mind be assigned to another of the same role.
+/// Every member has its full size from the start, so assigning one mind to another of the same role allocates nothing.
 struct Mind {
     goap::World world;
     /// The world as the plan expects it. A difference in a fact that matters calls for a new search.

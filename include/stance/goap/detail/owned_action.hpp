@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include <stance/detail/base/config.hpp>
 #include <stance/detail/base/type_id.hpp>
 #include <stance/goap/action.hpp>
 
@@ -23,7 +24,10 @@ public:
     ~OwnedAction() = default;
 
     /// Copies an object of the same type into the spare room.
-    void stage(const OwnedAction& other) { box_->stage(*other.box_); }
+    void stage(const OwnedAction& other) {
+        STANCE_ASSERT(box_->type() == other.box_->type());
+        box_->stage(*other.box_);
+    }
     /// Makes the staged copy the object.
     void commit() noexcept { box_->commit(); }
 

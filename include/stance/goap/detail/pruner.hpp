@@ -91,8 +91,8 @@ private:
         }
     }
 
-    /// Follows an unreachable condition back to the nearest that no action is even waiting to provide. If its needs
-    /// only go round in a circle, it is the answer itself.
+    /// Follows an unreachable condition back through its providers' needs, to the nearest condition that has no
+    /// provider or only ruled-out ones. If the needs only go round in a circle, the answer is `unreachable` itself.
     goap::Condition root_cause(const goap::Domain& domain, goap::Condition unreachable) {
         std::size_t queued = 0;
         const auto visit = [&](Literal literal) {
@@ -113,8 +113,8 @@ private:
         return unreachable;
     }
 
-    /// Keeps the usable providers of wanted conditions, which are left in the queue. Taking every other action out of
-    /// a plan leaves a plan, because those can only undo what is needed.
+    /// Keeps the usable actions that provide a wanted condition, and leaves those conditions in the queue. No plan
+    /// needs any other action, since all that one could do to a needed condition is undo it.
     void trace_backward(const goap::Domain& domain, const goap::Goal& goal) {
         Literal* const queue = queue_.data();
         std::size_t queued = 0;

@@ -96,6 +96,7 @@ private:
         const std::size_t words = width<Width>();
         const Word* const state = states_.data() + parent * words;
         const double spent_before = nodes_[parent].spent;
+        STANCE_ASSERT(count_ + task_.moves.size() <= nodes_.size());
         nodes_[parent].expanded = 1;
 
         const std::size_t ready_count = list_ready_moves<Width>(state);

@@ -12,8 +12,8 @@ namespace stance::detail::planning {
 
 /// A problem cut down to what can matter, and independent of the domain that it came from.
 ///
-/// A state has one bit for each condition that is needed and can change, so `fact` and `!fact` are separate bits and
-/// more bits are never worse. The goal's conditions come first.
+/// A state has one bit for each condition that is needed and can change, so `fact` and `!fact` are separate bits.
+/// Having one more bit set can then never rule out a move. The goal's conditions have the lowest bits.
 struct Task {
     static constexpr std::uint32_t no_key = ~std::uint32_t{0};
 

@@ -70,6 +70,7 @@ private:
     void take_next_step(Control& control) {
         const goap::ActionId next = mind().steps.next();
         if (!next || time_spent_) return;
+        STANCE_ASSERT(!mind().action || mind().action == next);  // or an action would begin before another had ended
         mind().elapsed = 0;
         if (std::exchange(mind().action, next) != next) agent_->performer(next).begin();
         control.raise(agent_->role.actions[next.index()].has_place ? Cue::move : Cue::perform);
