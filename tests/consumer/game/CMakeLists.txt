@@ -28,7 +28,12 @@ endif()
 
 set(flags_before "${CMAKE_CXX_FLAGS}")
 if(WAY STREQUAL "find_package")
-    find_package(stance ${VERSION} EXACT REQUIRED)
+    # A game that was written for the first release still finds this one, and keeps its own variables.
+    set(PACKAGE_VERSION game)
+    find_package(stance 0.1 REQUIRED)
+    if(NOT stance_VERSION STREQUAL VERSION OR NOT PACKAGE_VERSION STREQUAL "game")
+        message(FATAL_ERROR "stance_VERSION is ${stance_VERSION}, and PACKAGE_VERSION is ${PACKAGE_VERSION}")
+    endif()
 else()
     include(FetchContent)
     FetchContent_Declare(stance GIT_REPOSITORY ${URL} GIT_TAG release)
