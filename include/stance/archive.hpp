@@ -208,7 +208,7 @@ private:
             if (present) transfer(*optional);
         } else if (ok()) {
             T old = std::move(optional);
-            optional.reset();
+            optional.reset();  // NOLINT(bugprone-use-after-move): this gives it a known value again
             if (!present) return;
             detail::load_anew(
                 *this, [&]() -> auto& { return optional.emplace(); },
@@ -227,6 +227,9 @@ private:
     template <class T>
     void transfer_collection(T& collection) {
         using Element = typename detail::Loadable<typename T::value_type>::Type;
+        if constexpr (std::same_as<T, std::vector<std::byte>>) {
+            if (stream_.works_on(collection)) return reject("an archive was given its own bytes. Give it a copy");
+        }
         std::size_t count = stream_.count(collection.size());
         if (saving()) {
             for (const typename T::value_type& element : std::as_const(collection)) transfer(unlocked(element));

@@ -98,6 +98,7 @@ TEST_CASE("thousands of watchers of one key can be removed in any order") {
     Blackboard board;
     std::vector<int> heard;
     std::vector<stance::WatchId> ids;
+    ids.reserve(3000);
     for (int n = 0; n < 3000; ++n) ids.push_back(board.watch("alarm", [&heard, n] { heard.push_back(n); }));
     for (std::size_t n = 0; n < ids.size(); ++n) {
         const std::size_t scattered = n * 7 % ids.size();

@@ -137,6 +137,9 @@ TEST_CASE("end runs once for each begin, and is told how the action ended") {
         camp.b.action(camp.get_axe).end([](Worker& w) { w.note("end"), throw std::runtime_error{"stuck"}; });
         camp.start();
         CHECK_THROWS(camp.run(3));
+        const auto sum = camp.agent.checksum();
+        REQUIRE(camp.agent.load(camp.agent.save()));
+        CHECK(camp.agent.checksum() == sum);
         CHECK(camp.run() == "begin, walk, walk, take, end, begin, swing");
     }
 }

@@ -147,6 +147,19 @@ TEST_CASE("a machine on a blackboard takes the chart of the value that its key h
     CHECK(stance::Blackboard{}.load(save, types).status() == stance::LoadStatus::mismatch);
 }
 
+TEST_CASE("an archive refuses to save or load the bytes that it is working on") {
+    Bytes other(100);
+    Bytes bytes = bytes_of(other);
+    const Bytes before = bytes;
+    Archive writing = Archive::writing(bytes);
+    writing(bytes);
+    CHECK(mentions(writing.message(), "its own bytes"));
+    Archive reading = Archive::reading(bytes);
+    reading(bytes);
+    CHECK(mentions(reading.message(), "its own bytes"));
+    CHECK(bytes == before);
+}
+
 TEST_CASE("version 1 loads from inside a game's own file, and is still what gets written") {
     const Bytes file = read_fixture("saving/fixtures/embedded_v1.save");
     garrison::Garrison loaded;

@@ -56,6 +56,12 @@ public:
     [[nodiscard]] std::size_t remaining() const noexcept { return ok() ? static_cast<std::size_t>(end_ - next_) : 0; }
     void skip_rest() noexcept { next_ = end_; }
 
+    /// Whether these are the very bytes that are being written or read.
+    [[nodiscard]] bool works_on(const std::vector<std::byte>& bytes) const noexcept {
+        const auto offset = reinterpret_cast<std::uintptr_t>(next_) - reinterpret_cast<std::uintptr_t>(bytes.data());
+        return saving() ? &bytes == output_ : offset < bytes.size();
+    }
+
     /// `rewind(position())` forgets a failure that came after, so that the same bytes can be read again.
     [[nodiscard]] const std::byte* position() const noexcept { return next_; }
     void rewind(const std::byte* earlier) noexcept {

@@ -163,10 +163,9 @@ bool begin_embedded(Archive& archive, SaveKind kind, Inside& inside, bool has_ch
     stream.read_version();
     if (stream.ok() && !has_chart) {
         const char* const need = kind == SaveKind::planning_agent ? "role" : "chart";
-        stream.fail(LoadStatus::mismatch, {describe(kind), " has no ", need,
-                                           " to load into. Give it one before the load. If it is in a "
-                                           "container or an optional, leave one element there that has a ",
-                                           need});
+        stream.fail(LoadStatus::mismatch,
+                    {describe(kind), " has no ", need, " to load into. Give it one before the load. ",
+                     "If it is in a container or an optional, leave one element there that has a ", need});
         stream.lacks_chart = true;
     }
     return stream.ok();

@@ -119,7 +119,7 @@ void read_objects(Archive& archive, AgentData<C>& agent) {
     });
 }
 
-/// Puts a new agent's machine in `phase`, or in Plan if it has no action to go on with.
+/// Puts a new agent's machine in `phase`.
 template <class C>
 void restore_phase(AgentData<C>& agent, goap::Phase phase) {
     const AgentChart<C>& states = agent.role->states;
@@ -129,7 +129,7 @@ void restore_phase(AgentData<C>& agent, goap::Phase phase) {
         agent.mind.action = {};
         agent.mind.drop_plan();
         agent.machine.stop(silent);
-    } else if (phase != goap::Phase::plan && agent.mind.action) {
+    } else if (phase != goap::Phase::plan) {
         agent.machine.go_to(silent, phase == goap::Phase::move_to ? states.move_to : states.animate);
     }
 }
@@ -146,7 +146,9 @@ void read_agent(Archive& archive, AgentData<C>& agent) {
     archive(phase, mind.must_search);
     if (!is_known(phase)) stream.fail(LoadStatus::corrupt, {"an agent is in an unknown state"});
     mind.elapsed = read_ticks(archive, longest_span);
-    mind.action = domain.find_action(stream.text()).value_or(goap::ActionId{});
+    const std::string_view action = stream.text();
+    mind.action = domain.find_action(action).value_or(goap::ActionId{});
+    if (!action.empty() && !mind.action && phase != goap::Phase::stopped) phase = goap::Phase::plan;  // patched away
     mind.goal = role.find_goal(stream.text());
     std::vector<goap::ActionId> steps;
     read_list(stream, [&](std::string_view name) {
