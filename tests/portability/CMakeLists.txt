@@ -1,6 +1,6 @@
 set(root ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
-list(FILTER headers EXCLUDE REGEX "imgui")
+list(FILTER headers EXCLUDE REGEX "imgui|/scxml\\.hpp")  # these two need a library, and have their own tests
 set(public_headers ${headers})
 list(FILTER public_headers EXCLUDE REGEX "/detail/")
 

@@ -1,0 +1,60 @@
+// Finds the states that a document's ids name.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <stance/scxml/detail/document.hpp>
+
+namespace stance::detail::scxml {
+
+/// @return `absent`, once reported, if no state has the id.
+inline std::size_t find_id(const Document& document, const Phrase& id, Problems& problems) {
+    if (const auto found = document.ids.find(id.text); found != document.ids.end()) return found->second;
+    problems.add(id.line, {"no state has the id ", quote(id.text), ". ",
+                           problems.suggest(id.text, document.ids, "Add one, or name another.")});
+    return absent;
+}
+
+/// A state with no id of its own is named by counting among its siblings, so that other edits keep its path. Its name
+/// has a blank in it, as no id can.
+inline void index_ids(Document& document, Problems& problems) {
+    std::vector<std::size_t> unnamed_children(document.states.size());
+    for (std::size_t index = 1; index < document.states.size(); ++index) {
+        FileState& state = document.states[index];
+        if (state.id) {
+            const auto [entry, is_new] = document.ids.emplace(state.id.text, index);
+            if (is_new) continue;
+            problems.add(state.id.line, {"the id ", quote(state.id.text), " is taken by the state on line ",
+                                         Number{document.states[entry->second].id.line}, ". Rename one of the two."});
+        }
+        state.id.text =
+            concat({state.passing ? "(initial " : "(state ", Number{++unnamed_children[state.parent]}, ")"});
+    }
+}
+
+inline void link_targets(const Document& document, const FileState& source, FileTransition& transition,
+                         Problems& problems) {
+    for (const Phrase& id : transition.target_ids) {
+        const std::size_t target = find_id(document, id, problems);
+        if (target == absent) continue;
+        if (source.passing && !document.encloses(source.parent, target)) {
+            problems.add(id.line, {"the initial state ", quote(id.text), " is not inside ",
+                                   quote(document.states[source.parent].id.text), ". Choose a descendant."});
+        } else {
+            transition.targets.push_back(target);
+        }
+    }
+    if (transition.targets.size() != transition.target_ids.size()) transition.targets.clear();
+}
+
+inline void link_states(Document& document, Problems& problems) {
+    index_ids(document, problems);
+    for (FileState& state : document.states) {
+        if (state.initial_id) state.initial = find_id(document, state.initial_id, problems);
+        for (FileTransition& transition : state.transitions) link_targets(document, state, transition, problems);
+    }
+}
+
+}  // namespace stance::detail::scxml

@@ -1,0 +1,176 @@
+// Reads a file's states and transitions into a Document.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <stance/detail/build/validate.hpp>
+#include <stance/scxml/detail/action_reader.hpp>
+#include <stance/scxml/detail/document.hpp>
+#include <stance/scxml/detail/xml.hpp>
+
+namespace stance::detail::scxml {
+
+class StateReader {
+public:
+    StateReader(Xml& xml, Problems& problems, Document& document) noexcept
+        : xml_{xml}, problems_{problems}, states_{document.states} {}
+
+    void read() {
+        xml_.for_each_child(xml_.file(), {"scxml"}, [&](const Element& root) {
+            if (!states_.empty()) return problems_.add(root.line, {"the file has a second <scxml>. Keep one."});
+            xml_.allow_attributes(root, {"initial", "name", "version", "datamodel", "binding"});
+            read_content(root, add_state(Kind::plain, {{}, root.line}, 0), 0,
+                         {"state", "parallel", "final", "initial", "datamodel"});
+        });
+        if (states_.empty()) {
+            problems_.stop(1, {"the file has no <scxml> element in the namespace http://www.w3.org/2005/07/scxml."});
+        } else if (states_.size() == 1) {
+            problems_.stop(states_[0].id.line, {"<scxml> has no states. Add a <state>."});
+        }
+    }
+
+private:
+    /// Where a state starts, or where a history leads before it has recorded anything.
+    struct Start {
+        std::size_t owner;
+        FileTransition transition;
+    };
+
+    std::size_t add_state(Kind kind, Phrase id, std::size_t parent) {
+        if (states_.size() > max_states) {
+            problems_.stop(id.line,
+                           {"the file has more states than the limit of ", Number{max_states}, ". Split it up."});
+        }
+        FileState& state = states_.emplace_back();
+        state.kind = kind;
+        state.id = std::move(id);
+        state.parent = parent;
+        state.end = states_.size();
+        return states_.size() - 1;
+    }
+
+    void read_state(const Element& element, std::size_t parent, std::size_t depth) {
+        if (depth > max_nesting) {
+            return problems_.stop(element.line,
+                                  {"states are nested more than ", Number{max_nesting}, " deep. Flatten them."});
+        }
+        const Kind kind = element.name == "parallel" ? Kind::parallel
+                          : element.name == "final"  ? Kind::final
+                                                     : Kind::plain;
+        const std::size_t state = add_state(kind, {xml_.name(element, "id").text, element.line}, parent);
+        kind == Kind::plain ? xml_.allow_attributes(element, {"id", "initial"})
+                            : xml_.allow_attributes(element, {"id"});
+        if (kind == Kind::final) return read_content(element, state, depth, {"onentry", "onexit"});
+        read_content(
+            element, state, depth,
+            {"state", "parallel", "final", "history", "initial", "transition", "onentry", "onexit", "datamodel"});
+    }
+
+    void read_content(const Element& element, std::size_t state, std::size_t depth, Names allowed) {
+        std::vector<Start> starts;
+        bool has_initial = states_[state].kind == Kind::plain && xml_.attribute(element, "initial");
+        if (has_initial) {
+            starts.push_back({state, {}});
+            starts.back().transition.line = element.line;
+            starts.back().transition.target_ids = xml_.names(element, "initial");
+        }
+        xml_.for_each_child(element, allowed, [&](const Element& child) {
+            if (child.name == "transition") {
+                states_[state].transitions.push_back(read_transition(child));
+            } else if (child.name == "onentry" || child.name == "onexit") {
+                xml_.allow_attributes(child, {});
+                Block& block = child.name == "onentry" ? states_[state].on_entry : states_[state].on_exit;
+                ActionReader{xml_, problems_, block}.read(child);
+            } else if (child.name == "datamodel") {
+                xml_.allow_no_children(child);  // editors leave empty ones behind
+            } else if (child.name == "history") {
+                xml_.allow_attributes(child, {"id", "type"});
+                const Kind kind =
+                    xml_.chooses(child, "type", "shallow", "deep") ? Kind::deep_history : Kind::shallow_history;
+                read_start(child, add_state(kind, {xml_.name(child, "id").text, child.line}, state), starts);
+            } else if (child.name != "initial") {
+                read_state(child, state, depth + 1);
+            } else if (states_[state].kind == Kind::parallel) {
+                problems_.add(child.line,
+                              {"<parallel> starts all its regions, so it has no <initial>. Move it into one."});
+            } else if (std::exchange(has_initial, true)) {
+                problems_.add(child.line, {"the state has more than one initial attribute or <initial>. Keep one."});
+            } else {
+                xml_.allow_attributes(child, {"id"});
+                if (!read_start(child, state, starts))
+                    problems_.add(child.line, {"<initial> has no <transition>. Add one."});
+            }
+        });
+        for (Start& start : starts) place_start(std::move(start), state);
+        states_[state].end = states_.size();
+    }
+
+    FileTransition read_transition(const Element& element) {
+        xml_.allow_attributes(element, {"event", "cond", "target", "type"});
+        FileTransition transition;
+        transition.line = element.line;
+        transition.descriptors = xml_.names(element, "event");
+        transition.target_ids = xml_.names(element, "target");
+        transition.internal = xml_.chooses(element, "type", "external", "internal");
+        transition.condition_text = xml_.attribute(element, "cond");
+        if (const Phrase& text = transition.condition_text) {
+            ConditionParser parser{text.text};
+            transition.condition = parser.parse();
+            if (!transition.condition) {
+                problems_.add(text.line, {"the cond ", quote(text.text), " ", parser.fault(),
+                                          ". Use guards' names, In('id'), true, false, !, &&, || and brackets."});
+            }
+        }
+        ActionReader{xml_, problems_, transition.actions}.read(element);
+        return transition;
+    }
+
+    /// Reads the transition in an <initial> or a <history>. @return whether there is one.
+    bool read_start(const Element& element, std::size_t owner, std::vector<Start>& starts) {
+        bool found = false;
+        xml_.for_each_child(element, {"transition"}, [&](const Element& child) {
+            FileTransition transition = read_transition(child);
+            if (std::exchange(found, true)) {
+                problems_.add(child.line, {"<", element.name, "> has more than one <transition>. Keep one."});
+            } else if (transition.target_ids.empty() || !transition.descriptors.empty() || transition.condition_text) {
+                problems_.add(child.line, {"the <transition> of <", element.name,
+                                           "> is always taken. Give it a target, and no event or cond."});
+            } else {
+                starts.push_back({owner, std::move(transition)});
+            }
+        });
+        return found;
+    }
+
+    /// A chart's `initial` is one state and runs nothing. A start that needs more goes through a passing state.
+    void place_start(Start start, std::size_t scope) {
+        FileTransition& transition = start.transition;
+        if (transition.target_ids.size() == 1 && transition.actions.empty()) {
+            states_[start.owner].initial_id = std::move(transition.target_ids.front());
+        } else if (states_[scope].kind == Kind::parallel) {
+            problems_.add(transition.line, {"the <history> of a <parallel> can have one default target and no actions. "
+                                            "Give each region its own initial state instead."});
+        } else {
+            const std::size_t passing = add_state(Kind::plain, {{}, transition.line}, scope);
+            states_[passing].passing = true;
+            states_[passing].transitions.push_back(std::move(transition));
+            states_[start.owner].initial = passing;
+        }
+    }
+
+    Xml& xml_;
+    Problems& problems_;
+    std::vector<FileState>& states_;
+};
+
+inline Document read_document(std::string_view bytes, Problems& problems) {
+    Document document;
+    Xml xml{bytes, problems};
+    if (!problems.stopped()) StateReader{xml, problems, document}.read();
+    return document;
+}
+
+}  // namespace stance::detail::scxml

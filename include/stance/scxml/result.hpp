@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <stance/chart.hpp>
+
+namespace stance {
+
+/// One thing that is wrong with an SCXML file.
+struct ScxmlProblem {
+    std::size_t line = 1;  ///< Counted from 1.
+    std::string message;   ///< The fault and its remedy.
+};
+
+/// What `read_scxml` gives. It tests true if the file has no problems.
+template <class C>
+class [[nodiscard]] ScxmlResult {
+public:
+    explicit operator bool() const noexcept { return static_cast<bool>(chart_); }
+
+    /// It tests false, and cannot run, if there are problems.
+    [[nodiscard]] Chart<C> chart() const noexcept { return chart_; }
+
+    /// In the order of their lines.
+    [[nodiscard]] const std::vector<ScxmlProblem>& problems() const& noexcept { return problems_; }
+    [[nodiscard]] std::vector<ScxmlProblem> problems() && noexcept { return std::move(problems_); }
+
+private:
+    friend struct detail::Access;
+
+    ScxmlResult(Chart<C> built, std::vector<ScxmlProblem> found) noexcept
+        : chart_{std::move(built)}, problems_{std::move(found)} {}
+
+    Chart<C> chart_;
+    std::vector<ScxmlProblem> problems_;
+};
+
+}  // namespace stance

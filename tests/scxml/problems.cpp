@@ -1,0 +1,158 @@
+// What a wrong file is told.
+#include <string>
+#include <utility>
+
+#include "rig.hpp"
+#include "support/catch.hpp"
+#include "support/errors.hpp"
+
+using namespace scxml_test;
+
+namespace {
+
+void expect_one(const Result& result, const std::string& part) {
+    INFO(problems_of(result).substr(0, 1000));
+    INFO(part);
+    CHECK(!result);
+    CHECK(!result.chart());
+    CHECK(result.problems().size() == 1);
+    CHECK(support::mentions(problems_of(result), part));
+}
+
+std::string repeated(const std::string& text, int times) {
+    std::string all;
+    for (int time = 0; time < times; ++time) all += text;
+    return all;
+}
+
+}  // namespace
+
+TEST_CASE("every problem is listed, in the order of its lines, with the name that was meant") {
+    Words words = usual_words();
+    words.guard("sees_player", &Actor::a).state("Patrol", [](stance::StateRef<Actor>) {});
+    CHECK(
+        problems_of(read_body(R"(
+        <state id="Patorl">
+          <transition event="alram"
+                      cond="see_player"
+                      target="Chace"/>
+          <transition event="go" traget="Chase"/>
+          <onentyr/>
+        </state>
+        <parallel id="Chase">
+          <onentry><script>one;
+            draw_swrod()</script><send id="timer" event="ring" delay="3"/></onentry>
+          <onexit><cancel sendid="tiner"/></onexit>
+          <final id="Caught"/>
+          <invoke src="hunt.scxml"/>
+        </parallel>)",
+                              words)) ==
+        R"(2: the vocabulary adds to a state "Patrol", and the file has only "Patorl". Use the same id, or one that is plainly different.
+3: nothing sends the event "alram". Did you mean "alarm"?
+4: the vocabulary has no guard "see_player". Did you mean "sees_player"?
+5: no state has the id "Chace". Did you mean "Chase"?
+6: <transition> cannot have the attribute "traget". Did you mean "target"?
+7: <state> cannot have <onentyr>. Did you mean "onentry"?
+11: the delay "3" is not a time. Write it like "2s" or "300ms".
+11: the vocabulary has no action "draw_swrod". Did you mean "draw_sword"?
+12: no <send> has the id "tiner". Did you mean "timer"?
+13: "Chase/Caught" is final, so it cannot be a region of a parallel state. Put it inside a region.
+14: <parallel> cannot have <invoke>. Start the work from an action in <onentry>, and stop it from one in <onexit>.)");
+}
+
+TEST_CASE("each mistake inside a state is one problem") {
+    const std::pair<const char*, const char*> cases[] = {
+        {R"(<datamodel><data id="x"/></datamodel>)", "cannot have <data>. There is no data model"},
+        {R"(<onentry><assign location="x" expr="1"/></onentry>)", "cannot have <assign>"},
+        {R"(<onentry><if cond="a"><raise event="go"/></if></onentry>)", "Use transitions with a cond"},
+        {R"(<onentry><send eventexpr="x"/></onentry>)", R"(attribute "eventexpr". There is no data model)"},
+        {R"(<onentry><send event="x" target="#_parent"/></onentry>)", R"(cannot go to the target "#_parent")"},
+        {R"(<onentry><send event="x" type="http"/></onentry>)", R"(the type of <send> cannot be "http")"},
+        {R"(<onentry><send event="x"><content/></send></onentry>)", "<send> cannot have <content>"},
+        {R"(<onentry><send event="x" delay="-1s"/></onentry>)", "is not a time"},
+        {R"(<onentry><send event="x" delay="1,5s"/></onentry>)", "is not a time"},
+        {R"(<onentry><raise/></onentry>)", "<raise> has no event"},
+        {R"(<onentry><raise event="x y"/></onentry>)", "has a blank in it"},
+        {R"(<onentry><script>var x = 1;</script></onentry>)", R"(<script> has "= 1;")"},
+        {R"(<onentry><script src="x.js"/></onentry>)", R"(attribute "src")"},
+        {R"(<onentry>draw_sword</onentry>)", R"(the text "draw_sword" means nothing in <onentry>)"},
+        {R"(<final><donedata/></final>)", "<final> cannot have <donedata>"},
+        {R"(<final><transition target="A"/></final>)", "<final> cannot have <transition>"},
+        {R"(<state id="A"/>)", R"(the id "A" is taken by the state on line 1)"},
+        {R"(<state id="B" id="C"/>)", "<state> has id twice"},
+        {R"(<qt:editorinfo/>)", R"(the prefix of "qt:editorinfo" is not declared)"},
+        {R"(<transition event="go" type="local"/>)", R"(Use "external" or "internal")"},
+        {R"(<transition event="done.state.A"/>)", "That state needs a <final> in it"},
+        {R"(<transition event="error.execution"/>)", "nothing sends the event"},
+        {R"-(<transition event="go" cond="In('H')"/><history id="H"/><state/>)-", "a history is never active"},
+        {R"(<history type="full"/><state/>)", R"(Use "shallow" or "deep")"},
+        {R"(<initial/><state/>)", "<initial> has no <transition>"},
+        {R"(<initial><transition event="go" target="B"/></initial><state id="B"/>)", "is always taken"},
+        {R"(<state initial="B"><initial><transition target="B"/></initial><state id="B"/></state>)",
+         "more than one initial"},
+        {R"(<initial><transition target="A"><log/></transition></initial><state/>)", R"("A" is not inside "A")"},
+        {R"(<parallel><initial/></parallel>)", "starts all its regions"},
+        {R"(<parallel><history><transition target="B C"/></history><state id="B"/><state id="C"/></parallel>)",
+         "one default target"},
+        {R"(<transition><script>one</script></transition>)", R"(leads back to "A" without a pause)"},
+        {R"(<state id="B"><transition target="C"/></state><state id="C"><transition target="A"/></state>)",
+         "without a pause"},
+    };
+    for (const auto& [inside, part] : cases)
+        expect_one(read_body(R"(<state id="A">)" + std::string{inside} + "</state>"), part);
+}
+
+TEST_CASE("a circle of eventless transitions is fine if something can end it") {
+    CHECK(read_body(
+        R"(<state id="A"><transition cond="a" target="End"/><transition target="A"/></state><final id="End"/>)"));
+    CHECK(read_body(R"(<parallel><state><transition target="End"/></state>
+                       <state><state id="A"><transition target="A"/></state></state></parallel><final id="End"/>)"));
+}
+
+TEST_CASE("the builder's problems have the line of their state or transition") {
+    expect_one(read_body("<state id='A'/>\n<state id='B' initial='A'><state/></state>"),
+               R"(2: "B" cannot have the initial state "A")");
+    expect_one(read_body("<state id='A'>\n\n<transition event='*' target='A B'/></state><state id='B'/>"),
+               "3: the transition");
+    Words words = usual_words();
+    words.state("B", [](stance::StateRef<Actor> s) { s.to(s).after(-1); });
+    expect_one(read_body("<state id='A'><transition event='go'/></state>\n<state id='B'/>", words),
+               "2: the transition \"B\" -> \"B\" has a negative");
+}
+
+TEST_CASE("a file cannot raise an event that cannot be made from nothing") {
+    struct Order {
+        explicit Order(int /*target*/) {}
+    };
+    expect_one(read_body("<state><onexit><raise event='order'/></onexit></state>", Words{}.event<Order>("order")),
+               R"(only the game can send "order")");
+}
+
+TEST_CASE("a file that is not SCXML is one problem") {
+    expect_one(read_file(""), "1: the file has no <scxml> element");
+    expect_one(read_file("<scxml xmlns='urn:other'><state/></scxml>"), "no <scxml> element in the namespace");
+    expect_one(read_file("\n<scxml/>"), "2: <scxml> has no states");
+    expect_one(read_file("<scxml>\n<state>\n</scxml>"), "3: the XML is broken here");
+    expect_one(read_file("<scxml><state/></scxml>\n<scxml/>"), "2: the file has a second <scxml>");
+    expect_one(read_file("<scxml><state/></scxml>\n\n=======\n"),
+               R"(3: the text "=======" means nothing outside <scxml>)");
+}
+
+TEST_CASE("a file past a limit is refused by that limit") {
+    expect_one(read_file(std::string((16U << 20U) + 1, ' ')), "limit of 16 MiB");
+    CHECK(read_body(repeated("<state>", 100) + repeated("</state>", 100)));
+    expect_one(read_body(repeated("<state>", 50'000) + repeated("</state>", 50'000)), "nested more than 100 deep");
+    expect_one(read_body(repeated("<state/>", 65'001)), "more states than the limit of 65000");
+    expect_one(read_body("<state id='" + std::string(201, 'x') + "'/>"),
+               "xxx...\" is longer than the limit of 200 bytes");
+
+    std::string raises;
+    for (int event = 0; event < 1000; ++event) raises += "<raise event='e" + std::to_string(event) + "'/>";
+    expect_one(
+        read_body("<state><onexit>" + raises + "</onexit>" + repeated("<transition event='*'/>", 500) + "</state>"),
+        "limit of 500000");
+
+    const Result hopeless = read_body("<state>" + repeated("<what/>", 5000) + "</state>");
+    REQUIRE(hopeless.problems().size() == 1001);
+    CHECK(support::mentions(hopeless.problems().back().message, "more than 1000 problems"));
+}

@@ -1,0 +1,203 @@
+// What a sound file means.
+#include <string>
+#include <vector>
+
+#include <stance/crowd.hpp>
+#include <stance/debug.hpp>
+
+#include "rig.hpp"
+#include "support/catch.hpp"
+#include "support/errors.hpp"
+
+using namespace scxml_test;
+using support::mentions;
+
+TEST_CASE("a file's actions run in SCXML's order, and then those that C++ adds") {
+    Words words = usual_words();
+    words.state("B", [](stance::StateRef<Actor> s) {
+        s.on_enter([](Actor& actor) { actor.diary += "added "; }).on_stay<&Actor::draw_sword>();
+    });
+    words.state("Elsewhere", [](stance::StateRef<Actor>) { FAIL("the file has no such state"); });
+    Game game{read_body(R"(
+        <state id="A">
+          <onexit><script>one</script></onexit>
+          <onexit><log label="left" expr="'A'"/></onexit>
+          <transition event="go" target="B"><script>two(); // one
+            draw_sword ; <![CDATA[one()]]></script><send event="out.side"/></transition>
+        </state>
+        <state id="B"><onentry><log expr="1 + 1"/></onentry></state>)",
+                        words)};
+    CHECK(game.send(Cue::go).diary() == "one left: A two draw_sword one >out.side 1 + 1 added ");
+    CHECK(game.wait(1).diary() == "draw_sword ");
+}
+
+TEST_CASE("an event matches a list, a prefix of whole words, and a wildcard") {
+    const auto heard = [](const std::string& descriptors) {
+        Game game{R"(<state id="A"><transition event=")" + descriptors +
+                  R"("><script>one</script></transition></state>)"};
+        std::string marks;
+        for (const Cue cue : {Cue::go, Cue::alarm, Cue::alarm_fire, Cue::alarmed})
+            marks += game.send(cue).diary().empty() ? '-' : 'x';
+        return marks + (game.send(Hit{}).diary().empty() ? '-' : 'x');
+    };
+    CHECK(heard("alarm") == "-xx--");
+    CHECK(heard("alarm.") == "-xx--");
+    CHECK(heard("alarm.*") == "-xx--");
+    CHECK(heard("alarm.fire") == "--x--");
+    CHECK(heard(" hit\n go go ") == "x---x");
+    CHECK(heard("*") == "xxxxx");
+    CHECK(heard(".*") == "xxxxx");
+}
+
+TEST_CASE("a file can raise the game's events, and a guard can read one") {
+    Words words = usual_words();
+    words.guard("heavy", [](const stance::Control& control) { return control.event<Hit>()->damage > 5; });
+    Game game{read_body(R"(
+        <state id="A">
+          <transition event="hit" cond="heavy" target="B"><raise event="go"/></transition>
+        </state>
+        <state id="B"><transition event="go" target="C"><raise event="hit"/></transition></state>
+        <state id="C"><transition event="hit" cond="!heavy" target="D"/></state>
+        <state id="D"/>)",
+                        words)};
+    CHECK(game.send(Hit{5}).where() == "A");
+    CHECK(game.send(Hit{6}).where() == "D");
+    CHECK(game.diary().empty());  // a raise is not a send
+}
+
+TEST_CASE("an eventless transition is taken as soon as its cond holds") {
+    Game game{R"(<state id="A"><transition cond="a" target="B"/></state>
+                 <state id="B"><transition target="C"/></state><final id="C"/>)"};
+    CHECK(game.wait(1).where() == "A");
+    game.actor.a = true;
+    CHECK(game.wait(0).fsm.finished());
+}
+
+TEST_CASE("an internal transition does not exit its source") {
+    Game game{R"(<state id="A"><onexit><script>one</script></onexit>
+                   <transition event="go" type="internal" target="C"/>
+                   <transition event="back" type="external" target="B"/>
+                   <state id="B"/><state id="C"/></state>)"};
+    CHECK(game.send(Cue::go).diary().empty());
+    CHECK(game.where() == "C");
+    CHECK(game.send(Cue::back).diary() == "one ");
+}
+
+TEST_CASE("any state hears a completion, and a parallel state's follows its last region's") {
+    Game game{R"(
+        <state id="Top">
+          <transition event="done.state.Both" target="End"><log label="both"/></transition>
+          <parallel id="Both">
+            <parallel id="Inner">
+              <state id="Left"><state id="L"><transition event="go" target="LeftDone"/></state><final id="LeftDone"/></state>
+            </parallel>
+            <state id="Right">
+              <transition event="done.state.Right"><log label="right"/></transition>
+              <transition event="done.state.Left"><log label="left"/></transition>
+              <transition event="done.state.Inner"><log label="inner"/></transition>
+              <state id="R"><transition event="back" target="RightDone"/></state><final id="RightDone"/>
+            </state>
+          </parallel>
+        </state>
+        <state id="End"/>)"};
+    Game other_way = game;
+    CHECK(game.send(Cue::back).diary() == "right ");
+    CHECK(game.send(Cue::go).diary() == "left inner both ");
+    CHECK(other_way.send(Cue::go).diary() == "left inner ");
+    CHECK(other_way.send(Cue::back).where() == "End");
+}
+
+TEST_CASE("a completion matches a prefix, and is lost if a cond refuses it") {
+    Game game{R"(<state id="A"><transition event="done" cond="a" target="B"/><transition event="go" target="A"/>
+                 <final/></state><state id="B"/>)"};
+    game.actor.a = true;
+    CHECK(game.wait(1).where() == "(state 1)");
+    CHECK(game.send(Cue::go).where() == "B");
+}
+
+TEST_CASE("an initial transition may have actions and several targets, and so may a history's") {
+    Game game{R"(
+        <state id="Out"><transition event="go" target="H"/><transition event="alarm" target="In"/>
+                        <transition event="hit" target="P"/></state>
+        <state id="In">
+          <onentry><log label="in"/></onentry>
+          <transition event="back" target="Out"/>
+          <history id="H" type="deep"><transition target="B2"><log label="default"/></transition></history>
+          <initial><transition target="A2 B2"><log label="initial"/></transition></initial>
+          <parallel id="P">
+            <onentry><log label="p"/></onentry>
+            <state id="A"><state id="A1"/><state id="A2"/></state>
+            <state id="B"><state id="B1"/><state id="B2"/></state>
+          </parallel>
+        </state>)"};
+    CHECK(game.send(Cue::go).where() == "A1 B2");
+    CHECK(game.diary() == "in default p ");
+    CHECK(game.send(Cue::back).send(Cue::alarm).where() == "A2 B2");
+    CHECK(game.diary() == "in initial p ");
+    CHECK(game.send(Cue::back).send(Cue::go).where() == "A2 B2");
+    CHECK(game.send(Cue::back).send(Hit{}).where() == "A1 B1");
+    CHECK(game.diary() == "in p in p ");
+}
+
+TEST_CASE("the root may have an <initial> too") {
+    CHECK(Game{"<state id='A'/><initial><transition target='B'/></initial><state id='B'/>"}.where() == "B");
+}
+
+TEST_CASE("transitions are named for their event and their cond") {
+    const Game game{R"(<state id="A">
+        <transition event="alarm" target="A"/>
+        <transition cond="a  &amp;&amp;
+                          !b" target="B"/>
+        <transition event="go" cond="c" target="B"/></state><state id="B"/>)"};
+    const stance::Chart<Actor> chart = game.fsm.chart();
+    std::vector<std::string> names;
+    for (std::size_t at = 0; at < chart.transition_count(); ++at)
+        names.emplace_back(chart.name(chart.transition_at(at)));
+    CHECK(names == std::vector<std::string>{"alarm", "alarm.fire", "a && !b", "go [c]"});
+    CHECK(mentions(stance::explain(game.fsm, game.actor).text(), "guard 1 of 2 is false"));
+}
+
+TEST_CASE("a vocabulary refuses a null callback, and can set a chart's on_error") {
+    bool (*const nothing)(const Actor&) = nullptr;
+    CHECK(mentions(support::error_of([&] { Words{}.guard("g", nothing); }), R"(guard("g") has a null callback)"));
+
+    std::string error;
+    Words words = usual_words();
+    words.builder([&](stance::Builder<Actor>& b) { b.on_error([&](const stance::Error& e) { error = e.what(); }); });
+    CHECK(!read_body(R"(<state id="A/B"/>)", words));
+    CHECK(error.empty());
+    Game{read_body(R"(<state id="A"><transition event="go"><raise event="go"/></transition></state>)", words)}.send(
+        Cue::go);
+    CHECK(mentions(error, "1000"));
+}
+
+TEST_CASE("a crowd runs a file, and carries on in an edited one with its timers as they were") {
+    const auto file = [](const std::string& busy) {
+        return read_body(R"(
+            <state id="Watch">
+              <onentry><send event="bark" delay="1s"/><send event="bored" delay="3s"/></onentry>
+              <transition event="bored" target="Sleep"/>
+              <state id="Idle"><transition event="go" target=")" +
+                         busy + R"("/></state>
+              <state id=")" +
+                         busy + R"("/>
+            </state>
+            <state id="Sleep"/>)")
+            .chart();
+    };
+    std::vector<Actor> actors;
+    stance::Crowd<Actor> old{file("Sniff")};
+    old.add(actors.emplace_back());
+    old.update(actors, 1.5);
+    old.add(actors.emplace_back());
+    old.send(actors, 0, Cue::go);
+    CHECK(old.count("Watch/Sniff") == 1);
+
+    stance::Crowd<Actor> crowd{file("Dig")};
+    REQUIRE(crowd.load(old.save(), {.fall_back = true}));
+    CHECK(crowd.count("Watch/Idle") == 2);
+    crowd.update(actors, 1.5);
+    CHECK(actors[0].diary == ">bark >bored ");
+    CHECK(actors[1].diary == ">bark ");
+    CHECK(crowd.count("Sleep") == 1);
+}
