@@ -1,0 +1,10 @@
+include(${PROJECT_SOURCE_DIR}/.cmake/pugixml.cmake)
+if(NOT TARGET pugixml::pugixml)
+    return()
+endif()
+
+stance_add_benchmark(scxml scxml.cpp)
+target_link_libraries(bench_scxml PRIVATE pugixml::pugixml)
+if(STANCE_CASES_DIR)
+    target_compile_definitions(bench_scxml PRIVATE STANCE_MORSE_FILE="${STANCE_CASES_DIR}/scxml/drawn/morse.scxml")
+endif()
