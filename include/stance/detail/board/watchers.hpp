@@ -43,12 +43,12 @@ public:
     /// @return the new watcher's serial number, which is never zero.
     template <class Callback>
     std::uint64_t add(const HashedName& name, Callback callback) {
-        Slot slot{++last_serial_, std::make_unique<WatcherOf<Callback>>(std::move(callback))};
+        Place place{++last_serial_, std::make_unique<WatcherOf<Callback>>(std::move(callback))};
         if (Node* node = lists_.find(name)) {
-            node->value.slots.push_back(std::move(slot));
+            node->value.places.push_back(std::move(place));
         } else {
             List list;
-            list.slots.push_back(std::move(slot));
+            list.places.push_back(std::move(place));
             lists_.insert(name, std::move(list));
         }
         return last_serial_;
@@ -56,11 +56,11 @@ public:
 
     bool remove(std::uint64_t hash, std::uint64_t serial) noexcept {
         for (Node* node = lists_.bucket(hash); node; node = node->next_in_bucket) {
-            Slot* const slot = node->hash == hash ? node->value.find(serial) : nullptr;
-            if (!slot) continue;
+            Place* const place = node->hash == hash ? node->value.find(serial) : nullptr;
+            if (!place) continue;
             // Destroyed last, because a capture's destructor may remove other watchers.
-            const std::unique_ptr<Watcher> removed = std::move(slot->watcher);
-            slot->removed = true;
+            const std::unique_ptr<Watcher> removed = std::move(place->watcher);
+            place->removed = true;
             ++node->value.removed;
             tidy(*node);
             return true;
@@ -79,11 +79,11 @@ public:
             --list.notifications;
             tidy(*node);
         }};
-        for (std::size_t at = 0, count = list.slots.size(); at < count && owner_; ++at) {
-            std::unique_ptr<Watcher> running = std::move(list.slots[at].watcher);
+        for (std::size_t at = 0, count = list.places.size(); at < count && owner_; ++at) {
+            std::unique_ptr<Watcher> running = std::move(list.places[at].watcher);
             if (!running) continue;
             const ScopeGuard put_back{[&] {
-                if (!list.slots[at].removed) list.slots[at].watcher = std::move(running);
+                if (!list.places[at].removed) list.places[at].watcher = std::move(running);
             }};
             running->call(*owner_);
         }
@@ -110,39 +110,39 @@ private:
         Callback callback;
     };
 
-    struct Slot {
+    struct Place {
         std::uint64_t serial;
         std::unique_ptr<Watcher> watcher;  // null while it runs, and once it is removed
         bool removed = false;
     };
 
     struct List {
-        std::vector<Slot> slots;  // in the order of their serials
+        std::vector<Place> places;  // in the order of their serials
         std::size_t removed = 0;
         unsigned notifications = 0;
 
         /// Null if it is absent or removed.
-        Slot* find(std::uint64_t serial) noexcept {
-            STANCE_ASSERT(!slots.empty());
+        Place* find(std::uint64_t serial) noexcept {
+            STANCE_ASSERT(!places.empty());
             std::size_t low = 0;
-            for (std::size_t high = slots.size(); high - low > 1;) {
+            for (std::size_t high = places.size(); high - low > 1;) {
                 const std::size_t middle = low + (high - low) / 2;
-                (slots[middle].serial <= serial ? low : high) = middle;
+                (places[middle].serial <= serial ? low : high) = middle;
             }
-            return slots[low].serial == serial && !slots[low].removed ? &slots[low] : nullptr;
+            return places[low].serial == serial && !places[low].removed ? &places[low] : nullptr;
         }
     };
 
     using Node = typename NameTable<List>::Node;
 
-    /// Drops the removed slots once they are the majority, so that each removal costs constant time on average.
+    /// Drops the removed places once they are the majority, so that each removal costs constant time on average.
     void tidy(Node& node) noexcept {
         List& list = node.value;
-        STANCE_ASSERT(list.removed <= list.slots.size());
-        if (list.notifications != 0 || 2 * list.removed <= list.slots.size()) return;
-        std::erase_if(list.slots, [](const Slot& slot) { return slot.removed; });
+        STANCE_ASSERT(list.removed <= list.places.size());
+        if (list.notifications != 0 || 2 * list.removed <= list.places.size()) return;
+        std::erase_if(list.places, [](const Place& place) { return place.removed; });
         list.removed = 0;
-        if (list.slots.empty()) lists_.erase(node);
+        if (list.places.empty()) lists_.erase(node);
     }
 
     STANCE_NOINLINE void release() noexcept {
