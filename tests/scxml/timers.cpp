@@ -35,6 +35,7 @@ TEST_CASE("a timer ends on its frame, is heard as it goes out, and restarts with
             CHECK(game.diary() == ">wake ");
         }
         CHECK(Game{sleeper("0s", cond)}.where() == "B");
+        CHECK(Game{sleeper("700ms", cond)}.wait(0.7F).where() == "B");  // which is a hair less than 0.7
     }
 }
 
