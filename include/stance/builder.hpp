@@ -29,9 +29,10 @@ STANCE_COLD void build_chart(ChartData& chart) {
     Problems problems;
     Validator{chart, problems}.run();
     chart.sealed = true;
+    chart.entry_points = entry_points;
     if (problems.entries.empty()) {
         Compiler{chart}.run();
-        PlanMaker{chart}.run();
+        ShortcutMaker{chart}.run();
         chart.valid = true;
         return;
     }

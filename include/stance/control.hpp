@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include <stance/detail/machine/call_state.hpp>
+#include <stance/detail/machine/misuse.hpp>
 #include <stance/ids.hpp>
 
 namespace stance {
@@ -58,11 +58,12 @@ public:
     }
 
     void trigger(TransitionId id) {
-        if (detail::can_trigger(*call_.machine.chart, id)) call_.queue.push(detail::Cause::trigger, id.index());
+        if (detail::can_trigger(*call_.machine.chart, id, detail::agent_of(&call_)))
+            call_.queue.push(detail::Cause::trigger, id.index());
     }
 
     void go_to(StateId id) {
-        if (const auto target = detail::checked_target(*call_.machine.chart, id)) {
+        if (const auto target = detail::checked_target(*call_.machine.chart, id, detail::agent_of(&call_))) {
             call_.queue.push(detail::Cause::go_to, target);
         }
     }
@@ -91,9 +92,10 @@ private:
 
     STANCE_COLD void report_no_crowd(std::size_t recipient) const {
         const detail::ChartData& chart = *call_.machine.chart;
-        detail::report(&chart, {detail::describe_state(chart.draft, chart.states[callback_.state].declared),
-                                " sent to agent ", detail::Number{recipient},
-                                ", but its machine is not in a Crowd. Call send() on the other FSM instead."});
+        detail::report(
+            &chart, detail::make_error({chart.describe(callback_.state), " sent to agent ", detail::Number{recipient},
+                                        ", but its machine is not in a Crowd. Call send() on the other FSM instead."},
+                                       {state(), transition(), recipient}));
     }
 
     detail::CallState& call_;

@@ -13,17 +13,37 @@
 #include <stance/detail/crowd/core.hpp>
 #include <stance/detail/crowd/save.hpp>
 #include <stance/detail/machine/context.hpp>
+#include <stance/fsm.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
 #include <stance/seconds.hpp>
 
 namespace stance {
+namespace detail {
+
+/// A container that is not one array of `C`.
+template <class Agents, class C>
+concept Scattered = !std::convertible_to<Agents, std::span<C>> && requires(Agents & agents) {
+    agents.begin();
+};
+
+template <class Agents>
+bool refuse_scattered() {
+    static_assert(sizeof(Agents) == 0,
+                  "stance: a crowd's contexts must lie side by side in one array that it can change, such as a "
+                  "std::vector<C> or a std::span<C>. If yours are scattered, make C a small handle that points to the "
+                  "real object, and keep a vector of those.");
+    return false;
+}
+
+}  // namespace detail
 
 /// Many agents on one `Chart`. It groups them by state and runs each guard and stay over a whole group; agents that
 /// only wait for a timer or an event cost nothing.
 ///
 /// The caller keeps the contexts, and passes them as `agents`: one for each index. Each agent sees exactly the
-/// calls that an `FSM` would give it. The order between agents is deterministic, but not by index.
+/// calls that an `FSM` would give it. The order between agents is deterministic, but not by index. In a serial update,
+/// no other agent's callback runs between a guard's last returning true and the end of that step.
 ///
 /// Inside a callback, `send`, `trigger`, `go_to` and `stop` for the callback's own agent join its queue. For
 /// another agent they wait, as `broadcast` does, until the pass over the crowd ends, and are delivered in the order
@@ -48,12 +68,25 @@ public:
     /// throws, the agent is stopped but stays.
     void remove(std::span<C> agents, std::size_t agent) { inside_.remove(erased(agents), agent); }
 
-    /// Makes room, so that adding up to this many agents allocates nothing.
-    void reserve(std::size_t agents) {
-        if (inside_.is_ready("reserve()")) inside_.store.reserve(agents);
+    // These three run no hook. States, history, timers and owned objects carry over exactly; observers do not.
+
+    /// A copy of an agent, as a machine of its own.
+    [[nodiscard]] FSM<C> machine(std::size_t agent) const {
+        return detail::Access::make<FSM<C>>(inside_.copy_out("machine()", agent));
     }
 
-    /// One frame for every agent. If a callback throws, those not yet reached miss the frame, though not its time.
+    /// Removes an agent and gives it as a machine of its own. The last agent moves into its place, as with `remove`.
+    [[nodiscard]] FSM<C> take(std::size_t agent) { return detail::Access::make<FSM<C>>(inside_.take(agent)); }
+
+    /// Adds a copy of a machine. It is misuse if that has another chart, or a disabled transition.
+    /// @return its index, which is the old `size()`.
+    std::size_t adopt(const FSM<C>& fsm) { return inside_.adopt(detail::Access::inside(fsm)); }
+
+    /// Makes room, so that adding up to this many agents allocates nothing.
+    void reserve(std::size_t agents) { inside_.reserve(agents); }
+
+    /// One frame for every agent. If a callback throws, the rest of the frame is skipped, but time has advanced for
+    /// all.
     void update(std::span<C> agents, Seconds dt) { inside_.update(erased(agents), dt.value); }
 
     /// The same frame, with the same results, on the caller's threads. `parallel_for(count, job)` must call `job(i)`
@@ -78,16 +111,34 @@ public:
         return inside_.is_inside_call() ? 0 : taken;
     }
 
+    // Contexts that do not lie side by side get an error that says so.
+    template <detail::Scattered<C> Agents, class... Rest>
+    void update(Agents&&, Rest&&...) {
+        detail::refuse_scattered<Agents>();
+    }
+    template <detail::Scattered<C> Agents, class... Rest>
+    bool send(Agents&&, Rest&&...) {
+        return detail::refuse_scattered<Agents>();
+    }
+    template <detail::Scattered<C> Agents, class E>
+    std::size_t broadcast(Agents&&, E&&) {
+        return detail::refuse_scattered<Agents>();
+    }
+    template <detail::Scattered<C> Agents>
+    void remove(Agents&&, std::size_t) {
+        detail::refuse_scattered<Agents>();
+    }
+
     // As for an FSM.
 
     bool trigger(std::span<C> agents, std::size_t agent, TransitionId transition) {
-        return inside_.has_agent("trigger()", agent) && detail::can_trigger(*data(), transition) &&
+        return inside_.has_agent("trigger()", agent) && detail::can_trigger(*data(), transition, agent) &&
                ask("trigger()", agents, agent, detail::Cause::trigger, transition.index());
     }
 
     void go_to(std::span<C> agents, std::size_t agent, StateId state) {
         if (!inside_.has_agent("go_to()", agent)) return;
-        if (const auto target = detail::checked_target(*data(), state)) {
+        if (const auto target = detail::checked_target(*data(), state, agent)) {
             ask("go_to()", agents, agent, detail::Cause::go_to, target);
         }
     }
@@ -121,7 +172,7 @@ public:
         return machine.leaf != 0 && machine.finished();
     }
 
-    /// The pointer lasts until the next `remove`, `load` or assignment.
+    /// The pointer lasts until the next `remove`, `take`, `load` or assignment.
     template <class T>
     requires std::is_class_v<T>
     [[nodiscard]] T* get(std::size_t agent, detail::OwnerId owner) {
@@ -135,12 +186,12 @@ public:
     }
 
     /// How many agents are in a state. It takes time in line with `size()`.
-    [[nodiscard]] std::size_t count(StateId state) const noexcept { return inside_.store.count(state); }
+    [[nodiscard]] std::size_t count(StateId state) const noexcept { return inside_.count(state); }
     [[nodiscard]] std::size_t count(std::string_view path) const noexcept {
         return count(detail::find_state(data(), path));
     }
 
-    [[nodiscard]] std::size_t size() const noexcept { return inside_.store.size(); }
+    [[nodiscard]] std::size_t size() const noexcept { return inside_.size(); }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
     /// Every agent, as `FSM::save` would, and the order between them.
@@ -154,12 +205,12 @@ public:
     /// The hook that lets a crowd be a member of something saved.
     void serialize(Archive& archive, LoadOptions options = {}) { detail::transfer_crowd(archive, inside_, options); }
 
-    [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.store.share()); }
+    [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.share()); }
 
 private:
     friend struct detail::Access;
 
-    [[nodiscard]] const detail::ChartData* data() const noexcept { return inside_.store.chart(); }
+    [[nodiscard]] const detail::ChartData* data() const noexcept { return inside_.chart(); }
 
     static detail::Contexts erased(std::span<C> agents) noexcept {
         return {static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(agents.data()))), agents.size(),

@@ -10,7 +10,7 @@
 
 #include <stance/active_states.hpp>
 #include <stance/chart.hpp>
-#include <stance/detail/fast/calls.hpp>
+#include <stance/detail/fast/inline_calls.hpp>
 #include <stance/detail/machine/context.hpp>
 #include <stance/detail/save/machine_save.hpp>
 #include <stance/ids.hpp>
@@ -35,17 +35,20 @@ public:
 
     /// Enters the initial states. After a stop it clears history and timers, but keeps owned objects and
     /// `set_enabled`.
-    void start(detail::Context<C> context) { detail::call_start(inside_, context.address); }
+    void start(detail::Context<C> context) {
+        if (inside_.chart == nullptr) detail::fail_without_chart("start()");
+        inside_.chart->entry_points.start(inside_, context.address);
+    }
 
     /// Exits all active states, if the machine is running.
     void stop(detail::Context<C> context) {
-        if (running()) detail::call_request(inside_, context.address, detail::Cause::stop, 0);
+        if (running()) request(context, detail::Cause::stop, 0);
     }
 
     /// One frame: advances time, settles `immediately()` transitions, takes at most one step of polled ones, and
     /// runs the stays. `dt` is seconds or a `std::chrono` duration.
     STANCE_INLINE void update(detail::Context<C> context, Seconds dt) {
-        detail::call_update(inside_, context.address, dt.value);
+        detail::update_inline(inside_, context.address, dt.value);
     }
 
     /// Offers `event` to the active states, innermost first. Inside a callback it is queued instead.
@@ -56,7 +59,7 @@ public:
             inside_.call->queue.push(std::forward<E>(event));
             return true;
         }
-        return detail::call_send(inside_, context.address, event);
+        return detail::send_inline(inside_, context.address, event);
     }
 
     /// Fires a transition if its source is active, it is enabled, and its `when` and `after` hold. It is misuse on
@@ -64,14 +67,14 @@ public:
     /// @return whether it fired, or was queued.
     bool trigger(detail::Context<C> context, TransitionId transition) {
         return detail::is_running(inside_, "trigger()") && detail::can_trigger(*inside_.chart, transition) &&
-               detail::call_request(inside_, context.address, detail::Cause::trigger, transition.index());
+               request(context, detail::Cause::trigger, transition.index());
     }
 
     /// Changes state with no declared transition, exiting only what it must. An active target re-enters.
     void go_to(detail::Context<C> context, StateId state) {
         if (!detail::is_running(inside_, "go_to()")) return;
         if (const detail::StateIndex target = detail::checked_target(*inside_.chart, state)) {
-            detail::call_request(inside_, context.address, detail::Cause::go_to, target);
+            request(context, detail::Cause::go_to, target);
         }
     }
 
@@ -135,6 +138,12 @@ public:
 
 private:
     friend struct detail::Access;
+
+    explicit FSM(detail::OwnedMachine&& machine) noexcept : inside_{std::move(machine)} {}
+
+    bool request(detail::Context<C> context, detail::Cause cause, std::uint32_t subject) {
+        return inside_.chart->entry_points.request(inside_, context.address, {cause, subject, {}});
+    }
 
     detail::OwnedMachine inside_;
 };

@@ -145,3 +145,34 @@ TEST_CASE("an event that a guard sends to its own agent, though it should not, i
         for (const Sheep& sheep : herd.sheep) CHECK(sheep.log == (holds ? "+Asleep poke" : "stay poke"));
     }
 }
+
+TEST_CASE("a broadcast that every agent answers with another is stopped before much has been sent") {
+    Herd herd;
+    int sent = 0;
+    herd.builder.state("Idle").react().on(Call::pass).then([&] {
+        ++sent;
+        herd.crowd.broadcast(herd.sheep, Call::pass);
+    });
+    herd.gather(100);
+    CHECK(mentions(error_of([&] { herd.crowd.send(herd.sheep, 0, Call::pass); }), "messages waiting"));
+    CHECK(sent < 260'000);
+}
+
+TEST_CASE("fire that tells all its neighbours crosses a whole grid in one call") {
+    constexpr std::size_t width = 3'000;
+    constexpr std::size_t size = 4 * width;
+    Herd herd;
+    auto burning = herd.builder.state("Burning").on_enter([](Control& control) {
+        const std::size_t at = control.agent();
+        for (const std::size_t next :
+             {at % width == 0 ? size : at - 1, (at + 1) % width == 0 ? size : at + 1, at - width, at + width}) {
+            if (next < size) control.send(next, Call::pass);
+        }
+    });
+    auto grass = herd.builder.state("Grass");
+    grass.to(burning).on(Call::pass);
+    herd.builder.initial(grass);
+    herd.gather(size);
+    herd.crowd.send(herd.sheep, 0, Call::pass);
+    CHECK(herd.crowd.count(burning) == size);
+}

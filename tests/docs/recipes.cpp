@@ -199,7 +199,7 @@ TEST_CASE("one handler takes each listed kind of damage") {
     CHECK(game.context.health == 85);
 }
 
-TEST_CASE("no more wolves bite than there are tokens", "[!mayfail]") {
+TEST_CASE("no more wolves bite than there are tokens") {
     int tokens = 3;
     std::vector<Wolf> pack(100, Wolf{&tokens});
     stance::Crowd<Wolf> crowd{chart_of(take_turns)};

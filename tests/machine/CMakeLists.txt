@@ -1,6 +1,6 @@
 stance_add_test(machine
-    building.cpp classes.cpp errors.cpp events.cpp hierarchy.cpp memory.cpp misuse.cpp running.cpp scale.cpp timers.cpp
-    wrong_charts.cpp)
+    aliasing.cpp building.cpp classes.cpp errors.cpp events.cpp hierarchy.cpp memory.cpp misuse.cpp running.cpp scale.cpp
+    shortcuts.cpp timers.cpp wrong_charts.cpp)
 stance_add_test(machine_threads threads.cpp LABELS threads)
 
 add_executable(machine_aborts aborts.cpp)

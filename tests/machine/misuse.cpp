@@ -145,8 +145,8 @@ TEST_CASE("An event that raises itself twice over is abandoned before it fills t
             .then(Rig::raising(Key::b))
             .then(Rig::raising(Key::b));
         rig.start();
-        rig.expect([&] { rig.send(Key::b); }, "repeated for more than 1000 steps");
-        CHECK(rig.count < 3'000);
+        rig.expect([&] { rig.send(Key::b); }, R"("A" -> "A" multiplied its requests until more than 250000)");
+        CHECK(rig.count < 251'000);
     });
 }
 
@@ -232,4 +232,25 @@ TEST_CASE_METHOD(Rig, "A completion whose reaction is skipped by another region'
     CHECK(take() == "-Busy");
     CHECK(update() == "done");
     CHECK(update().empty());
+}
+
+TEST_CASE_METHOD(Rig, "A burst whose every event has a follow-up is a short chain") {
+    const Ref idle = builder.state("Idle");
+    const Ref decide = builder.state("Decide");
+    idle.react().on(Key::a).then([](Control& control) {
+        for (int hit = 0; hit < 10'000; ++hit) control.raise(Key::b);
+    });
+    idle.to(decide).on(Key::b);
+    decide.to(idle).immediately().then(raising(Key::c));
+    idle.react().on(Key::c).then([](Rig& rig) { ++rig.count; });
+    builder.max_steps(4);
+    start();
+    send(Key::a);
+    CHECK(count == 10'000);
+}
+
+TEST_CASE_METHOD(Rig, "A guard that feeds the queue for ever is abandoned") {
+    state("A").react().on(Key::a).when([this] { return !fsm.send(*this, Key::a); });
+    start();
+    CHECK(mentions(error_of([&] { send(Key::a); }), "more than 1000 steps"));
 }

@@ -1,6 +1,6 @@
 stance_add_test(model
     actor.cpp agent.cpp generator.cpp interpreter.cpp script.cpp sketch.cpp
-    comparison.cpp crowd.cpp rollback.cpp
+    comparison.cpp crowd.cpp explain.cpp rollback.cpp
     LABELS optimised)
 
 add_executable(test_determinism determinism.cpp)

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <stdexcept>
+
+#include <stance/detail/fast/invariants.hpp>
 
 namespace model {
 namespace {
@@ -268,6 +271,7 @@ Outcome Actor::apply(const Call& call) {
     } catch (const Failure&) {
         threw = true;
     }
+    if (const char* const flaw = find_flaw(stance::detail::Access::inside(fsm))) throw std::logic_error{flaw};
     Outcome outcome = built->observe(*this, fsm);
     outcome.result = result;
     outcome.threw = threw;

@@ -1,8 +1,11 @@
+#include <deque>
 #include <tuple>
 #include <vector>
 
 #include <stance/crowd.hpp>
+#include <stance/debug/explain.hpp>
 #include <stance/debug/observer.hpp>
+#include <stance/detail/crowd/invariants.hpp>
 
 #include "model/actor.hpp"
 #include "model/script.hpp"
@@ -24,6 +27,10 @@ struct Member {
     const stance::Crowd<Actor>& crowd;
     Index agent;
 };
+
+void check_insides(const stance::Crowd<Actor>& crowd) {
+    if (const char* const flaw = find_flaw(*stance::detail::Access::inside(crowd).agents())) FAIL(flaw);
+}
 
 struct Bystander : stance::Observer {
     void see(const stance::Observation&) override {}
@@ -56,14 +63,18 @@ public:
 private:
     struct Endless {};
 
+    [[nodiscard]] const BuiltChart& built() const { return editions_.back(); }
+
     void play_round() {
-        switch (random_.below(10)) {
+        switch (random_.below(12)) {
         case 0: return broadcast();
         case 1:
         case 2: return for_some([this](Index agent) { call_one(agent); });
         case 3:
             return for_some([this](Index agent) { random_.percent(50) && crowd_.size() > 1 ? remove(agent) : add(); });
-        case 4: return random_.percent(50) ? reload() : roll_back();
+        case 4: return random_.percent(50) ? reload_all() : roll_back();
+        case 5: return for_some([this](Index agent) { move_out_and_in(agent); });
+        case 6: return random_.percent(40) ? patch() : update();
         default: return update();
         }
     }
@@ -89,14 +100,14 @@ private:
         switch (call.verb) {
         case Verb::start: crowd_.start(actors_, agent); return false;
         case Verb::stop: crowd_.stop(actors_, agent); return false;
-        case Verb::go_to: crowd_.go_to(actors_, agent, built_.states[call.subject]); return false;
-        case Verb::trigger: return crowd_.trigger(actors_, agent, built_.transitions[call.subject]);
+        case Verb::go_to: crowd_.go_to(actors_, agent, built().states[call.subject]); return false;
+        case Verb::trigger: return crowd_.trigger(actors_, agent, built().transitions[call.subject]);
         default: return with_typed(call.event, [&](const auto& event) { return crowd_.send(actors_, agent, event); });
         }
     }
 
     void add() {
-        twins_.emplace_back(built_, Agent{scenario_.sketch, scenario_.habits, random_.next()});
+        twins_.emplace_back(built(), Agent{scenario_.sketch, scenario_.habits, random_.next()});
         actors_.push_back(twins_.back());
         actors_.back().route = [this](Actor& actor, const Call& call) {
             return call_crowd(static_cast<Index>(&actor - actors_.data()), call);
@@ -144,10 +155,39 @@ private:
         });
     }
 
-    void reload() {
-        const std::vector<std::byte> bytes = crowd_.save();
-        crowd_ = stance::Crowd<Actor>{built_.chart};
-        if (const auto result = crowd_.load(bytes); !result) FAIL(result.message() << '\n' << report());
+    template <class Machines>
+    void reload(Machines& machines) {
+        const std::vector<std::byte> bytes = machines.save();
+        machines = Machines{built().chart};
+        if (const auto result = machines.load(bytes); !result) FAIL(result.message() << '\n' << report());
+    }
+
+    void reload_all() {
+        reload(crowd_);
+        for_some([this](Index agent) { reload(twins_[agent].fsm); });
+    }
+
+    /// Takes an agent through a machine and a crowd with another clock, and back in as the last.
+    void move_out_and_in(Index agent) {
+        stance::Crowd<Actor> elsewhere{built().chart};
+        elsewhere.update({}, seconds(random_.between(0, 200)));
+        elsewhere.adopt(random_.percent(50) ? crowd_.machine(agent) : twins_[agent].fsm);
+        const stance::FSM<Actor> taken = crowd_.take(agent);
+        expect(built().observe(twins_[agent], taken) == built().observe(twins_[agent], twins_[agent].fsm),
+               "take() changed the agent");
+        for (std::vector<Actor>* side : {&actors_, &twins_}) std::swap((*side)[agent], side->back());
+        expect(crowd_.adopt(elsewhere.take(0)) == twins_.size() - 1, "adopt() gave the wrong index");
+    }
+
+    /// Loads everyone into a patched chart, where whatever is saved must load again.
+    void patch() {
+        scenario_.sketch = random_patch(random_, scenario_.sketch);
+        editions_.emplace_back(scenario_.sketch);
+        for (Index agent = 0; agent < twins_.size(); ++agent) {
+            actors_[agent].built = twins_[agent].built = &built();
+            reload(twins_[agent].fsm);
+        }
+        reload(crowd_);
     }
 
     void roll_back() {
@@ -158,20 +198,25 @@ private:
     }
 
     void compare(Index agent) const {
-        const Outcome expected = built_.observe(twins_[agent], twins_[agent].fsm);
-        const Outcome actual = built_.observe(actors_[agent], Member{crowd_, agent});
+        const Outcome expected = built().observe(twins_[agent], twins_[agent].fsm);
+        const Outcome actual = built().observe(actors_[agent], Member{crowd_, agent});
         if (actual == expected) return;
         FAIL(report() << "agent " << agent << "'s FSM:\n" << describe(expected) << "the crowd:\n" << describe(actual));
     }
 
     void compare_all() {
-        const stance::StateId state = random_.pick(built_.states);
+        check_insides(crowd_);
+        const stance::StateId state = random_.pick(built().states);
         Index count = 0;
         for (Index agent = 0; agent < twins_.size(); ++agent) {
             compare(agent);
             count += twins_[agent].fsm.is_in(state) ? 1U : 0U;
         }
         expect(crowd_.size() == twins_.size() && crowd_.count(state) == count, "size() or count() is wrong");
+        const Index agent = random_.below(twins_.size());
+        expect(
+            stance::explain(crowd_, actors_, agent).text() == stance::explain(twins_[agent].fsm, twins_[agent]).text(),
+            "explain() tells an agent from its twin");
     }
 
     void expect(bool holds, const char* otherwise) const {
@@ -185,9 +230,9 @@ private:
     std::uint64_t seed_;
     Scenario scenario_;
     Random random_;
-    BuiltChart built_{scenario_.sketch};
+    std::deque<BuiltChart> editions_{BuiltChart{scenario_.sketch}};
     Bystander bystander_;
-    stance::Crowd<Actor> crowd_{built_.chart};
+    stance::Crowd<Actor> crowd_{built().chart};
     std::vector<Actor> actors_;
     std::vector<Actor> twins_;
     long visits_ = 0;
@@ -222,6 +267,7 @@ std::vector<Outcome> sweep(const BuiltChart& built, stance::Crowd<Actor>& crowd,
     } catch (const stance::Error&) {
         outcomes.back().threw = true;  // a cycle of steps
     }
+    check_insides(crowd);
     for (Index agent = 0; agent < actors.size(); ++agent)
         outcomes[agent] = built.observe(actors[agent], Member{crowd, agent});
     return outcomes;

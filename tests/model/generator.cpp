@@ -180,6 +180,26 @@ private:
 
 Scenario random_scenario(std::uint64_t seed) { return Generator{seed}.generate(); }
 
+Sketch random_patch(Random& random, Sketch sketch) {
+    std::vector<bool> has_way_out(sketch.states.size());
+    for (TransitionSketch& transition : sketch.transitions) {
+        has_way_out[transition.source] = true;
+        if (transition.source == root || !random.percent(25)) continue;
+        transition.computed_delay = random.percent(50);
+        transition.delay = transition.computed_delay ? std::nullopt : std::optional{random.between(1, 6)};
+    }
+    for (Index index = 1; index < sketch.states.size(); ++index) {
+        StateSketch& state = sketch.states[index];
+        if (sketch.is_history(index)) continue;
+        if (random.percent(15)) state.every.resize(random.below(3), {random.between(1, 5), {}});
+        const bool can_be_final = state.children.empty() && !has_way_out[index] && state.object == Object::none &&
+                                  !sketch.is_parallel(state.parent);
+        if (can_be_final && random.percent(30))
+            state.kind = state.kind == Kind::plain ? Kind::final_state : Kind::plain;
+    }
+    return sketch;
+}
+
 Call random_update(Random& random) {
     return {.verb = Call::Verb::update, .beats = random.pick(std::array{0, 1, 1, 1, 1, 2, 3, 9})};
 }

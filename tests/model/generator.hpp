@@ -21,6 +21,9 @@ struct Scenario {
 Scenario random_scenario(std::uint64_t seed);
 
 Call random_call(Random& random, const Scenario& scenario, bool running);
+/// The chart as a later build of the game might have it: the same states and transitions, with other timers and finals.
+Sketch random_patch(Random& random, Sketch sketch);
+
 Call random_update(Random& random);
 
 }  // namespace model

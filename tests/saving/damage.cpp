@@ -86,9 +86,9 @@ TEST_CASE("foreign data, another kind of save and a newer version are each refus
     CHECK(other.message() == "stance: cannot load: the save is of a crowd, not a machine.");
 
     Bytes save = read_fixture(machine_fixture);
-    stance::detail::envelope::seal(save, SaveKind::machine, 2);
+    stance::detail::envelope::seal(save, SaveKind::machine, 99);
     CHECK(fsm.load(save).status() == LoadStatus::newer_version);
-    CHECK(mentions(fsm.load(save).message(), "version 2"));
+    CHECK(mentions(fsm.load(save).message(), "version 99"));
 }
 
 TEST_CASE("a well-sealed machine that could not exist is refused") {

@@ -179,7 +179,15 @@ TEST_CASE("version 1 loads from inside a game's own file, and is still what gets
     Bytes written;
     Archive writing = Archive::writing(written);
     played.transfer(writing);
-    CHECK(written == file);
+    // A crowd's agent may have no place in its group yet in an old save, but is always given one now.
+    Bytes rewritten;
+    Archive rewriting = Archive::writing(rewritten);
+    loaded.transfer(rewriting);
+    CHECK(written == rewritten);
+    REQUIRE(written.size() == file.size());
+    for (std::size_t at = 0; at < file.size(); ++at) {
+        CHECK((written[at] == file[at] || (file[at] == std::byte{0} && written[at] == std::byte{1})));
+    }
 }
 
 TEST_CASE("an embedded part of a newer version is refused as that, and marks the save around it") {
@@ -282,4 +290,15 @@ TEST_CASE("two agents have one checksum exactly when they have one save, through
 }
 
 }  // namespace
+TEST_CASE("crowds in a container take their charts likewise") {
+    garrison::Garrison played;
+    played.play();
+    std::vector from(2, played.archers);
+    std::vector<stance::Crowd<int>> to{stance::Crowd<int>{garrison::chart()}};
+    REQUIRE(carry(from, to) == "ok");
+    CHECK(to.at(1).is_in(0, "Fire"));
+    to.clear();
+    CHECK(mentions(carry(from, to), "a crowd has no chart to load into"));
+}
+
 }  // namespace embedding

@@ -4,7 +4,7 @@
 #include <string>
 
 #include <stance/debug/detail/names.hpp>
-#include <stance/detail/machine/machine.hpp>
+#include <stance/detail/machine/misuse.hpp>
 #include <stance/ids.hpp>
 
 namespace stance {
@@ -21,12 +21,13 @@ struct KeptTraceEvent {
     StateIndex state = 0;
     TraceEvent::What what{};
     Cause cause{};
+    std::size_t agent = 0;
 
     [[nodiscard]] const ChartData& chart() const noexcept { return *share.get(); }
 };
 
 inline std::string cause_text(const KeptTraceEvent& seen) {
-    const std::string event = seen.event.names == nullptr ? std::string{} : event_name(seen.event);
+    const std::string event = seen.event.names == nullptr ? std::string{} : event_name(seen.chart().draft, seen.event);
     switch (seen.cause) {
     case Cause::start: return "start";
     case Cause::stop: return "stop";
@@ -84,6 +85,9 @@ public:
     /// Seconds on the machine's clock, which is 0 at `start`.
     [[nodiscard]] double time() const noexcept { return detail::to_seconds(inside_.time); }
 
+    /// In a `Crowd`, the agent's index at the time. An `FSM` is agent 0.
+    [[nodiscard]] std::size_t agent() const noexcept { return inside_.agent; }
+
     /// The state entered or exited, a transition's source, or the target of a `go_to`. Otherwise null.
     [[nodiscard]] StateId state() const noexcept { return inside_.chart().state_id(inside_.state); }
 
@@ -92,7 +96,8 @@ public:
 
     /// The event that was dropped or that caused the step, such as "Hit" or "Input::jump"; empty if there was none.
     [[nodiscard]] std::string event_name() const {
-        return inside_.event.names == nullptr ? std::string{} : detail::event_name(inside_.event);
+        return inside_.event.names == nullptr ? std::string{}
+                                              : detail::event_name(inside_.chart().draft, inside_.event);
     }
 
     /// That event, or null if it was not an `E`. Only the observation handed to an observer has it: a copy does not.
@@ -134,14 +139,16 @@ private:
 
     Observation(const detail::Machine& machine, const detail::TraceEvent& trace_event) noexcept
         : inside_{detail::ChartShare{detail::retain(machine.chart)},
-                  machine.now,
-                  trace_event.what == detail::TraceEvent::What::exited ? machine.entry_time(trace_event.state)
-                                                                       : machine.now,
+                  machine.now - machine.entry_time(0),
+                  (trace_event.what == detail::TraceEvent::What::exited ? machine.entry_time(trace_event.state)
+                                                                        : machine.now) -
+                      machine.entry_time(0),
                   trace_event.event == nullptr ? detail::Event{} : *trace_event.event,
                   trace_event.transition,
                   trace_event.state,
                   trace_event.what,
-                  trace_event.cause} {
+                  trace_event.cause,
+                  detail::agent_of(machine.call).value_or(0)} {
         payload_.address = std::exchange(inside_.event.payload, nullptr);
     }
 

@@ -62,7 +62,22 @@ void observe(Crowd<C>& crowd, std::size_t agent, Observer& observer) {
 template <class C>
 void unobserve(Crowd<C>& crowd, std::size_t agent) {
     auto& core = detail::Access::inside(crowd);
-    if (core.is_at_rest("unobserve()")) core.attach(agent, nullptr);
+    if (core.is_at_rest("unobserve()") && agent < core.size()) core.attach(agent, nullptr);
+}
+
+/// Observes every agent of a crowd, newcomers too, beside any observer that an agent has of its own.
+/// `Observation::agent()` tells them apart. In a threaded update it is called from several threads at once.
+template <class C>
+void observe(Crowd<C>& crowd, Observer& observer) {
+    auto& core = detail::Access::inside(crowd);
+    if (core.is_at_rest("observe()")) core.attach(detail::everyone, &detail::Access::inside(observer));
+}
+
+/// Undoes that. Observers of single agents stay.
+template <class C>
+void unobserve(Crowd<C>& crowd) {
+    auto& core = detail::Access::inside(crowd);
+    if (core.is_at_rest("unobserve()")) core.attach(detail::everyone, nullptr);
 }
 
 /// Observes a planning agent as it goes between "Agent/Plan", "Agent/MoveTo" and "Agent/Animate", on the same terms as

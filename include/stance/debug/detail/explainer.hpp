@@ -15,8 +15,8 @@
 
 namespace stance::detail {
 
-/// Guards run on a frame and a scratch of its own, so the machine is only read. As their `CrowdContext`, it tells them
-/// which agent they are running for.
+/// Guards run on a `CallState` and a scratch of its own, so the machine is only read. As their `CrowdContext`, it tells
+/// them which agent they are running for.
 class Explainer final : CrowdContext {
     using Obstacle = Explanation::Obstacle;
     using Prospect = Explanation::Prospect;
@@ -27,6 +27,7 @@ public:
         : machine_{machine}, chart_{*machine.chart}, context_{context}, event_{event} {
         cursor = &slot_;
         first_agent = agent_index;
+        if (machine.is(Machine::has_storage)) storages = machine.storage();
         call_.crowd = this;
         call_.event = event;
     }
@@ -69,20 +70,25 @@ private:
         if (!machine_.is_enabled(index)) return Obstacle::disabled;
         if (machine_.finished() && transition.wait != Wait::manual) return Obstacle::finished;
         if (machine_.yields(transition)) return Obstacle::target_active;
-        if (transition.wait == Wait::done && !machine_.owes_completion(chart_.states[transition.source])) {
-            return Obstacle::needs_completion;
-        }
-        if (transition.timed && !machine_.is_due(transition)) {
-            prospect.seconds_left = to_seconds(time_left(transition));
-            return Obstacle::waiting;
-        }
-        if (is_event(transition.wait) && event_ == nullptr) return Obstacle::needs_event;
-        for (std::uint32_t at = 0; at < transition.guards.size(); ++at) {
-            if (chart_.callbacks[transition.guards.first + at](context_, call_) != nullptr) continue;
-            prospect.guard = at;
-            return Obstacle::guard_false;
-        }
+        // Guards that take the event cannot run without one.
+        const bool lacks_event = is_event(transition.wait) && event_ == nullptr;
+        const Range conditions{transition.conditions.first,
+                               lacks_event ? transition.guards.first : transition.guards.last};
+        if (const Callback* const refusal = first_refusal(call_, context_, conditions))
+            return explain(*refusal, prospect);
+        if (lacks_event) return Obstacle::needs_event;
         return transition.wait == Wait::manual ? Obstacle::needs_trigger : Obstacle::nothing;
+    }
+
+    Obstacle explain(const Callback& refusal, Prospect& prospect) const {
+        const TransitionNode& transition = node(refusal.transition);
+        switch (refusal.condition) {
+        case Condition::completed: return Obstacle::needs_completion;
+        case Condition::due: prospect.seconds_left = to_seconds(time_left(transition)); return Obstacle::waiting;
+        case Condition::guard: break;
+        }
+        prospect.guard = static_cast<std::size_t>(&refusal - &chart_.callbacks[transition.guards.first]);
+        return Obstacle::guard_false;
     }
 
     [[nodiscard]] Ticks time_left(const TransitionNode& transition) const noexcept {
@@ -101,8 +107,7 @@ private:
         if (machine_.finished()) return;
         // An update settles immediately() transitions before it polls.
         const Indices settled = event_ == nullptr ? select(immediate_key) : Indices{};
-        const Indices chosen =
-            select(event_ == nullptr ? polled_key : chart_.key_of(event_->type, event_->value, event_->names->is_enum));
+        const Indices chosen = select(event_ == nullptr ? polled_key : chart_.key_of(*event_));
         for (Prospect& prospect : prospects_) {
             if (prospect.obstacle != Obstacle::nothing) continue;
             const std::uint32_t index = prospect.transition.index();
@@ -144,7 +149,7 @@ private:
                               is_event(rival.wait) == is_event(own.wait) && rival.wait != Wait::manual;
         if (!competes) return 0;
         const bool same_list = rival.source == own.source && rival.any == own.any;
-        if (other.obstacle == Obstacle::target_active) return same_list && holds(call_, context_, index) ? 5 : 0;
+        if (other.obstacle == Obstacle::target_active) return same_list && may_fire(call_, context_, index) ? 5 : 0;
         if (other.obstacle != Obstacle::nothing && other.obstacle != Obstacle::outranked) return 0;
         const bool nested = are_nested(chart_, rival.source, own.source);
         // One that lost itself may still have been its region's choice, before another region's displaced it.
@@ -166,8 +171,8 @@ private:
         case Obstacle::needs_completion: return "needs its source to complete";
         case Obstacle::waiting:
             return concat({short_seconds(time_left(node(index))), " still to wait",
-                           is_event(declared.wait) ? ", then needs " + awaited_event(declared) : ""});
-        case Obstacle::needs_event: return "needs " + awaited_event(declared);
+                           is_event(declared.wait) ? ", then needs " + awaited_event(chart_.draft, declared) : ""});
+        case Obstacle::needs_event: return "needs " + awaited_event(chart_.draft, declared);
         case Obstacle::guard_false:
             if (guards == 1) return "its guard is false";
             return concat({"guard ", Number{prospect.guard + 1}, " of ", Number{guards}, " is false"});

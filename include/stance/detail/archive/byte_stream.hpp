@@ -18,7 +18,7 @@
 namespace stance::detail {
 
 /// The latest version of the save format that this release reads.
-inline constexpr std::uint64_t newest_version = 1;
+inline constexpr std::uint64_t newest_version = 2;
 
 STANCE_COLD std::string describe_newer_version(std::uint64_t version) {
     return concat({"the save has the newer format version ", Number{version}, ", and this release reads up to ",

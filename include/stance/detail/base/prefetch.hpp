@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <stance/detail/base/config.hpp>
 
@@ -17,24 +18,26 @@ STANCE_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #endif
 }
 
-/// Fetches a range of memory a few lines at a time, between other work.
-class Prefetcher {
-public:
-    Prefetcher() = default;
-    Prefetcher(const void* first, const void* last) noexcept
-        : next_{static_cast<const std::byte*>(first)}, last_{static_cast<const std::byte*>(last)} {}
+/// Fetches memory at a steady pace from inside other loops. It may run past the end, which a hint is allowed to do.
+struct Prefetcher {
+    std::uintptr_t next = 0;
+    std::uintptr_t step = 0;
 
-    template <std::size_t lines>
-    STANCE_INLINE void fetch() noexcept {
-        if (static_cast<std::size_t>(last_ - next_) < lines * cache_line) return;
-        STANCE_UNROLL(16)
-        for (std::size_t line = 0; line < lines; ++line) prefetch(next_ + line * cache_line);
-        next_ += lines * cache_line;
+    /// How many times each turn of a loop fetches, given the size of the elements that are wanted.
+    static constexpr std::size_t pace(std::size_t size) noexcept {
+        constexpr std::size_t most = 8;
+        const std::size_t wanted = (size + 2 * cache_line - 1) / (2 * cache_line);
+        return wanted < most ? wanted : most;
     }
 
-private:
-    const std::byte* next_ = nullptr;
-    const std::byte* last_ = nullptr;
+    template <std::size_t size>
+    STANCE_INLINE void fetch() noexcept {
+        constexpr std::size_t turns = pace(size);
+        STANCE_UNROLL(8)
+        for (std::size_t turn = 0; turn < turns; ++turn, next += step) {
+            prefetch(reinterpret_cast<const void*>(next));  // NOLINT(performance-no-int-to-ptr)
+        }
+    }
 };
 
 }  // namespace stance::detail

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include <stance/detail/build/signature.hpp>
-#include <stance/detail/fast/thunks.hpp>
+#include <stance/detail/build/thunks.hpp>
 
 namespace stance::detail {
 

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <stance/detail/fast/thunks.hpp>
+#include <stance/detail/build/thunks.hpp>
 #include <stance/state.hpp>
 
 namespace stance::detail {
@@ -42,7 +42,6 @@ inline constexpr ObjectClass object_class{
             reconstruct(live_object, std::move(*static_cast<T*>(from)));
         }
     },
-    [](void* live_object, const void* from) noexcept { reconstruct(live_object, *static_cast<const T*>(from)); },
     [](void* live_object) noexcept { static_cast<T*>(live_object)->~T(); },
     [](void* live_object, Archive& archive) { static_cast<Base*>(static_cast<T*>(live_object))->serialize(archive); }};
 

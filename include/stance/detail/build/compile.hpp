@@ -1,4 +1,4 @@
-// Turns a valid draft into the tables of chart_data.hpp.
+// Turns a valid draft into the nodes that the engine reads.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 #include <stance/detail/build/trigger_keys.hpp>
 #include <stance/detail/chart/chart_data.hpp>
 #include <stance/detail/chart/topology.hpp>
+#include <stance/detail/engine/conditions.hpp>
 #include <stance/detail/machine/scratch.hpp>
 
 namespace stance::detail {
@@ -25,6 +26,7 @@ public:
         for (const std::uint32_t target : draft_.targets) chart_.targets.add(order(target));
         for (std::uint32_t index = 0; index < draft_.transitions.size(); ++index) compile_transition(index);
         TriggerKeyMaker{chart_}.run();
+        chart_.wider_key[polled_key] = done_key;  // a completion that is still owed ranks among the polled
         for (StateIndex state = 0; state < states_[0].end; ++state) compile_state(state);
         lay_out_storage(assign_cells(), assign_history());
     }
@@ -43,6 +45,8 @@ private:
         node.depth = static_cast<StateIndex>(declared.depth);
         node.kind = declared.kind;
         node.leaf = declared.end == declared.order + 1;
+        if (node.kind == Kind::parallel) node.features |= feature::regions;
+        if (node.kind == Kind::final) node.features |= feature::completion;
         if (node.kind == Kind::deep_history) states_[node.parent].keeps_deep_history = true;
     }
 
@@ -115,6 +119,12 @@ private:
         return chart_.callbacks.size();
     }
 
+    template <Condition condition>
+    void add_condition(std::uint32_t transition) {
+        chart_.callbacks.add(
+            {{test_condition<condition>}, nullptr, transition, chart_.transitions[transition].source, condition});
+    }
+
     STANCE_COLD void compile_transition(std::uint32_t index) {
         const DeclaredTransition& declared = draft_.transitions[index];
         TransitionNode& node = chart_.transitions[index];
@@ -127,9 +137,16 @@ private:
         node.local = declared.local;
         node.yields = declared.any && !declared.reenter && !declared.reaction;
         if (node.timed && node.source == 0) chart_.root_timed = true;
+        if (node.wait == Wait::done) node.features |= feature::completion;
+        if (node.targets.size() > 1) node.features |= feature::regions;
+        if (declared.delay == Delay::computed) node.features |= feature::computed_delay;
+
+        node.conditions.first = chart_.callbacks.size();
+        if (node.wait == Wait::done) add_condition<Condition::completed>(index);
+        if (node.timed) add_condition<Condition::due>(index);
         node.guards.first = chart_.callbacks.size();
         place(Hook::decide, node.source, index);
-        node.guards.last = node.actions.first = place(Hook::guard, node.source, index);
+        node.conditions.last = node.guards.last = node.actions.first = place(Hook::guard, node.source, index);
         place(Hook::fire, node.source, index);
         node.actions.last = place(Hook::action, node.source, index);
         if (!declared.reaction) fix_domain(node);
@@ -139,11 +156,11 @@ private:
         StateIndex first = no_state;
         StateIndex last = 0;
         for (const StateIndex target : chart_.targets[node.targets]) {
-            if (is_history(states_[target].kind)) return;
+            if (is_history(states_[target].kind)) node.features |= feature::history_target;
             if (target < first) first = target;
             if (target > last) last = target;
         }
-        node.domain = find_domain(chart_, node, first, last);
+        if ((node.features & feature::history_target) == 0) node.domain = find_domain(chart_, node, first, last);
     }
 
     /// Gathers a state's callbacks, and numbers its cells from zero.
@@ -157,6 +174,8 @@ private:
         }
         node.every.last = chart_.repeats.size();
         node.clock_cells = node.cells;
+        if (!node.every.empty()) node.features |= feature::every;
+        node.settles = states_[node.parent].settles;
 
         node.timers.first = chart_.timers.size();
         node.enter.first = chart_.callbacks.size();
@@ -168,7 +187,8 @@ private:
             if (draft_.transitions[at].delay == Delay::computed) transition.delay_cell = node.cells++;
             const bool completes = transition.wait == Wait::done && !node.leaf;
             if (completes && node.done_cell == none) node.done_cell = node.cells++;
-            if (completes || (transition.timed && transition.wait <= Wait::immediate)) chart_.timers.add(at);
+            if (completes || (transition.timed && transition.needs_no_cause())) chart_.timers.add(at);
+            if (transition.wait == Wait::immediate) node.settles = chart_.settles = true;
         }
         node.timers.last = chart_.timers.size();
         node.enter.last = node.stay.first = chart_.callbacks.size();
@@ -218,19 +238,23 @@ private:
         return total;
     }
 
-    STANCE_COLD void lay_out_storage(std::uint32_t cells, std::uint32_t recorded_tips) {
+    STANCE_COLD void lay_out_storage(std::uint32_t cells, std::uint32_t recorded) {
         StorageLayout& storage = chart_.storage;
         const std::size_t lanes = chart_.lanes == 1 ? 0 : chart_.lanes;
-        for (const OwnedObject& object : draft_.objects) storage.copy_can_throw |= object.type->copy_can_throw;
+        for (const OwnedObject& object : draft_.objects) {
+            storage.copy_can_throw |= object.type->copy_can_throw;
+            storage.take_can_throw |= object.type->take_can_throw;
+        }
         storage.alignment = draft_.objects_alignment;
-        storage.cells = align_up(draft_.objects_size, alignof(Ticks));
-        storage.tips = storage.cells + cells * sizeof(Ticks);
-        storage.history = storage.tips + lanes * sizeof(StateIndex);
-        storage.scratch = align_up(storage.history + recorded_tips * sizeof(StateIndex), alignof(LaneScratch));
-        storage.disabled = storage.scratch + lanes * sizeof(LaneScratch);
+        storage.started = align_up(draft_.objects_size, alignof(Ticks));
+        storage.cells = storage.started + sizeof(Ticks);
+        storage.deepest = storage.cells + cells * sizeof(Ticks);
+        storage.history = storage.deepest + lanes * sizeof(StateIndex);
+        storage.scratch = align_up(storage.history + recorded * sizeof(StateIndex), alignof(LaneScratch));
+        storage.disabled = storage.scratch + (lanes > few_lanes ? lanes * sizeof(LaneScratch) : 0);
         storage.staging = align_up(storage.disabled + (draft_.transitions.size() + 7) / 8, storage.alignment);
-        storage.size = storage.staging + (storage.copy_can_throw ? draft_.objects_size : 0);
-        storage.needed = storage.disabled != 0;
+        storage.size = storage.staging + draft_.objects_size;
+        storage.needed = storage.disabled != sizeof(Ticks);
     }
 
     ChartData& chart_;

@@ -20,32 +20,37 @@ using Call = const Callback* (*)(const Callback* self, void* context, CallState&
 using BatchCall = const Slot* (*)(const Callback* self, void* contexts, CallState& call, const Slot* first,
                                   const Slot* last);
 
-/// The entry points that are compiled for one callback. Only polled guards and stays have the last two.
+/// The functions that are compiled for one callback.
 struct Thunks {
-    /// Runs it. A guard returns `self` if it holds.
+    /// Runs it, and then the rest of its chain. It stops at a guard that holds or a stay that queued something, and
+    /// returns that link. Otherwise it returns null.
     Call call = nullptr;
-    /// Runs it as one link of a `Plan`, and then the rest of that plan. Returns the link that needs the engine (a
-    /// guard that holds, or a stay that queued something), or null.
-    Call chain = nullptr;
-    /// Runs it for many agents in turn. Stops at a slot whose callback has queued something and returns it, or else
-    /// `last`.
+    /// Runs a polled guard or a stay for many agents of a crowd in turn. A stay stops at the first slot for which it
+    /// queued something and returns that slot. Otherwise it returns `last`.
     BatchCall batch = nullptr;
 };
 
-/// The part of an update to which a link of a `Plan` belongs. One `regions` link stands for a whole update.
-enum class Stage : std::uint8_t { immediate, polled, stay, end, regions };
+/// What a transition's condition asks. `build()` turns all that a transition waits for into conditions, so that the
+/// engine has only those to try. All but `guard` are the library's own, and read `CallState::machine`.
+enum class Condition : std::uint8_t { guard, completed, due };
 
+/// A chain is a run of callbacks in an array, called links, each of which calls the next until one is `last`.
 struct Callback {
     Thunks thunks;
     const void* object = nullptr;     ///< the callable, unless it is stateless
     std::uint32_t transition = none;  ///< whose callback it is, if a transition's
     StateIndex state = 0;             ///< whose callback it is, or that transition's source
-    Stage stage = Stage::end;
-    bool ends_plan = false;
-    std::uint32_t choice = 0;  ///< for a guard in a plan, its place in `choices`
+    Condition condition = Condition::guard;
+    bool last = true;
+    std::uint32_t candidate = none;  ///< for a guard in a shortcut's chain, its place in `Shortcuts::candidates`
 
     STANCE_INLINE const Callback* operator()(void* context, CallState& call) const {
         return thunks.call(this, context, call);
+    }
+
+    /// Runs the links after this one.
+    STANCE_INLINE const Callback* go_on(void* context, CallState& call) const {
+        return last ? nullptr : this[1](context, call);
     }
 };
 

@@ -94,8 +94,6 @@ struct ObjectClass {
     void (*copy)(void* place, const void* from);
     /// Overwrites a live object with the contents of `from`, which it may gut.
     void (*take)(void* object, void* from);
-    /// Overwrites a live object. Only for a class whose copy cannot throw.
-    void (*overwrite)(void* object, const void* from) noexcept;
     void (*destroy)(void* object) noexcept;
     void (*serialize)(void* object, Archive& archive);
 };

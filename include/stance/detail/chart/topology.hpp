@@ -25,7 +25,7 @@ inline StateIndex child_toward(const ChartData& chart, StateIndex ancestor, Stat
     return state;
 }
 
-/// Walks one state's transitions for two signals at once, in declaration order.
+/// Walks one state's transitions for two keys at once, in declaration order.
 class TransitionWalk {
 public:
     STANCE_INLINE TransitionWalk(const ChartData& chart, StateIndex state, bool any, std::uint32_t key,

@@ -1,51 +1,67 @@
-// When each agent of one block next needs the full engine.
+// When each agent of one block next has a timer due.
 #pragma once
 
 #include <bit>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 
 #include <stance/detail/base/prefetch.hpp>
 #include <stance/detail/base/time.hpp>
-#include <stance/detail/crowd/state_groups.hpp>
+#include <stance/detail/chart/callback.hpp>
 
 namespace stance::detail {
 
-/// A time for each slot, under a shallow tree of lower bounds. Finding the few that are due reads a few cache
+/// A view of a time for each slot, under a shallow tree of lower bounds. Finding the few that are due reads a few cache
 /// lines, and moving one later needs no upkeep, since a bound that is too low only costs a look.
 class Alarms {
 public:
-    Alarms() noexcept { clear(); }
+    /// A block is a whole number of pages.
+    static constexpr std::uint32_t page_size = 1024;
 
-    void clear() noexcept {
-        for (Ticks& time : times_) time = clock_limit;
-        set_bounds(clock_limit);
+    static constexpr std::size_t bytes_for(std::size_t size) noexcept {
+        return (size / section_size + size / row_size + size) * sizeof(Ticks);
     }
 
-    [[nodiscard]] Ticks at(Slot slot) const noexcept { return times_[slot]; }
+    Alarms() = default;
+    STANCE_INLINE Alarms(void* memory, std::uint32_t size) noexcept
+        : sections_{static_cast<Ticks*>(memory)},
+          rows_{sections_ + size / section_size},
+          times_{rows_ + size / row_size} {}
 
-    void set(Slot slot, Ticks time) noexcept {
+    /// @pre `size` is the block's
+    void clear(std::uint32_t size) const noexcept {
+        for (Ticks& time : Slice<Ticks>{sections_, times_ + size}) time = clock_limit;
+    }
+
+    [[nodiscard]] STANCE_INLINE const Ticks& at(Slot slot) const noexcept { return times_[slot]; }
+
+    STANCE_INLINE void set(Slot slot, Ticks time) const noexcept {
         times_[slot] = time;
         rows_[slot / row_size] = earlier(rows_[slot / row_size], time);
         sections_[slot / section_size] = earlier(sections_[slot / section_size], time);
     }
 
     /// Likewise for an alarm that need never ring, which leaves the bounds alone.
-    void set_silent(Slot slot, Ticks time) noexcept { times_[slot] = time; }
+    STANCE_INLINE void set_silent(Slot slot, Ticks time) const noexcept { times_[slot] = time; }
 
     /// No alarm is before this.
     [[nodiscard]] Ticks bound() const noexcept {
         Ticks least = clock_limit;
-        for (const Ticks time : sections_) least = earlier(least, time);
+        for (const Ticks time : Slice<Ticks>{sections_, rows_}) least = earlier(least, time);
         return least;
     }
 
-    /// Lists the slots that are due, in order. The bounds then leave them out, so each must be `set` again, or else
-    /// `forget_bounds` called. @return the end of the list.
-    Slot* take_due(Ticks now, Slot* list) noexcept {
-        Ticks unused = 0;
-        for (unsigned sections = scan<fan_out>(sections_, now, unused); sections != 0; sections &= sections - 1) {
-            const std::size_t section = lowest(sections);
+    /// The latest time by which the bounds lead to this slot.
+    [[nodiscard]] Ticks bound_of(Slot slot) const noexcept {
+        const Ticks row = rows_[slot / row_size];
+        return row > sections_[slot / section_size] ? row : sections_[slot / section_size];
+    }
+
+    /// Lists the slots that are due, in order. The bounds then leave them out, so each must be `set` again.
+    /// @return the end of the list.
+    Slot* take_due(Ticks now, Slot* list) const noexcept {
+        for_each_due_section(now, [&](std::size_t section) {
             Ticks least = 0;
             for (unsigned rows = scan<fan_out>(rows_ + section * fan_out, now, least); rows != 0; rows &= rows - 1) {
                 const std::size_t row = section * fan_out + lowest(rows);
@@ -56,42 +72,49 @@ public:
                 least = earlier(least, rows_[row]);
             }
             sections_[section] = least;
-        }
+        });
         return list;
     }
 
     /// Fetches the level of the tree, from 0 to 2, that `take_due` would reach at this depth. At depth 3 it calls
-    /// `fetch_seat` for each slot that is due.
-    template <int depth, std::invocable<Slot> FetchSeat>
-    STANCE_INLINE void look_ahead(Ticks now, FetchSeat fetch_seat) const noexcept {
+    /// `fetch_slot` for each slot that is due.
+    template <int depth, std::invocable<Slot> FetchSlot>
+    STANCE_INLINE void look_ahead(Ticks now, FetchSlot fetch_slot) const noexcept {
         if constexpr (depth == 0) return prefetch(sections_);
-        Ticks unused = 0;
-        for (unsigned sections = scan<fan_out>(sections_, now, unused); sections != 0; sections &= sections - 1) {
-            const std::size_t first_row = lowest(sections) * fan_out;
-            if constexpr (depth == 1) prefetch(rows_ + first_row);
-            for (unsigned rows = depth == 1 ? 0 : scan<fan_out>(rows_ + first_row, now, unused); rows != 0;
-                 rows &= rows - 1) {
+        for_each_due_section(now, [&](std::size_t section) {
+            Ticks unused = 0;
+            const std::size_t first_row = section * fan_out;
+            if constexpr (depth == 1) return prefetch(rows_ + first_row);
+            for (unsigned rows = scan<fan_out>(rows_ + first_row, now, unused); rows != 0; rows &= rows - 1) {
                 const std::size_t first = (first_row + lowest(rows)) * row_size;
                 if constexpr (depth == 2) {
                     prefetch(times_ + first);
                     prefetch(times_ + first + row_size - 1);
+                    continue;
                 }
-                for (unsigned due = depth == 2 ? 0 : scan<row_size>(times_ + first, now, unused); due != 0;
-                     due &= due - 1) {
-                    fetch_seat(static_cast<Slot>(first + lowest(due)));
+                for (unsigned due = scan<row_size>(times_ + first, now, unused); due != 0; due &= due - 1) {
+                    fetch_slot(static_cast<Slot>(first + lowest(due)));
                 }
             }
-        }
+        });
     }
-
-    void forget_bounds() noexcept { set_bounds(0); }
 
 private:
     static constexpr unsigned fan_out = 8;
-    static constexpr unsigned section_size = block_size / fan_out;
+    static constexpr unsigned section_size = page_size / fan_out;
     static constexpr unsigned row_size = section_size / fan_out;
 
     static std::size_t lowest(unsigned bits) noexcept { return static_cast<std::size_t>(std::countr_zero(bits)); }
+
+    template <std::invocable<std::size_t> Visit>
+    STANCE_INLINE void for_each_due_section(Ticks now, Visit visit) const noexcept {
+        Ticks unused = 0;
+        for (const Ticks* page = sections_; page != rows_; page += fan_out) {
+            for (unsigned due = scan<fan_out>(page, now, unused); due != 0; due &= due - 1) {
+                visit(static_cast<std::size_t>(page - sections_) + lowest(due));
+            }
+        }
+    }
 
     /// @return a bit for each time that is due. Sets `least` to the earliest of the others. It does not branch.
     template <unsigned count>
@@ -110,14 +133,9 @@ private:
         return due;
     }
 
-    void set_bounds(Ticks time) noexcept {
-        for (Ticks& bound : sections_) bound = time;
-        for (Ticks& bound : rows_) bound = time;
-    }
-
-    alignas(64) Ticks sections_[fan_out];
-    Ticks rows_[block_size / row_size];
-    Ticks times_[block_size];
+    Ticks* sections_ = nullptr;
+    Ticks* rows_ = nullptr;
+    Ticks* times_ = nullptr;
 };
 
 }  // namespace stance::detail

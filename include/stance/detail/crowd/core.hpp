@@ -1,32 +1,39 @@
-// A Crowd's calls, free of its context type: the checks for misuse, and the mail between agents.
+// A Crowd's calls, free of its context type, with their checks for misuse.
 #pragma once
 
 #include <concepts>
 #include <cstddef>
 #include <memory>
 #include <utility>
-#include <vector>
 
-#include <stance/detail/crowd/pass.hpp>
+#include <stance/detail/crowd/delivery.hpp>
 #include <stance/detail/crowd/threads.hpp>
-#include <stance/detail/fast/calls.hpp>
+#include <stance/detail/machine/owned_machine.hpp>
 
 namespace stance::detail {
 
 class CrowdCore {
 public:
-    CrowdStore store;
-
     CrowdCore() = default;
-    explicit CrowdCore(const ChartShare& chart) noexcept : store{chart} {}
+    explicit CrowdCore(ChartShare chart) noexcept : chart_{std::move(chart)} {}
 
     /// The copy is not observed.
-    CrowdCore(const CrowdCore& other) : store{other.store.share()} { *this = other; }
+    CrowdCore(const CrowdCore& other) : chart_{other.chart_} { *this = other; }
     CrowdCore(CrowdCore&& other) noexcept { *this = std::move(other); }
 
-    /// Keeps this crowd's own observers, on the same indices.
+    /// All or nothing. It keeps this crowd's observers, on the same indices, and its memory, unless copying an owned
+    /// object could fail part-way.
     CrowdCore& operator=(const CrowdCore& other) {
-        if (this != &other && other.is_at_rest("a copy") && is_at_rest("an assignment")) store = other.store;
+        if (this == &other || !other.is_at_rest("a copy") || !is_at_rest("an assignment")) return *this;
+        const std::shared_ptr<const CrowdStore> source = other.store_;  // one of our own objects may own `other`
+        const bool reusable = store_ && source && chart() == other.chart() && !chart()->storage.copy_can_throw;
+        std::shared_ptr<CrowdStore> store = reusable ? store_
+                                            : source ? std::make_shared<CrowdStore>(other.chart_)
+                                                     : nullptr;
+        ChartShare chart = other.chart_;
+        if (source) store->overwrite(*source);
+        chart_ = std::move(chart);
+        store_.swap(store);
         return *this;
     }
 
@@ -34,31 +41,45 @@ public:
         if (this == &other) return *this;
         other.forbid_inside_call("a crowd was moved");
         forbid_inside_call("a crowd was moved into");
-        store = std::move(other.store);
-        sinks_ = std::move(other.sinks_);
+        chart_ = std::move(other.chart_);
+        observers_ = std::exchange(other.observers_, {});
+        store_ = std::exchange(other.store_, nullptr);  // last, since one of our own objects may own `other`
         return *this;
     }
 
     ~CrowdCore() { forbid_inside_call("a crowd was destroyed"); }
 
+    [[nodiscard]] const ChartData* chart() const noexcept { return chart_.get(); }
+    [[nodiscard]] const ChartShare& share() const noexcept { return chart_; }
+    [[nodiscard]] std::size_t size() const noexcept { return store_ ? store_->size() : 0; }
+    [[nodiscard]] std::size_t count(StateId state) const noexcept { return store_ ? store_->count(state) : 0; }
     [[nodiscard]] bool is_inside_call() const noexcept { return pass_ != nullptr || threaded_; }
 
-    /// Whether the crowd is between calls; if not, that is reported.
+    /// The agents, for reading. @pre The chart is valid.
+    [[nodiscard]] std::shared_ptr<const CrowdStore> agents() const {
+        return store_ ? store_ : std::make_shared<CrowdStore>(chart_);
+    }
+
+    void replace(std::shared_ptr<CrowdStore> agents) noexcept { store_.swap(agents); }
+
+    // These checks report what is wrong, and say whether to go on.
+
     bool is_at_rest(const char* name) const {
         if (!is_inside_call()) return true;
-        report(store.chart(), {name,
-                               " of a crowd was tried inside its own call. Note what you need in the callback, "
-                               "and do it after the outermost call has returned."});
+        const CrowdPass* const pass = own_pass();
+        report(chart(),
+               make_error({name,
+                           " of a crowd was tried inside its own call. Note what you need in the callback, "
+                           "and do it after the outermost call has returned."},
+                          {.agent = agent_of(pass != nullptr && pass->cursor != nullptr ? &pass->call : nullptr)}));
         return false;
     }
 
-    /// Whether it has a chart that can run, and is between calls; if not, that is reported.
-    bool is_ready(const char* name) const { return has_chart(store.chart(), name) && is_at_rest(name); }
+    bool is_ready(const char* name) const { return has_chart(chart(), name) && is_at_rest(name); }
 
-    /// Whether there is such an agent; if not, that is reported.
     bool has_agent(const char* name, std::size_t agent) const {
-        if (agent >= store.size()) report_bad_agent(store, name, agent);
-        return agent < store.size();
+        if (agent >= size()) report_bad_agent(chart(), name, agent, size());
+        return agent < size();
     }
 
     /// An agent as a machine, for reading: as it is at this moment, if its own callback asks. A bad index is
@@ -66,21 +87,22 @@ public:
     [[nodiscard]] Machine view(const char* name, std::size_t agent) const {
         if (!has_agent(name, agent)) return {};
         CrowdPass* const pass = own_pass();
-        return pass != nullptr && pass->is_on(agent) ? pass->focus() : store.view(agent);
+        return pass != nullptr && pass->is_on(agent) ? pass->focus() : store_->view(agent);
     }
 
-    /// Attaches a sink to an agent, or detaches its sink if null. It follows the agent when `remove` moves it.
-    void attach(std::size_t agent, TraceSink* sink) {
-        std::erase_if(sinks_, [agent](const AgentSink& watched) { return watched.agent == agent; });
-        if (sink != nullptr) sinks_.push_back({agent, sink});
+    /// Attaches a sink to an agent or to `everyone`, or detaches that one if null.
+    void attach(std::size_t agent, TraceSink* sink) { observers_.attach(agent, sink); }
+
+    void reserve(std::size_t agents) {
+        if (is_ready("reserve()")) store().reserve(agents);
     }
 
     /// `others` is empty if the caller gave only the newcomer's context. @return the newcomer's index.
     std::size_t add(void* newcomer, Contexts others) {
-        const std::size_t agent = store.size();
+        const std::size_t agent = size();
         if (!is_ready("add()")) return agent;
         if (newcomer == nullptr && !has_length("add()", others, agent + 1)) return agent;
-        store.append();
+        store().append();
         with_pass(others, 0, [&](CrowdPass& pass) {
             pass.newcomer = newcomer;
             pass.start(agent);
@@ -91,27 +113,52 @@ public:
     void remove(Contexts contexts, std::size_t agent) {
         if (!can_begin("remove()", contexts) || !has_agent("remove()", agent)) return;
         with_pass(contexts, 0, [&](CrowdPass& pass) { pass.serve(agent, {Cause::stop, 0, {}}); });
-        store.erase(agent);
-        attach(agent, nullptr);
-        for (AgentSink& watched : sinks_) {
-            if (watched.agent == store.size()) watched.agent = agent;
-        }
+        erase(agent);
+    }
+
+    /// A copy of an agent as a machine of its own. With `take`, the agent is then removed.
+    OwnedMachine copy_out(const char* name, std::size_t agent) const {
+        if (!is_ready(name) || !has_agent(name, agent)) return OwnedMachine{chart()};
+        return OwnedMachine::copy_of_agent(store_->view(agent));
+    }
+
+    OwnedMachine take(std::size_t agent) {
+        OwnedMachine machine = copy_out("take()", agent);
+        if (chart_.valid() && !is_inside_call() && agent < size()) erase(agent);
+        return machine;
+    }
+
+    /// @return the newcomer's index.
+    std::size_t adopt(const Machine& from) {
+        const std::size_t agent = size();
+        if (!is_ready("adopt()") || !can_adopt(from)) return agent;
+        Machine machine = store().append(from.is(Machine::has_storage) ? from.storage() : nullptr);
+        machine.flags = static_cast<std::uint8_t>(machine.flags | (from.flags & Machine::has_late_delays));
+        machine.now = from.now;
+        machine.entered = from.entered;
+        machine.leaf = from.leaf;
+        store_->file_newcomer(machine);
+        return agent;
     }
 
     void start(Contexts contexts, std::size_t agent) {
-        if (!can_begin("start()", contexts) || !has_agent("start()", agent) || !can_start(store.view(agent))) return;
+        if (!can_begin("start()", contexts) || !has_agent("start()", agent) || !can_start(store_->view(agent), agent))
+            return;
         with_pass(contexts, 0, [&](CrowdPass& pass) { pass.start(agent); });
     }
 
     void update(Contexts contexts, double dt) {
         if (!advance(contexts, dt)) return;
-        with_pass(contexts, dt, [&](CrowdPass& pass) { pass.update_blocks(0, store.block_count()); });
+        with_pass<CrowdUpdate>(contexts, dt, [&](CrowdUpdate& pass) {
+            pass.run(0, store_->block_count(), moves_time(dt));
+            store_->has_late_delays = false;
+        });
     }
 
     template <class ParallelFor>
     void update(Contexts contexts, double dt, ParallelFor& parallel_for) {
-        if (!is_inside_call()) tasks_.prepare(store.block_count());
-        if (!advance(contexts, dt) || store.size() == 0) return;
+        if (!is_inside_call()) tasks_.prepare(store_ ? store_->block_count() : 0);
+        if (!advance(contexts, dt) || size() == 0) return;
         const ScopeGuard drop_mail{[this] {
             for (CrowdTask& task : tasks_.all()) task.mail.clear();
         }};
@@ -120,10 +167,7 @@ public:
             const ScopeGuard end{[this] { threaded_ = false; }};
             parallel_for(tasks_.count(), Job{this, contexts, dt});
         }
-        if (!all_tasks_succeeded()) return;
-        with_pass(contexts, 0, [&](CrowdPass& pass) {
-            for (CrowdTask& task : tasks_.all()) deliver(pass, task.mail, task.mail.back());
-        });
+        if (tasks_.all_succeeded(chart())) deliver_tasks_mail(contexts);
     }
 
     /// What a parallel-for is to call once with each index.
@@ -133,7 +177,7 @@ public:
         double dt;
 
         void operator()(std::size_t index) const noexcept {
-            crowd->tasks_.run(index, crowd->store, crowd->sinks_, contexts, dt);
+            crowd->tasks_.run(index, *crowd->store_, crowd->observers_, contexts, dt, moves_time(dt));
         }
     };
 
@@ -145,14 +189,27 @@ public:
         CrowdPass* const pass = pass_to_join(name, contexts);
         if (pass == nullptr) return 0;
         if (pass->is_on(agent)) {
-            push(pass->call().queue);
+            push(pass->call.queue);
         } else {
-            push(pass->mail()).agent = agent;
+            push(pass->mail).agent = agent;
         }
         return 1;
     }
 
 private:
+    static bool moves_time(double dt) noexcept { return to_ticks_or(dt, longest_span) != 0; }
+
+    /// The store is made when it is first needed, so that making a crowd cannot fail.
+    CrowdStore& store() {
+        if (!store_) store_ = std::make_shared<CrowdStore>(chart_);
+        return *store_;
+    }
+
+    void erase(std::size_t agent) {
+        store_->erase(agent);
+        observers_.erase(agent, size());
+    }
+
     void forbid_inside_call(const char* what) const noexcept {
         if (!is_inside_call()) return;
         abort_with(make_error({what, " inside its own call. Put that off until the outermost call has returned."}));
@@ -162,41 +219,52 @@ private:
 
     bool has_length(const char* name, Contexts contexts, std::size_t length) const {
         if (contexts.count == length) return true;
-        report(store.chart(), {name, " was given a span of ", Number{contexts.count}, " contexts, and needs ",
-                               Number{length}, ": one for each agent of the crowd, in the order of their indices."});
+        report(chart(), {name, " was given a span of ", Number{contexts.count}, " contexts, and needs ", Number{length},
+                         ": one for each agent of the crowd, in the order of their indices."});
         return false;
     }
 
-    /// Checks an outermost call. The first after a load also does what the load lacked the contexts for.
-    bool can_begin(const char* name, Contexts contexts) {
-        if (!is_ready(name) || !has_length(name, contexts, store.size())) return false;
-        if (store.has_late_delays) with_pass(contexts, 0, [](CrowdPass& pass) { pass.compute_all_late_delays(); });
-        return true;
+    bool can_begin(const char* name, Contexts contexts) const {
+        return is_ready(name) && has_length(name, contexts, size());
+    }
+
+    STANCE_NOINLINE bool can_adopt(const Machine& machine) const {
+        if (machine.chart != chart()) {
+            report(chart(), {"adopt() was given a machine of another chart. Make it from the crowd's chart(), or load "
+                             "its save into one that is."});
+            return false;
+        }
+        for (std::uint32_t at = 0; machine.is(Machine::has_disabled); ++at) {
+            if (machine.is_enabled(at)) continue;
+            report(
+                chart(),
+                make_error({"adopt() was given a machine that has disabled ", describe_transition(chart()->draft, at),
+                            ", and a crowd has no set_enabled(). Enable it first, and use a guard instead."},
+                           {chart()->state_id(chart()->transitions[at].source), chart()->transition_id(at)}));
+            return false;
+        }
+        return detail::is_at_rest(machine, "a machine was adopted");
     }
 
     std::size_t serve_now(const char* name, Contexts contexts, std::size_t agent, const Request& request) {
         std::size_t served = 0;
         if (!can_begin(name, contexts)) return served;
-        with_pass(contexts, 0, [&](CrowdPass& pass) { served = serve(pass, agent, request); });
+        with_pass(contexts, 0, [&](CrowdPass& pass) { served = pass.serve(agent, request); });
         return served;
-    }
-
-    static std::size_t serve(CrowdPass& pass, std::size_t agent, const Request& request) {
-        return agent == everyone ? pass.broadcast(request) : pass.serve(agent, request) ? 1 : 0;
     }
 
     /// The pass whose callback has called the crowd; null once a misuse is reported.
     CrowdPass* pass_to_join(const char* name, Contexts contexts) {
         CrowdPass* const pass = own_pass();
         if (pass == nullptr) {
-            report(store.chart(), {name,
-                                   " was called during a threaded update, but not from one of its callbacks. "
-                                   "Wait until update() has returned."});
+            report(chart(), {name,
+                             " was called during a threaded update, but not from one of its callbacks. "
+                             "Wait until update() has returned."});
             return nullptr;
         }
         // Inside add(context), the caller's array may not have the newcomer yet.
-        const bool before_newcomer = pass->newcomer != nullptr && contexts.count + 1 == store.size();
-        if (!before_newcomer && !has_length(name, contexts, store.size())) return nullptr;
+        const bool before_newcomer = pass->newcomer != nullptr && contexts.count + 1 == size();
+        if (!before_newcomer && !has_length(name, contexts, size())) return nullptr;
         if (pass->newcomer != nullptr) pass->contexts = contexts;
         return pass;
     }
@@ -205,86 +273,40 @@ private:
     bool advance(Contexts contexts, double dt) {
         if (!can_begin("update()", contexts)) return false;
         if (!is_frame_time(dt)) {
-            report_bad_dt(store.chart(), dt);
+            report_bad_dt(chart(), dt);
             return false;
         }
-        store.now += to_ticks_or(dt, longest_span);
-        if (store.now >= clock_limit) wind_back_all();
+        store().advance(to_ticks_or(dt, longest_span));
         return true;
     }
 
-    STANCE_COLD void wind_back_all() noexcept {
-        const Ticks late = store.now;
-        for (std::size_t agent = 0; agent < store.size(); ++agent) {
-            store.now = late;
-            Machine machine = store.view(agent);
-            if (machine.now > longest_span) wind_back(machine);
-            schedule(machine);
-            store.now = longest_span;
-            store.unlist(agent);
-            store.pack(agent, machine);
-        }
-        store.now = longest_span;
-    }
-
-    bool all_tasks_succeeded() const {
-        for (const CrowdTask& task : tasks_.all()) {
-            if (task.failure) std::rethrow_exception(task.failure);
-            if (task.runs.load(std::memory_order_relaxed) == 1) continue;
-            report(store.chart(), {"the parallel-for given to update() did not run each job exactly once. It must "
-                                   "call job(i) for every i below the count, and return when all have ended."});
-            return false;
-        }
-        return true;
+    /// Delivering the tasks' mail in order, and then the replies, gives the order of a serial update.
+    STANCE_NOINLINE void deliver_tasks_mail(Contexts contexts) {
+        store_->has_late_delays = false;
+        with_pass(contexts, 0, [&](CrowdPass& pass) {
+            Delivery delivery{pass};
+            for (CrowdTask& task : tasks_.all()) {
+                if (!delivery.deliver(task.mail)) return;
+            }
+        });
     }
 
     /// Runs `work` as one outermost call, and then delivers the mail.
-    template <std::invocable<CrowdPass&> Work>
+    template <std::derived_from<CrowdPass> Pass = CrowdPass, std::invocable<Pass&> Work>
     void with_pass(Contexts contexts, double dt, Work work) {
-        CrowdPass pass{store, sinks_, mail_, contexts, dt};
+        Pass pass{store(), observers_, mail_, contexts, dt};
         pass_ = &pass;
         const ScopeGuard end{[this] {
             pass_ = nullptr;
             mail_.clear();
         }};
         work(pass);
-        if (!mail_.empty()) deliver_all(pass);
+        if (!mail_.empty()) Delivery{pass}.finish();
     }
 
-    /// Delivers the front of `mail`, up to and including `last`. @return how many messages that was.
-    static std::size_t deliver(CrowdPass& pass, Mail& mail, const Message* last) {
-        std::size_t count = 0;
-        for (bool more = last != nullptr; more; ++count) {
-            more = mail.front() != last;
-            serve(pass, mail.front()->agent, mail.front()->request);
-            mail.pop();
-        }
-        return count;
-    }
-
-    /// Delivers in rounds: what one round sends is the next. Mail may pass along the whole crowd, but not go round
-    /// it for ever, nor multiply without bound.
-    STANCE_NOINLINE void deliver_all(CrowdPass& pass) {
-        pass.call().dt = 0;
-        const std::size_t max_steps = store.chart()->max_steps;
-        std::size_t delivered = 0;
-        std::size_t widest = 0;
-        for (std::size_t round = 1; !mail_.empty(); ++round) {
-            if (widest > widest_reply + 64 * store.size() ||
-                (round > max_steps && delivered > store.size() + max_steps)) {
-                return report(store.chart(), {"a crowd's agents were still sending to each other after ", Number{round},
-                                              " rounds in one call. Have them answer on a later update, or if the "
-                                              "exchange does end, raise max_steps()."});
-            }
-            const std::size_t width = deliver(pass, mail_, mail_.back());
-            delivered += width;
-            if (round > 2) widest = width;
-        }
-    }
-
-    static constexpr std::size_t widest_reply = 500'000;
-
-    std::vector<AgentSink> sinks_;
+    ChartShare chart_;
+    std::shared_ptr<CrowdStore> store_;  // shared only with a call that is reading it
+    CrowdObservers observers_;
     CrowdPass* pass_ = nullptr;  // the serial call in progress
     bool threaded_ = false;
     Mail mail_;

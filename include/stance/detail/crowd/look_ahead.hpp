@@ -1,8 +1,9 @@
-// Fetches the memory that a pass over a crowd is about to need, since no processor could predict it. None of this
+// Fetches the memory that an update of a crowd is about to need, since no processor could predict it. None of this
 // changes a result.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <stance/detail/base/prefetch.hpp>
 #include <stance/detail/crowd/store.hpp>
@@ -12,25 +13,20 @@ namespace stance::detail {
 
 class LookAhead {
 public:
-    LookAhead() = default;
     /// It looks at no block from `last_block` on, since another thread may have those.
-    LookAhead(CrowdStore& store, Contexts contexts, std::size_t last_block) noexcept
-        : store_{&store}, contexts_{contexts}, last_block_{last_block} {}
+    LookAhead(const CrowdStore& store, Contexts contexts, std::size_t last_block) noexcept
+        : store_{store}, contexts_{contexts}, last_block_{last_block} {}
 
-    /// While a busy block runs, `fetch_some` brings in the next and its contexts, if most lines will be needed.
-    void aim_past_busy_block(std::size_t index) noexcept {
-        const std::size_t touched = store_->block(index).roster.members() * cache_line;
-        next_block_ = next_contexts_ = {};
-        if (++index == last_block_) return;
-        const std::size_t first = index * block_size;
-        const std::size_t last = first + block_size < contexts_.count ? first + block_size : contexts_.count;
-        if (touched >= block_size * contexts_.stride) next_contexts_ = {contexts_.at(first), contexts_.at(last)};
-        if (touched >= sizeof(CrowdBlock)) next_block_ = {&store_->block(index), &store_->block(index) + 1};
-    }
-
-    STANCE_INLINE void fetch_some() noexcept {
-        next_contexts_.fetch<12>();
-        next_block_.fetch<8>();
+    /// What brings in the next block's contexts while this one's loops run, if those take as many `turns` as the
+    /// last block's did. If they are too few, most of the contexts will not be needed, and it stands still.
+    [[nodiscard]] Prefetcher aim_past(std::size_t index, std::size_t turns) const noexcept {
+        const auto address = [&](std::size_t block) {
+            return reinterpret_cast<std::uintptr_t>(contexts_.at(store_.first_of(block)));
+        };
+        if (index + 1 == last_block_ || turns == 0) return {address(index), 0};
+        const std::size_t step =
+            store_.size_of(index + 1) * contexts_.stride / (turns * Prefetcher::pace(contexts_.stride)) + 1;
+        return {address(index + 1), step > 2 * cache_line ? 0 : step < cache_line ? step : cache_line};
     }
 
     /// Waking an agent of an otherwise idle block is four cache misses, each of which tells where the next is. So
@@ -45,21 +41,21 @@ public:
 private:
     template <int depth>
     STANCE_INLINE void fetch_sleepers(std::size_t index) const noexcept {
-        if (index >= last_block_ || store_->next_pass(index) == 0 || store_->next_pass(index) > store_->now) return;
-        const CrowdBlock& block = store_->block(index);
-        if constexpr (depth == 0) prefetch(&block.roster);
-        block.alarms.look_ahead<depth>(store_->now, [&](Slot slot) {
+        if (index >= last_block_ || store_.next_pass(index) == 0 || store_.next_pass(index) > store_.now) return;
+        const Block block = store_.block(index);
+        if constexpr (depth == 0) {
+            if (block.groups.count != 0) prefetch(block.groups.groups);
+        }
+        block.alarms.look_ahead<depth>(store_.now, [&](Slot slot) {
             prefetch(&block.leaves[slot]);
-            prefetch(contexts_.at(index * block_size + slot));
-            if (block.extras != nullptr) prefetch(block.extras + slot * store_->stride());
+            prefetch(contexts_.at(store_.first_of(index) + slot));
+            if (block.layout->stride != 0) prefetch(block.storage(slot));
         });
     }
 
-    CrowdStore* store_ = nullptr;
+    const CrowdStore& store_;
     Contexts contexts_;
-    std::size_t last_block_ = 0;
-    Prefetcher next_block_;
-    Prefetcher next_contexts_;
+    std::size_t last_block_;
 };
 
 }  // namespace stance::detail

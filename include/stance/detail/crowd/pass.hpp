@@ -1,271 +1,147 @@
-// One thread's work on a crowd: it runs callbacks over groups, and hands single agents to the engine.
+// One thread's call on a crowd: the machine into which it unpacks agents, and what it does for one agent at a time.
 #pragma once
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
-#include <stance/detail/base/prefetch.hpp>
-#include <stance/detail/crowd/look_ahead.hpp>
+#include <stance/detail/crowd/observers.hpp>
 #include <stance/detail/crowd/store.hpp>
-#include <stance/detail/fast/drive.hpp>
+#include <stance/detail/fast/dispatch.hpp>
 #include <stance/detail/machine/context.hpp>
 
 namespace stance::detail {
 
-struct AgentSink {
-    std::size_t agent;
-    TraceSink* sink;
-};
-
-/// The recipient of a broadcast.
-inline constexpr std::size_t everyone = ~std::size_t{0};
-
-STANCE_COLD void report_bad_agent(const CrowdStore& store, const char* call, std::size_t agent) {
-    report(store.chart(),
-           {call, " was given agent ", Number{agent}, ", which is out of range: the crowd has ", Number{store.size()},
-            ". Use an index below size(), and mind that remove() moves the last."});
+STANCE_COLD void report_bad_agent(const ChartData* chart, const char* name, std::size_t agent, std::size_t size) {
+    report(chart, make_error({name, " was given agent ", Number{agent}, ", which is out of range: the crowd has ",
+                              Number{size}, ". Use an index below size(), and mind that remove() moves the last."},
+                             {.agent = agent}));
 }
 
-class CrowdPass final : public CrowdContext {
+class CrowdPass : public CrowdContext {
 public:
+    CrowdStore& store;
+    Mail& mail;
     /// Inside `add(context)` this starts empty, and only the newcomer's context is known.
     Contexts contexts;
     void* newcomer = nullptr;
+    Machine machine;
+    CallState call;
 
-    CrowdPass(CrowdStore& store, const std::vector<AgentSink>& sinks, Mail& mail, Contexts all, double dt) noexcept
-        : contexts{all}, store_{store}, sinks_{sinks}, mail_{mail}, call_{machine_, dt} {
-        machine_.chart = store.chart();
-        machine_.call = &call_;
-        call_.crowd = this;
-        storage_stride = store.stride();
+    CrowdPass(CrowdStore& agents, CrowdObservers& observers, Mail& outbox, Contexts all, double dt) noexcept
+        : store{agents}, mail{outbox}, contexts{all}, call{machine, dt}, observers_{observers} {
+        machine.chart = store.chart();
+        machine.call = &call;
+        call.crowd = this;
+        storage_stride = store.layout().stride;
     }
     CrowdPass(const CrowdPass&) = delete;
     CrowdPass& operator=(const CrowdPass&) = delete;
-    ~CrowdPass() = default;
-
-    [[nodiscard]] CallState& call() noexcept { return call_; }
+    virtual ~CrowdPass() = default;
 
     /// Whether a callback of this agent is what is running.
     [[nodiscard]] bool is_on(std::size_t index) const noexcept { return cursor != nullptr && agent() == index; }
 
-    Machine& focus() noexcept override {
+    Machine& focus() noexcept final {
         if (focused_ != agent()) unpack();
-        return machine_;
+        return machine;
     }
 
-    Mail* mail_for(std::size_t recipient) override {
-        if (recipient >= store_.size()) {
-            report_bad_agent(store_, "send()", recipient);
+    Mail* mail_for(std::size_t recipient) final {
+        if (recipient >= store.size()) {
+            report_bad_agent(store.chart(), "send()", recipient, store.size());
         } else if (contexts.first == nullptr) {
-            report(store_.chart(), {"a callback sent to agent ", Number{recipient},
-                                    " inside add(context), which has no other agent's context. Use add(agents)."});
+            report(store.chart(),
+                   make_error({"a callback sent to agent ", Number{recipient},
+                               " inside add(context), which has no other agent's context. Use add(agents)."},
+                              {.agent = recipient}));
         } else {
-            return &mail_;
+            return &mail;
         }
         return nullptr;
     }
 
-    [[nodiscard]] Mail& mail() const noexcept { return mail_; }
-
-    /// One frame for the blocks `first` up to `last`, once the crowd's time has advanced.
-    void update_blocks(std::size_t first, std::size_t last) {
-        ahead_ = {store_, contexts, last};
-        for (std::size_t index = first; index != last; ++index) {
-            ahead_.fetch_sleepers_past(index);
-            if (store_.next_pass(index) <= store_.now) update_block(index);
-        }
-    }
-
     void start(std::size_t index) {
-        visit(index, [&](void* context) {
-            store_.restart_clock(machine_);
-            drive_start(call_, context);
+        void* const context = turn_to(index);
+        change([&] {
+            // An agent with a storage keeps its own start, so it starts at 0 as an FSM does.
+            machine.entered = machine.now = machine.is(Machine::has_storage) ? 0 : store.now;
+            start_machine(call, context);
             return true;
         });
     }
 
-    STANCE_COLD void compute_all_late_delays() {
-        for (std::size_t index = 0; index < store_.size(); ++index) {
-            visit(index, [&](void* context) {
-                const bool computed = compute_late_delays(call_, context);
-                if (!call_.queue.empty()) drive_queue(call_, context);
-                return computed;
-            });
+    /// Serves a request for one agent, or an event for `everyone`. @return how many took a step.
+    STANCE_NOINLINE std::size_t serve(std::size_t index, const Request& request) {
+        if (index == everyone) return broadcast(request);
+        void* const context = turn_to(index);
+        if (machine.is(Machine::halted)) return 0;
+        if (request.cause != Cause::event || machine.is(Machine::off_shortcuts)) {
+            return change([&] { return detail::serve(call, context, request); });
         }
-        store_.has_late_delays = false;
+        const Candidate* const first = machine.chart->first_candidate(machine.leaf, request.event);
+        if (first == nullptr) return 0;
+        call.event = &request.event;
+        const ScopeGuard forget{[this] { call.event = nullptr; }};
+        return change([&] { return offer_event(call, context, first); });
     }
 
-    /// @return whether the agent took a step.
-    bool serve(std::size_t index, const Request& request) {
-        return visit(index, [&](void* context) {
-            if (machine_.is(Machine::halted)) return false;
-            const Event& event = request.event;
-            if (request.cause != Cause::event || machine_.sink != nullptr)
-                return drive_request(call_, context, request);
-            const CandidateList menu =
-                machine_.chart->menu_of(machine_.leaf, event.type, event.value, event.names->is_enum);
-            if (menu == nullptr) return false;
-            if (menu->transition == none) return drive_request(call_, context, request);
-            const bool taken = drive_event(call_, machine_, context, event, menu);
-            call_.event = nullptr;
-            return taken;
-        });
+protected:
+    STANCE_INLINE void turn_to_block(std::size_t index) noexcept {
+        block_ = store.block(index);
+        first_agent = store.first_of(index);
+        storages = block_.storages;
     }
 
-    /// @return how many agents took the event.
-    std::size_t broadcast(const Request& request) {
-        const ChartData& chart = *store_.chart();
-        const std::uint32_t key = chart.key_of(request.event.type, request.event.value, request.event.names->is_enum);
+    /// Unpacks the agent at the cursor.
+    STANCE_INLINE void unpack() noexcept {
+        focused_ = agent();
+        store.unpack(block_, *cursor, machine);
+        if (!observers_.any()) [[likely]]
+            return;
+        machine.sink = observers_.watch(focused_) ? &observers_ : nullptr;
+        machine.set(Machine::observed, machine.sink != nullptr);
+    }
+
+    CrowdObservers& observers_;
+    Block block_;
+    std::size_t focused_ = everyone;  // the agent that `machine` holds
+    Slot slot_ = 0;
+
+private:
+    /// @return the agent's context.
+    STANCE_INLINE void* turn_to(std::size_t index) noexcept {
+        void* const context = index < contexts.count ? contexts.at(index) : newcomer;
+        prefetch(context);  // so that this miss overlaps the one on its leaf
+        turn_to_block(store.block_of(index));
+        slot_ = store.slot_of(index);
+        cursor = &slot_;
+        unpack();
+        return context;
+    }
+
+    /// Runs `work` on the unpacked agent and files it anew, even if a callback throws. @return 1 if `work` gave true.
+    template <std::invocable Work>
+    STANCE_INLINE std::size_t change(Work work) {
+        const Listing before = block_.listing_of(machine);
+        const ScopeGuard keep{[&] { store.file(focused_, block_, machine, before); }};
+        return work() ? 1 : 0;
+    }
+
+    STANCE_NOINLINE std::size_t broadcast(const Request& request) {
+        const ChartData& chart = *store.chart();
+        const std::uint32_t key = chart.key_of(request.event);
+        const bool visits_all = observers_.any() || store.has_late_delays;
         std::size_t taken = 0;
-        for (std::size_t index = 0; index < store_.size(); ++index) {
-            const StateIndex leaf = store_.block_of(index).leaves[CrowdStore::slot_of(index)];
-            if (chart.menu_of(leaf, key) == nullptr && sinks_.empty()) continue;
-            taken += serve(index, request) ? 1U : 0U;
+        for (std::size_t index = 0; index < store.block_count(); ++index) {
+            const StateIndex* const leaves = store.block(index).leaves;
+            for (std::uint32_t slot = 0, size = store.size_of(index); slot < size; ++slot) {
+                if (!visits_all && chart.shortcuts.first_candidate(leaves[slot], key) == nullptr) continue;
+                taken += serve(store.first_of(index) + slot, request);
+            }
         }
         return taken;
     }
-
-private:
-    STANCE_INLINE void unpack() noexcept {
-        focused_ = agent();
-        store_.unpack(*block_, *cursor, machine_);
-        if (sinks_.empty()) [[likely]]
-            return;
-        machine_.sink = nullptr;
-        for (const AgentSink& watched : sinks_) {
-            if (watched.agent == focused_) machine_.sink = watched.sink;
-        }
-    }
-
-    void turn_to_block(std::size_t index) noexcept {
-        block_ = &store_.block(index);
-        first_agent = index * block_size;
-        storages = block_->extras;
-    }
-
-    /// Files the unpacked agent anew. If a callback has thrown, its `next_deadline` is not up to date.
-    STANCE_NOINLINE void refile() noexcept {
-        store_.unlist(focused_);
-        schedule(machine_);
-        store_.pack(focused_, machine_);
-    }
-
-    /// Runs `work` on one agent outside any group. It returns whether it took the step that was asked for.
-    template <std::invocable<void*> Work>
-    bool visit(std::size_t index, Work work) {
-        void* const context = index < contexts.count ? contexts.at(index) : newcomer;
-        prefetch(context);  // so that this miss overlaps the one on its leaf
-        turn_to_block(index / block_size);
-        slot_ = CrowdStore::slot_of(index);
-        cursor = &slot_;
-        unpack();
-        const std::uint32_t batch = call_.queue.batch();
-        ScopeGuard keep{[this] { refile(); }};
-        const bool stepped = work(context);
-        if (!stepped && call_.queue.batch() == batch) keep.dismiss();  // nothing has changed
-        return stepped;
-    }
-
-    void update_block(std::size_t index) {
-        turn_to_block(index);
-        CrowdBlock& block = *block_;
-        std::byte* const first_context = contexts.at(first_agent);
-        const bool has_groups = !block.roster.empty();
-        if (has_groups) {
-            ahead_.aim_past_busy_block(index);
-            block.roster.admit(block.leaves);
-        }
-        update_due_agents(block, first_context, has_groups);
-        if (has_groups) {
-            for (StateGroups::Group& group : block.roster.groups()) update_group(block.roster, group);
-        }
-        store_.next_pass(index) = block.roster.empty() ? block.alarms.bound() : 0;
-    }
-
-    /// An agent with a timer due leaves its group, if it has one, and gets a whole update to itself.
-    void update_due_agents(CrowdBlock& block, std::byte* first_context, bool has_groups) {
-        Slot due[block_size];
-        const Slot* const last = block.alarms.take_due(store_.now, due);
-        ScopeGuard recover{[&] { block.alarms.forget_bounds(); }};
-        for (const Slot* slot = due; slot != last; ++slot) {
-            ahead_.fetch_some();
-            slot_ = *slot;
-            cursor = &slot_;
-            unpack();
-            if (has_groups) block.roster.leave(slot_, machine_.leaf);
-            ScopeGuard keep{[this] { refile(); }};
-            drive_update(call_, first_context + slot_ * contexts.stride);
-            keep.dismiss();
-            store_.pack(focused_, machine_);
-        }
-        recover.dismiss();
-    }
-
-    /// Runs each link of the leaf's plan over all who are still in the group. Those whose guard holds then leave it.
-    void update_group(StateGroups& roster, StateGroups::Group& group) {
-        const Slot* const first = roster.members(group);
-        std::byte* const first_context = contexts.at(first_agent);
-        Slot movers[block_size];
-        for (const Callback* link = store_.chart()->plans[group.leaf].poll; link->stage != Stage::end; ++link) {
-            held = movers;
-            for (const Slot* slot = first;;) {
-                slot = link->thunks.batch(link, first_context, call_, slot, first + group.count);
-                if (slot == first + group.count) [[likely]]
-                    break;
-                // This agent's queue has the frame, so it cannot wait for the others.
-                const bool guard_held = held != movers && held[-1] == *slot;
-                held -= guard_held ? 1 : 0;
-                finish_alone(roster, group, *slot, [&](void* context) {
-                    const bool stopped = guard_held || link->stage == Stage::stay;
-                    resume_plan(call_, context, stopped ? link : run_plan(call_, context, link + 1));
-                    return true;
-                });
-            }
-
-            ahead_.fetch_some();
-            const Slice<const Slot> moving{movers, held};
-            if (storage_stride != 0) {
-                for (const Slot slot : moving) prefetch(storages + slot * storage_stride);
-            }
-            for (const Slot slot : moving) {
-                ahead_.fetch_some();
-                finish_alone(roster, group, slot, [&](void* context) {
-                    if (link->stage == Stage::regions) return poll_regions(call_, context);
-                    if (finish_guard(call_, machine_, context, link)) return true;
-                    if (call_.queue.empty()) return false;
-                    resume_plan(call_, context, run_plan(call_, context, link + 1));
-                    return true;
-                });
-            }
-            if (link->ends_plan) break;
-        }
-    }
-
-    /// Takes an agent out of its group if `finish` does the rest of its update, which it says by returning true.
-    template <std::invocable<void*> Finish>
-    STANCE_INLINE void finish_alone(StateGroups& roster, StateGroups::Group& group, Slot slot, Finish finish) {
-        slot_ = slot;
-        cursor = &slot_;
-        unpack();
-        ScopeGuard keep{[this] { refile(); }};
-        const bool finished = finish(contexts.at(focused_));
-        keep.dismiss();
-        if (!finished) return;
-        roster.leave(group, slot);
-        store_.pack(focused_, machine_);
-    }
-
-    CrowdStore& store_;
-    const std::vector<AgentSink>& sinks_;
-    Mail& mail_;
-    CrowdBlock* block_ = nullptr;
-    LookAhead ahead_;
-    std::size_t focused_ = everyone;  // the agent that `machine_` holds
-    Slot slot_ = 0;
-    Machine machine_;
-    CallState call_;
 };
 
 }  // namespace stance::detail

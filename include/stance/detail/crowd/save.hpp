@@ -1,8 +1,10 @@
-// The payload of a crowd's save: its clock, then each agent as a machine with its place in the order of updates.
+// The payload of a crowd's save: its clock, then each agent as a machine with its places in the order of updates.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,105 +16,116 @@ namespace stance::detail {
 
 inline void write_crowd(Archive& archive, const CrowdStore& store) {
     ByteStream& stream = stream_of(archive);
-    MachineWriter writer{*store.chart(), archive};
+    const CrowdLayout& layout = store.layout();
+    // Version 1 has one place for each agent, in a block of one page, and no agent that is older than its crowd.
+    const bool fits_version_1 = layout.lanes <= 1 && layout.block_size() == Alarms::page_size && store.earliest == 0;
+    MachineWriter writer{*store.chart(), archive, fits_version_1 ? 1U : 2U};
+    const std::uint32_t lanes = stream.version() == 1 ? 1 : layout.lanes;
     stream.write_number(static_cast<std::uint64_t>(store.now));
     stream.write_number(store.size());
+    if (stream.version() != 1) stream.write_number(lanes);
     for (std::size_t agent = 0; agent < store.size() && stream.ok(); ++agent) {
-        writer.write(store.view(agent));
-        const Slot place = store.block_of(agent).roster.place(CrowdStore::slot_of(agent));
-        stream.write_number(place == StateGroups::unlisted ? 0 : place + 1U);
+        const Machine machine = store.view(agent);
+        writer.write(machine);
+        const Block home = store.block(store.block_of(agent));
+        const Listing listing = home.listing_of(machine);
+        for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+            stream.write_number(
+                listing.groups[lane] == no_group ? 0 : home.groups.places_in(lane)[store.slot_of(agent)] + 1U);
+        }
     }
 }
 
-/// Rebuilds a block's lists in their saved order. Ranks only sort, so any that a save claims give sound lists.
-class GroupOrder {
+/// Reads agents, and puts each block's groups in their saved order. Places only sort, so any that a save claims give
+/// sound lists.
+class CrowdReader {
 public:
-    GroupOrder() noexcept {
-        for (Slot& slot : first_) slot = StateGroups::unlisted;
-    }
+    CrowdReader(Archive& archive, CrowdStore& store, LoadOptions options)
+        : stream_{stream_of(archive)}, store_{store}, reader_{*store.chart(), archive, options} {}
 
-    /// Rank 1 is the front of a list. Rank 0 is for a slot that had yet to join.
-    void add(Slot slot, std::size_t rank) noexcept { next_[slot] = std::exchange(first_[rank], slot); }
-
-    void apply(CrowdBlock& block) const {
-        for (std::size_t rank = 1; rank <= block_size; ++rank) {
-            join(block.roster, rank);
-            block.roster.admit(block.leaves);
+    void run() {
+        store_.now = static_cast<Ticks>(stream_.read_number(clock_limit - 1));
+        const std::size_t size = stream_.read_count();
+        if (stream_.version() != 1) saved_lanes_ = stream_.read_number(few_lanes);
+        while (store_.size() < size && stream_.ok()) {
+            read_agent();
+            if (store_.size() == size || store_.slot_of(store_.size()) == 0) sort_groups();
         }
-        join(block.roster, 0);
     }
 
 private:
-    void join(StateGroups& roster, std::size_t rank) const noexcept {
-        for (Slot slot = first_[rank]; slot != StateGroups::unlisted; slot = next_[slot]) roster.join(slot);
+    struct Member {
+        std::uint32_t place;
+        Slot slot;
+        GroupIndex group;
+
+        auto operator<=>(const Member&) const = default;
+    };
+
+    void read_agent() {
+        const std::size_t agent = store_.size();
+        Machine machine = store_.append();
+        machine.now = machine.entered = 0;
+        reader_.read(machine);
+        std::uint32_t places[few_lanes] = {};
+        for (std::size_t lane = 0; lane < saved_lanes_; ++lane) {
+            places[lane] = static_cast<std::uint32_t>(stream_.read_number(largest_block));
+        }
+        if (stream_.version() == 1 && machine.now > store_.now)
+            stream_.fail(LoadStatus::corrupt, {"an agent is older than its crowd"});
+        if (!stream_.ok()) return;
+        store_.file_newcomer(machine);
+        const Listing listing = store_.block(store_.block_of(agent)).listing_of(machine);
+        for (std::uint32_t lane = 0; lane < store_.layout().lanes; ++lane) {
+            // The first place is 1, so an agent that has none wraps round to the end.
+            if (listing.groups[lane] != no_group)
+                members_.push_back({places[lane] - 1, store_.slot_of(agent), listing.groups[lane]});
+        }
     }
 
-    Slot first_[block_size + 1];
-    Slot next_[block_size] = {};
+    void sort_groups() {
+        const StateGroups groups = store_.block(store_.block_count() - 1).groups;
+        for (Group& group : Slice<Group>{groups.groups, groups.groups + groups.count}) group.count = 0;
+        std::sort(members_.begin(), members_.end());
+        for (const Member& member : members_) {
+            groups.add(groups.groups[member.group], store_.layout().work[member.group].lane, member.slot);
+        }
+        members_.clear();
+    }
+
+    ByteStream& stream_;
+    CrowdStore& store_;
+    MachineReader reader_;
+    std::uint64_t saved_lanes_ = 1;
+    std::vector<Member> members_;
 };
 
-inline void read_crowd_agent(MachineReader& reader, ByteStream& stream, CrowdStore& store, GroupOrder& order) {
-    const std::size_t agent = store.size();
-    store.append();
-    Machine machine = store.view(agent);
-    machine.now = machine.entered = store.now;
-    reader.read(machine);
-    const auto rank = static_cast<std::size_t>(stream.read_number(block_size));
-    if (machine.now > store.now) stream.fail(LoadStatus::corrupt, {"an agent is older than its crowd"});
-    if (!stream.ok()) return;
-
-    if (!machine.is(Machine::has_storage)) {  // it runs on the crowd's clock
-        machine.entered += store.now - machine.now;
-        machine.now = store.now;
-    }
-    store.has_late_delays = store.has_late_delays || machine.is(Machine::has_late_delays);
-    schedule(machine);
-    store.pack(agent, machine);
-    if (!CrowdStore::is_listed(machine)) return;
-    store.unlist(agent);
-    order.add(CrowdStore::slot_of(agent), rank);
-}
-
-inline void read_crowd(Archive& archive, CrowdStore& store, LoadOptions options) {
-    ByteStream& stream = stream_of(archive);
-    MachineReader reader{*store.chart(), archive, options};
-    store.now = static_cast<Ticks>(stream.read_number(clock_limit - 1));
-    const std::size_t size = stream.read_count();
-    while (store.size() < size) {
-        GroupOrder order;
-        do {
-            read_crowd_agent(reader, stream, store, order);
-            if (!stream.ok()) return;
-        } while (store.size() < size && store.size() % block_size != 0);
-        order.apply(store.block_of(store.size() - 1));
-    }
-}
-
 STANCE_NOINLINE std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
-    const CrowdStore& store = crowd.store;
     if (!crowd.is_ready("save()")) return {};
     return write_save(
-        SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, store); },
-        [&](const Error& error) { report(store.chart(), error); });
+        SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, *crowd.agents()); },
+        [&](const Error& error) { report(crowd.chart(), error); });
 }
 
 STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
     if (!crowd.is_ready("load()")) return misused_load();
-    CrowdStore loaded{crowd.store.share()};
-    LoadResult result =
-        read_save(bytes, SaveKind::crowd, [&](Archive& archive) { read_crowd(archive, loaded, options); });
-    if (result) crowd.store = std::move(loaded);
+    auto loaded = std::make_shared<CrowdStore>(crowd.share());
+    LoadResult result = read_save(bytes, SaveKind::crowd, [&](Archive& archive) {
+        CrowdReader{archive, *loaded, options}.run();
+    });
+    if (result) crowd.replace(std::move(loaded));
     return result;
 }
 
 STANCE_NOINLINE void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions options) {
+    if (!begin_embedded(archive, SaveKind::crowd, crowd, crowd.chart() != nullptr)) return;
     if (!crowd.is_ready(archive.saving() ? "save()" : "load()")) {
         return archive.reject("a crowd in it has no built chart, or is inside its own call");
     }
-    if (archive.saving()) return write_crowd(archive, crowd.store);
-    CrowdStore loaded{crowd.store.share()};
-    read_crowd(archive, loaded, options);
-    if (archive.ok()) crowd.store = std::move(loaded);
+    if (archive.saving()) return write_crowd(archive, *crowd.agents());
+    auto loaded = std::make_shared<CrowdStore>(crowd.share());
+    CrowdReader{archive, *loaded, options}.run();
+    if (archive.ok()) crowd.replace(std::move(loaded));
 }
 
 }  // namespace stance::detail

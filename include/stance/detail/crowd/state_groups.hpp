@@ -1,150 +1,107 @@
 // Which agents of one block are in which state.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
-#include <stance/detail/chart/callback.hpp>
+#include <stance/detail/chart/nodes.hpp>
 
 namespace stance::detail {
 
-/// Agents in a block. Their contexts stay in the first-level cache while each guard and stay passes over them.
-inline constexpr std::uint32_t block_size = 1024;
+using GroupIndex = std::uint16_t;
+inline constexpr GroupIndex no_group = 0xFFFF;
 
-/// A list of slots for each leaf that has work on every frame. The lists share one array, with gaps between them,
-/// and last from frame to frame. An agent leaves its list at once, but joins one only at the next `admit`, so that
-/// no pass meets it twice.
-class StateGroups {
-public:
-    static constexpr Slot unlisted = 0xFFFF;
+/// The agents that are in one leaf with work on every frame.
+struct Group {
+    Slot first;  ///< where its list starts
+    Slot count;
+    // These last for one update. Those who arrive by a jump come after the first `settled`, and are due only the stays
+    // of the states that their jumps kept.
+    Slot settled;
+    StateIndex least_kept;
+    StateIndex most_kept;
+};
 
-    struct Group {
-        StateIndex leaf;
-        Slot first;  ///< where its list starts
-        Slot count;
-        Slot waiting;  ///< how many found no room in it
-    };
+/// A view of a block's groups. Their lists of slots share one array, with gaps between them, and last from frame to
+/// frame. An agent is in at most one list for each lane. The order in a list never depends on where the gaps are.
+struct StateGroups {
+    Group* groups;  ///< and one more, which marks the end
+    Slot* lists;
+    Slot* places;  ///< for each lane, for each slot: its position in its list, if it is in one
+    std::uint32_t count;
+    std::uint32_t block_shift;
 
-    explicit StateGroups(std::uint32_t expected_groups) {
-        groups_.reserve(expected_groups + 1);
-        clear();
+    void clear(std::uint32_t capacity) const noexcept {
+        for (std::uint32_t at = 0; at <= count; ++at) {
+            groups[at] = {static_cast<Slot>(at == count ? capacity : at * capacity / count), 0, 0, 0, 0};
+        }
     }
 
-    void clear() noexcept {
-        groups_.assign(1, {end_marker, block_size, 0, 0});
-        std::memset(lists_.place, 0xFF, sizeof lists_.place);
-        std::memset(lists_.joining, 0, sizeof lists_.joining);
-        lists_.members = 0;
-        lists_.joining_words = 0;
+    [[nodiscard]] STANCE_INLINE Slot* members(const Group& group) const noexcept { return lists + group.first; }
+    [[nodiscard]] STANCE_INLINE Slot* places_in(std::uint32_t lane) const noexcept {
+        return places + (lane << block_shift);
     }
 
-    /// Makes the next assignment from `other` unable to fail.
-    void reserve_for(const StateGroups& other) { groups_.reserve(other.groups_.size()); }
-
-    [[nodiscard]] bool empty() const noexcept { return lists_.members == 0 && lists_.joining_words == 0; }
-    [[nodiscard]] std::uint32_t members() const noexcept { return lists_.members; }
-    [[nodiscard]] Slice<Group> groups() noexcept { return {groups_.data(), &groups_.back()}; }
-    [[nodiscard]] Slot* members(const Group& group) noexcept { return lists_.listed + group.first; }
-
-    /// The slot's position in its list, or `unlisted`.
-    [[nodiscard]] Slot place(Slot slot) const noexcept { return lists_.place[slot]; }
-
-    /// Puts a slot that is in no list down for the next `admit`.
-    void join(Slot slot) noexcept {
-        lists_.joining[slot / 64] |= std::uint64_t{1} << (slot % 64U);
-        lists_.joining_words |= 1U << (slot / 64U);
+    STANCE_INLINE void add(Group& group, std::uint32_t lane, Slot slot) const noexcept {
+        if (gap_after(group) == 0) [[unlikely]]
+            widen(group);
+        put(group, lane, group.count++, slot);
     }
 
-    /// Takes a slot out of its list. The list's last slot fills the hole.
-    void leave(Group& group, Slot slot) noexcept {
-        const Slot last = lists_.listed[group.first + --group.count];
-        lists_.listed[group.first + lists_.place[slot]] = last;
-        lists_.place[last] = lists_.place[slot];
-        lists_.place[slot] = unlisted;
-        --lists_.members;
+    /// The list's last slot fills the hole.
+    STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slot slot) const noexcept {
+        const Slot place = places_in(lane)[slot];
+        STANCE_ASSERT(place < group.count && members(group)[place] == slot);
+        put(group, lane, place, members(group)[--group.count]);
     }
 
-    /// Takes a slot out of whatever list it is in or is about to join.
-    void leave(Slot slot, StateIndex leaf) noexcept {
-        lists_.joining[slot / 64] &= ~(std::uint64_t{1} << (slot % 64U));
-        if (lists_.place[slot] != unlisted) leave(*search(leaf), slot);
+    // These two keep the settled in front.
+
+    STANCE_INLINE void add_settled(Group& group, std::uint32_t lane, Slot slot) const noexcept {
+        add(group, lane, slot);
+        swap(group, lane, slot, group.settled++);
     }
 
-    /// Appends the joining slots, in order, to the lists of their leaves.
-    void admit(const StateIndex* leaves) {
-        while (!admit_where_there_is_room(leaves)) make_room();
+    void remove_in_update(Group& group, std::uint32_t lane, Slot slot) const noexcept {
+        if (places_in(lane)[slot] < group.settled) swap(group, lane, slot, --group.settled);
+        remove(group, lane, slot);
     }
 
 private:
-    static constexpr StateIndex end_marker = 0xFFFF;
-
-    /// The first group whose leaf is not before `leaf`.
-    [[nodiscard]] Group* search(StateIndex leaf) noexcept {
-        Group* group = groups_.data();
-        for (std::size_t count = groups_.size(); count > 1; count -= count / 2) {
-            group += static_cast<std::size_t>(group[count / 2 - 1].leaf < leaf) * (count / 2);
-        }
-        return group;
+    STANCE_INLINE static std::uint32_t gap_after(const Group& group) noexcept {
+        return std::uint32_t{(&group)[1].first} - group.first - group.count;
     }
 
-    bool admit_where_there_is_room(const StateIndex* leaves) {
-        if (lists_.joining_words == 0) return true;
-        for (Group& group : groups()) group.waiting = 0;
-        bool all = true;
-        for (std::uint32_t words = lists_.joining_words; words != 0; words &= words - 1) {
-            const int word = std::countr_zero(words);
-            for (std::uint64_t bits = lists_.joining[word]; bits != 0; bits &= bits - 1) {
-                const auto slot = static_cast<Slot>(word * 64 + std::countr_zero(bits));
-                Group* group = search(leaves[slot]);
-                if (group->leaf != leaves[slot]) [[unlikely]]
-                    group = add_group(group, leaves[slot]);
-                if (group->first + group->count == group[1].first) [[unlikely]] {
-                    ++group->waiting;
-                    all = false;
-                    continue;
-                }
-                lists_.listed[group->first + group->count] = slot;
-                lists_.place[slot] = group->count++;
-                lists_.joining[word] ^= std::uint64_t{1} << (slot % 64U);
-                ++lists_.members;
+    STANCE_INLINE void put(const Group& group, std::uint32_t lane, Slot place, Slot slot) const noexcept {
+        members(group)[place] = slot;
+        places_in(lane)[slot] = place;
+    }
+
+    STANCE_INLINE void swap(const Group& group, std::uint32_t lane, Slot slot, Slot place) const noexcept {
+        put(group, lane, places_in(lane)[slot], members(group)[place]);
+        put(group, lane, place, slot);
+    }
+
+    /// Gives a full list half of the nearest gap, by moving the lists that lie between.
+    STANCE_NOINLINE void widen(Group& full) const noexcept {
+        const auto at = static_cast<std::uint32_t>(&full - groups);
+        for (std::uint32_t distance = 1;; ++distance) {
+            STANCE_ASSERT(distance < count);
+            if (at + distance < count && gap_after(groups[at + distance]) != 0) {
+                return shift(at + 1, at + distance, static_cast<int>(gap_after(groups[at + distance]) + 1) / 2);
+            }
+            if (distance <= at && gap_after(groups[at - distance]) != 0) {
+                return shift(at - distance + 1, at, -static_cast<int>(gap_after(groups[at - distance]) + 1) / 2);
             }
         }
-        if (all) lists_.joining_words = 0;
-        return all;
     }
 
-    STANCE_NOINLINE Group* add_group(Group* before, StateIndex leaf) {
-        return &*groups_.insert(groups_.begin() + (before - groups_.data()), {leaf, before->first, 0, 0});
+    void shift(std::uint32_t first, std::uint32_t last, int by) const noexcept {
+        Slot* const start = members(groups[first]);
+        const Slot* const end = members(groups[last]) + groups[last].count;
+        std::memmove(start + by, start, static_cast<std::size_t>(end - start) * sizeof(Slot));
+        for (std::uint32_t at = first; at <= last; ++at) groups[at].first = static_cast<Slot>(groups[at].first + by);
     }
-
-    /// Drops empty groups, and spreads the rest so that each has room for those who wait and an equal gap besides.
-    STANCE_NOINLINE void make_room() noexcept {
-        std::erase_if(groups_, [](const Group& g) { return g.leaf != end_marker && g.count + g.waiting == 0; });
-        std::uint32_t free = block_size;
-        for (const Group& group : groups()) free -= group.count + group.waiting;
-        const std::size_t gap = free / (groups_.size() - 1);
-        Slot old_members[block_size];
-        std::memcpy(old_members, lists_.listed, sizeof old_members);
-        std::size_t first = 0;
-        for (Group& group : groups()) {
-            std::memcpy(lists_.listed + first, old_members + group.first, group.count * sizeof(Slot));
-            group.first = static_cast<Slot>(first);
-            first += group.count + group.waiting + gap;
-        }
-    }
-
-    struct Lists {
-        std::uint32_t members;
-        std::uint32_t joining_words;  // a bit for each word of `joining` that may be non-zero
-        std::uint64_t joining[block_size / 64];
-        Slot listed[block_size];
-        Slot place[block_size];
-    };
-
-    std::vector<Group> groups_;  // by leaf, and then the end marker
-    Lists lists_{};
 };
 
 }  // namespace stance::detail

@@ -1,173 +1,175 @@
-// A crowd's agents at rest. The engine runs a `Machine`, so each agent is unpacked into one and packed again.
+// All of a crowd's agents at rest, in blocks, with the one clock that they share.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <utility>
 #include <vector>
 
-#include <stance/detail/build/declare.hpp>
-#include <stance/detail/crowd/alarms.hpp>
-#include <stance/detail/crowd/state_groups.hpp>
+#include <stance/detail/crowd/block.hpp>
+#include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/machine/storage.hpp>
 
 namespace stance::detail {
 
-struct CrowdBlock {
-    CrowdBlock(std::uint32_t expected_groups, std::size_t stride, std::size_t record_alignment)
-        : roster{expected_groups},
-          alignment{record_alignment},
-          extras{stride == 0 ? nullptr : allocate_aligned(stride * block_size, record_alignment)} {}
-    CrowdBlock(const CrowdBlock&) = delete;
-    CrowdBlock& operator=(const CrowdBlock&) = delete;
-    ~CrowdBlock() { free_aligned(extras, alignment); }
-
-    Alarms alarms;
-    StateIndex leaves[block_size] = {};  ///< 0 for a stopped agent or an empty slot
-    StateGroups roster;
-    std::size_t alignment;
-    std::byte* extras;  ///< for each slot, its storage and then its `AgentClock`; null for a compact chart
-};
-
-struct AgentClock {
-    Ticks origin;  ///< the crowd's time when the agent started
-    Ticks entered;
-};
-
-/// An agent of a compact chart, one whose machines have no storage and never ask when they started, is only a leaf
-/// and an alarm: the alarm is a fixed time after the entry, so it gives that too.
 class CrowdStore {
 public:
     Ticks now = 0;
-    bool has_late_delays = false;  ///< some agent has, since a load
+    Ticks earliest = 0;            ///< no agent started before this, which is below 0 if one is older than the crowd
+    bool has_late_delays = false;  ///< some agent may have
 
-    CrowdStore() = default;
+    /// @pre The chart is valid.
+    explicit CrowdStore(ChartShare share) : chart_{std::move(share)}, layout_{*chart()} {}
+    CrowdStore(const CrowdStore&) = delete;
+    CrowdStore& operator=(const CrowdStore&) = delete;
 
-    explicit CrowdStore(ChartShare share) noexcept : chart_{std::move(share)} {
-        if (!chart_.valid()) return;
-        const StorageLayout& layout = chart()->storage;
-        clock_offset_ = align_up(layout.disabled, alignof(AgentClock));
-        if (layout.needed || chart()->root_timed)
-            stride_ = align_up(clock_offset_ + sizeof(AgentClock), layout.alignment);
-        for (const Plan& plan : chart()->plans) {
-            if (is_listed(plan) && expected_groups_ < 128) ++expected_groups_;
-        }
+    ~CrowdStore() {
+        destroy_all_objects();
+        for (std::byte* const memory : blocks_) free_aligned(memory, layout_.alignment);
     }
 
-    CrowdStore(const CrowdStore& other) : CrowdStore{other.chart_} { overwrite(other); }
-    CrowdStore(CrowdStore&& other) noexcept { swap(other); }
-
-    /// All or nothing. It reuses this store's memory, unless copying an owned object could fail part-way.
-    CrowdStore& operator=(const CrowdStore& other) {
-        if (this == &other) return *this;
-        if (chart() != other.chart() || (chart_.valid() && chart()->storage.copy_can_throw)) {
-            return *this = CrowdStore{other};
-        }
-        overwrite(other);
-        return *this;
-    }
-
-    CrowdStore& operator=(CrowdStore&& other) noexcept {
-        CrowdStore{std::move(other)}.swap(*this);
-        return *this;
-    }
-
-    ~CrowdStore() { destroy_all_objects(); }
-
-    [[nodiscard]] const ChartData* chart() const noexcept { return chart_.get(); }
-    [[nodiscard]] const ChartShare& share() const noexcept { return chart_; }
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] std::size_t stride() const noexcept { return stride_; }
+    [[nodiscard]] STANCE_INLINE const ChartData* chart() const noexcept { return chart_.get(); }
+    [[nodiscard]] STANCE_INLINE const CrowdLayout& layout() const noexcept { return layout_; }
+    [[nodiscard]] STANCE_INLINE std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t block_count() const noexcept { return blocks_for(size_); }
-    [[nodiscard]] CrowdBlock& block(std::size_t index) const noexcept { return *blocks_[index]; }
-    [[nodiscard]] CrowdBlock& block_of(std::size_t agent) const noexcept { return block(agent / block_size); }
-    [[nodiscard]] static Slot slot_of(std::size_t agent) noexcept { return static_cast<Slot>(agent % block_size); }
+    [[nodiscard]] STANCE_INLINE Block block(std::size_t index) const noexcept { return {layout_, blocks_[index]}; }
+    [[nodiscard]] STANCE_INLINE std::size_t block_of(std::size_t agent) const noexcept {
+        return agent >> layout_.block_shift;
+    }
+    [[nodiscard]] STANCE_INLINE std::size_t first_of(std::size_t block) const noexcept {
+        return block << layout_.block_shift;
+    }
+    [[nodiscard]] STANCE_INLINE Slot slot_of(std::size_t agent) const noexcept {
+        return static_cast<Slot>(agent & (layout_.block_size() - 1));
+    }
+
+    /// How many agents a block has.
+    [[nodiscard]] std::uint32_t size_of(std::size_t index) const noexcept {
+        const std::size_t rest = size_ - first_of(index);
+        return rest < layout_.block_size() ? static_cast<std::uint32_t>(rest) : layout_.block_size();
+    }
 
     /// A block needs no pass before this time. These are kept together, so that an idle block is never touched.
-    [[nodiscard]] Ticks& next_pass(std::size_t block_index) noexcept { return next_pass_[block_index]; }
+    [[nodiscard]] Ticks& next_pass(std::size_t index) noexcept { return next_pass_[index]; }
+    [[nodiscard]] Ticks next_pass(std::size_t index) const noexcept { return next_pass_[index]; }
 
     void reserve(std::size_t agents) {
         const std::size_t count = blocks_for(agents);
         if (count > next_pass_.size()) next_pass_.resize(count, 0);
+        if (count > blocks_.capacity()) blocks_.reserve(next_pass_.capacity());
         while (blocks_.size() < count) {
-            blocks_.push_back(std::make_unique<CrowdBlock>(expected_groups_, stride_, chart()->storage.alignment));
+            blocks_.push_back(allocate_aligned(layout_.block_bytes(), layout_.alignment));
+            block(blocks_.size() - 1).clear();
         }
     }
 
-    /// Adds a stopped agent.
-    void append() {
+    /// Adds a stopped agent whose storage is a copy of `from`, or new if that is null. @return it, unpacked.
+    Machine append(const std::byte* from = nullptr) {
         reserve(size_ + 1);
-        if (stride_ != 0) construct_storage(*chart(), extras(size_), nullptr, stride_);
-        ++size_;
+        const Block home = block(block_of(size_));
+        if (layout_.stride != 0)
+            construct_storage(*chart(), home.storage(slot_of(size_)), from, layout_.entered, layout_.stride);
+        home.alarms.set_silent(slot_of(size_), now + never);
+        return view(size_++);
     }
 
-    /// Removes a stopped agent. The last takes its index.
+    /// Removes an agent, with no hooks. The last takes its index.
     void erase(std::size_t agent) {
         const std::size_t last = size_ - 1;
+        Machine moved = view(last);
         if (agent != last) {
+            std::byte* const storage = storage_of(agent);
             for (const OwnedObject& object : chart()->draft.objects) {
-                object.type->take(extras(agent) + object.offset, extras(last) + object.offset);
+                object.type->take(storage + object.offset, moved.storage() + object.offset);
             }
-            const std::size_t plain = chart()->storage.cells;
-            if (stride_ != 0) std::memcpy(extras(agent) + plain, extras(last) + plain, stride_ - plain);
-            unlist(last);
-            place(agent, view(last), block_of(last).alarms.at(slot_of(last)));
-            block_of(last).leaves[slot_of(last)] = 0;
-            block_of(last).alarms.set_silent(slot_of(last), clock_limit);
+            unlist(agent);
         }
-        if (stride_ != 0) destroy_objects(*chart(), extras(last));
+        unlist(last);
+        if (agent != last) {
+            const std::size_t plain = chart()->storage.started;
+            if (layout_.stride != 0)
+                std::memcpy(storage_of(agent) + plain, storage_of(last) + plain, layout_.stride - plain);
+            if (layout_.stride != 0) moved.point_at(storage_of(agent));
+            file(agent, moved, {});
+        }
+        const Block home = block(block_of(last));
+        home.leaves[slot_of(last)] = 0;
+        home.alarms.set_silent(slot_of(last), clock_limit);
+        if (layout_.stride != 0) destroy_objects(*chart(), storage_of(last));
         size_ = last;
     }
 
-    /// Points `machine`, whose chart is set, at an agent.
-    STANCE_INLINE void unpack(const CrowdBlock& home, Slot slot, Machine& machine) const noexcept {
-        machine.leaf = home.leaves[slot];
-        machine.flags = machine.leaf == 0 ? Machine::halted : 0;
-        if (stride_ == 0) {
-            machine.now = now;
-            machine.entered = home.alarms.at(slot) - chart()->plans[machine.leaf].first_deadline;
-            return;
-        }
-        std::byte* const storage = home.extras + slot * stride_;
-        AgentClock clock{};
-        std::memcpy(&clock, storage + clock_offset_, sizeof clock);
-        machine.now = now - clock.origin;
-        machine.entered = clock.entered;
-        machine.set_storage(storage);
+    /// Makes a machine of this chart into an agent of `home`.
+    STANCE_INLINE void unpack(const Block& home, Slot slot, Machine& machine) const noexcept {
+        machine.now = now;
+        machine.flags = layout_.stride == 0 ? 0 : Machine::has_storage;
+        home.unpack(slot, machine);
+        if (machine.leaf == 0) machine.set(Machine::halted, true);
+        if (has_late_delays) [[unlikely]]
+            note_late_delays(machine);
     }
 
-    /// The agent as a machine, for reading. It shares the agent's storage.
     [[nodiscard]] Machine view(std::size_t agent) const noexcept {
         Machine machine;
         machine.chart = chart();
-        unpack(block_of(agent), slot_of(agent), machine);
+        unpack(block(block_of(agent)), slot_of(agent), machine);
         return machine;
     }
 
-    /// Sets an unpacked machine's clock for a fresh start.
-    void restart_clock(Machine& machine) const noexcept { machine.now = stride_ == 0 ? now : 0; }
-
-    /// Stores a machine that was unpacked from this agent, with its `next_deadline` up to date. The agent must be
-    /// unlisted.
-    STANCE_INLINE void pack(std::size_t agent, const Machine& machine) noexcept {
-        if (stride_ == 0) {
-            return place(agent, machine, machine.entered + chart()->plans[machine.leaf].first_deadline);
-        }
-        const AgentClock clock{now - machine.now, machine.entered};
-        std::memcpy(extras(agent) + clock_offset_, &clock, sizeof clock);
-        place(agent, machine, machine.leaf == 0 ? clock_limit : machine.next_deadline + clock.origin);
+    /// Packs an agent outside its block's update, whatever its clock says. `before` is where it is listed so far.
+    STANCE_INLINE void file(std::size_t agent, const Block& home, Machine& machine, const Listing& before) noexcept {
+        if (machine.now != now) [[unlikely]]
+            set_clock(machine, now);
+        const Ticks alarm = home.pack(slot_of(agent), machine);
+        Ticks& next = next_pass(block_of(agent));
+        next = earlier(next, home.relist(slot_of(agent), before, home.listing_of(machine)) ? 0 : alarm);
     }
 
+    STANCE_NOINLINE void file(std::size_t agent, Machine& machine, const Listing& before) noexcept {
+        file(agent, block(block_of(agent)), machine, before);
+    }
+
+    /// Files a newly appended agent that has been given another machine's states, on that machine's clock.
+    void file_newcomer(Machine& machine) noexcept {
+        earliest = earlier(earliest, now - machine.now);
+        has_late_delays = has_late_delays || machine.is(Machine::has_late_delays);
+        file(size_ - 1, machine, {});
+    }
+
+    /// Takes an agent out of its groups, until it is filed again.
     void unlist(std::size_t agent) noexcept {
-        CrowdBlock& home = block_of(agent);
-        const StateIndex leaf = home.leaves[slot_of(agent)];
-        if (is_listed(chart()->plans[leaf])) home.roster.leave(slot_of(agent), leaf);
+        const Block home = block(block_of(agent));
+        home.relist(slot_of(agent), home.listing_of(view(agent)), {});
+    }
+
+    /// Makes a block's groups and alarms anew, after an update of it was cut short.
+    STANCE_COLD void refile(std::size_t index) noexcept {
+        block(index).groups.clear(layout_.list_capacity);
+        for (std::size_t agent = first_of(index); agent < first_of(index) + size_of(index); ++agent) {
+            Machine machine = view(agent);
+            file(agent, machine, {});
+        }
+    }
+
+    /// Moves the clock on. Long before it could overflow, it is wound back, keeping times in a state up to the longest
+    /// span.
+    void advance(Ticks ticks) noexcept {
+        now += ticks;
+        if (now - earliest < clock_limit) [[likely]]
+            return;
+        for (std::size_t agent = 0; agent < size_; ++agent) {
+            Machine machine = view(agent);
+            set_clock(machine, longest_span, longest_span);
+            block(block_of(agent)).pack(slot_of(agent), machine);
+            next_pass(block_of(agent)) = 0;
+        }
+        now = longest_span;
+        earliest = 0;
     }
 
     [[nodiscard]] std::size_t count(StateId id) const noexcept {
-        const StateIndex state = chart() == nullptr ? StateIndex{0} : chart()->index_of(id);
+        const StateIndex state = chart()->index_of(id);
         if (state == 0) return 0;
         const StateNode& node = chart()->states[state];
         std::size_t total = 0;
@@ -176,112 +178,56 @@ public:
             return total;
         }
         const auto span = static_cast<StateIndex>(node.end - state);
-        for (std::size_t at = 0; at < block_count(); ++at) {
+        for (std::size_t first = 0; first < size_; first += Alarms::page_size) {
+            const StateIndex* const leaves = block(block_of(first)).leaves + slot_of(first);
             StateIndex here = 0;  // narrow, so that the loop vectorises well
-            for (const StateIndex leaf : block(at).leaves) {
-                here = static_cast<StateIndex>(here + (static_cast<StateIndex>(leaf - state) < span));
+            for (std::uint32_t at = 0; at < Alarms::page_size; ++at) {
+                here = static_cast<StateIndex>(here + (static_cast<StateIndex>(leaves[at] - state) < span));
             }
             total += here;
         }
         return total;
     }
 
-    /// Whether agents whose first leaf has this plan may run in a group.
-    [[nodiscard]] static bool is_listed(const Plan& plan) noexcept {
-        return plan.regions || (plan.busy && !plan.unplanned);
-    }
-
-    /// Whether this agent does.
-    [[nodiscard]] STANCE_INLINE static bool is_listed(const Machine& machine) noexcept {
-        const Array<Plan>& plans = machine.chart->plans;
-        if (!plans[machine.leaf].regions) return is_listed(plans[machine.leaf]);
-        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-            if (plans[leaf].busy) return true;
-        }
-        return false;
-    }
-
-private:
-    static constexpr std::size_t blocks_for(std::size_t agents) noexcept {
-        return (agents + block_size - 1) / block_size;
-    }
-
-    [[nodiscard]] std::byte* extras(std::size_t agent) const noexcept {
-        return block_of(agent).extras + slot_of(agent) * stride_;
-    }
-
-    STANCE_INLINE void place(std::size_t agent, const Machine& machine, Ticks alarm) noexcept {
-        CrowdBlock& home = block_of(agent);
-        const Slot slot = slot_of(agent);
-        home.leaves[slot] = machine.leaf;
-        if (alarm - now < longest_span) {
-            home.alarms.set(slot, alarm);
-        } else {
-            home.alarms.set_silent(slot, alarm);
-        }
-        if (is_listed(machine)) {
-            home.roster.join(slot);
-            alarm = 0;
-        }
-        Ticks& next = next_pass(agent / block_size);
-        next = earlier(next, alarm);
-    }
-
-    void destroy_all_objects() noexcept {
-        if (size_ == 0 || chart()->draft.objects.empty()) return;
-        for (std::size_t agent = 0; agent < size_; ++agent) destroy_objects(*chart(), extras(agent));
-    }
-
-    /// Becomes a copy of a store of the same chart. Only copying an owned object can fail after the first change.
+    /// Becomes a copy of a store of the same chart, in the memory that it has. Only copying an owned object can fail
+    /// after the first change, and this is then fit only to be destroyed.
     void overwrite(const CrowdStore& other) {
         reserve(other.size_);
-        for (std::size_t at = 0; at < other.block_count(); ++at) block(at).roster.reserve_for(other.block(at).roster);
         destroy_all_objects();
-        for (std::size_t at = other.block_count(); at < block_count(); ++at) {
-            block(at).alarms.clear();
-            block(at).roster.clear();
-            std::memset(block(at).leaves, 0, sizeof block(at).leaves);
-        }
+        const bool has_objects = !chart()->draft.objects.empty();
+        for (std::size_t at = other.block_count(); at < block_count(); ++at) block(at).clear();
         for (std::size_t at = 0; at < other.block_count(); ++at) {
-            block(at).alarms = other.block(at).alarms;
-            block(at).roster = other.block(at).roster;
-            std::memcpy(block(at).leaves, other.block(at).leaves, sizeof block(at).leaves);
+            const std::size_t plain = has_objects ? 0 : other.size_of(at) * layout_.stride;
+            std::memcpy(blocks_[at], other.blocks_[at], layout_.storages + plain);
             next_pass_[at] = other.next_pass_[at];
         }
         now = other.now;
+        earliest = other.earliest;
         has_late_delays = other.has_late_delays;
-        size_ = 0;
-        if (stride_ != 0 && !chart()->draft.objects.empty()) {
-            for (; size_ < other.size_; ++size_)
-                construct_storage(*chart(), extras(size_), other.extras(size_), stride_);
-            return;
+        for (size_ = has_objects ? 0 : other.size_; size_ < other.size_; ++size_) {
+            construct_storage(*chart(), storage_of(size_), other.storage_of(size_), layout_.stride, layout_.stride);
         }
-        for (std::size_t first = 0; stride_ != 0 && first < other.size_; first += block_size) {
-            const std::size_t count = other.size_ - first < block_size ? other.size_ - first : block_size;
-            std::memcpy(extras(first), other.extras(first), count * stride_);
-        }
-        size_ = other.size_;
     }
 
-    void swap(CrowdStore& other) noexcept {
-        std::swap(now, other.now);
-        std::swap(has_late_delays, other.has_late_delays);
-        std::swap(chart_, other.chart_);
-        std::swap(blocks_, other.blocks_);
-        std::swap(next_pass_, other.next_pass_);
-        std::swap(size_, other.size_);
-        std::swap(stride_, other.stride_);
-        std::swap(clock_offset_, other.clock_offset_);
-        std::swap(expected_groups_, other.expected_groups_);
+private:
+    [[nodiscard]] std::size_t blocks_for(std::size_t agents) const noexcept {
+        return block_of(agents) + (slot_of(agents) != 0 ? 1 : 0);
+    }
+
+    [[nodiscard]] std::byte* storage_of(std::size_t agent) const noexcept {
+        return block(block_of(agent)).storage(slot_of(agent));
+    }
+
+    void destroy_all_objects() noexcept {
+        if (chart()->draft.objects.empty()) return;
+        for (std::size_t agent = 0; agent < size_; ++agent) destroy_objects(*chart(), storage_of(agent));
     }
 
     ChartShare chart_;
-    std::vector<std::unique_ptr<CrowdBlock>> blocks_;  // emptied blocks are kept, so that a rollback can refill them
+    CrowdLayout layout_;
+    std::vector<std::byte*> blocks_;  // emptied blocks are kept, so that a rollback can refill them
     std::vector<Ticks> next_pass_;
     std::size_t size_ = 0;
-    std::size_t stride_ = 0;  // 0 for a compact chart
-    std::size_t clock_offset_ = 0;
-    std::uint32_t expected_groups_ = 0;
 };
 
 }  // namespace stance::detail

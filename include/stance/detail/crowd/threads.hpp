@@ -7,7 +7,7 @@
 #include <memory>
 #include <thread>
 
-#include <stance/detail/crowd/pass.hpp>
+#include <stance/detail/crowd/update.hpp>
 
 namespace stance::detail {
 
@@ -50,24 +50,36 @@ public:
     }
 
     /// Runs a task, unless it has run already. An exception is kept for the calling thread to rethrow.
-    void run(std::size_t index, CrowdStore& store, const std::vector<AgentSink>& sinks, Contexts contexts,
-             double dt) noexcept {
+    void run(std::size_t index, CrowdStore& store, CrowdObservers& observers, Contexts contexts, double dt,
+             bool time_moved) noexcept {
         if (index >= count_ || tasks_[index].runs.fetch_add(1, std::memory_order_relaxed) != 0) return;
         CrowdTask& task = tasks_[index];
-        CrowdPass pass{store, sinks, task.mail, contexts, dt};
+        CrowdUpdate pass{store, observers, task.mail, contexts, dt};
         task.pass = &pass;
         task.thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
         const std::size_t blocks = store.block_count();
 #if STANCE_HAS_EXCEPTIONS
         try {
 #endif
-            pass.update_blocks(blocks * index / count_, blocks * (index + 1) / count_);
+            pass.run(blocks * index / count_, blocks * (index + 1) / count_, time_moved);
 #if STANCE_HAS_EXCEPTIONS
         } catch (...) {
             task.failure = std::current_exception();
         }
 #endif
         task.thread.store({}, std::memory_order_relaxed);
+    }
+
+    /// Rethrows a task's exception, or reports a task that did not run exactly once.
+    bool all_succeeded(const ChartData* chart) const {
+        for (const CrowdTask& task : all()) {
+            if (task.failure) std::rethrow_exception(task.failure);
+            if (task.runs.load(std::memory_order_relaxed) == 1) continue;
+            report(chart, {"the parallel-for given to update() did not run each job exactly once. It must call job(i) "
+                           "for every i below the count, and return when all have ended."});
+            return false;
+        }
+        return true;
     }
 
 private:

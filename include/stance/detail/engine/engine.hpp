@@ -1,102 +1,115 @@
-// Runs one call to completion: steps, the queue, and the phases of an update.
+// Runs one call to completion: steps, the queue, and the phases of an update. This is the general path, which is right
+// for every chart. A shortcut may do the first part of a call, and hand the rest over.
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
-#include <stance/detail/engine/deadlines.hpp>
 #include <stance/detail/engine/runaway.hpp>
 #include <stance/detail/engine/select.hpp>
 #include <stance/detail/engine/step.hpp>
-#include <stance/detail/machine/call_state.hpp>
 
 namespace stance::detail {
 
+/// Runs an `every` once for each period that has passed.
+inline void catch_up(const Repeat& repeat, void* context, CallState& call) {
+    const Machine& machine = call.machine;
+    Ticks& last_due = machine.cell(repeat.cell);
+    const Ticks behind = machine.now + slack - last_due;
+    if (behind < repeat.period) return;
+    const Ticks periods = behind / repeat.period;
+    last_due += periods * repeat.period;
+    for (Ticks runs = earlier(periods, machine.chart->max_steps); runs != 0; --runs) repeat.action(context, call);
+}
+
 class Engine {
 public:
-    Engine(CallState& call, void* context) noexcept
+    /// `found` is for the first selection: see `Selector::select`.
+    Engine(CallState& call, void* context, std::uint32_t found) noexcept
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
           context_{context},
-          scratch_{chart_.lanes == 1 ? &only_lane_ : machine_.part<LaneScratch>(chart_.storage.scratch)} {
+          scratch_{chart_.lanes <= few_lanes ? near_scratch_ : machine_.part<LaneScratch>(chart_.storage.scratch)},
+          found_{found} {
+        for (std::uint32_t lane = 0; lane < chart_.lanes && lane < few_lanes; ++lane) scratch_[lane].goal = 0;
         for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
             scratch_[chart_.states[leaf].lane].fresh = no_state;
         }
     }
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    ~Engine() { call_.queue.set_depth(0); }
 
     /// Carries out a request and all that follows from it. @return whether it caused a step.
     STANCE_NOINLINE bool run(const Request& request) {
+        call_.queue.set_depth(request.cause == Cause::start || request.cause == Cause::stop ? 0 : 1);
         const bool stepped = serve(request);
         if (stepped || !call_.queue.empty()) drain();
         return stepped;
     }
 
-    /// Takes a transition that is known to hold, and all that follows from it.
-    STANCE_NOINLINE void take(std::uint32_t transition, Cause cause) {
-        scratch_[0].move = move_of(machine_, transition);
-        step(1, cause);
-        drain();
-    }
-
-    /// Does all that follows from a hop that has just been made.
-    void follow_hop(std::uint32_t transition) {
-        scratch_[0].fresh = static_cast<StateIndex>(chart_.states[chart_.transitions[transition].domain].depth + 1);
-        counter_.admit(chart_, landmark(transition));
-        drain();
+    /// An update, once time has advanced.
+    STANCE_NOINLINE void update() {
+        if (found_ == none || chart_.transitions[found_].wait == Wait::immediate) drain();
+        if (live()) {
+            call_.queue.set_depth(1);
+            const std::uint32_t count = select(polled_key);
+            if ((count != 0 && step(count, Cause::polled)) || !call_.queue.empty()) drain();
+        }
+        run_stays();
     }
 
     /// Settles `immediately()` transitions and empties the queue.
     STANCE_NOINLINE void drain() {
+        const std::size_t limit = call_.queue.size() + most_waiting;
         settle();
-        std::uint32_t batch = none;
-        while (!call_.queue.empty() && !abandoned_) {
-            // All that one step or stay queued is one link of the chain, however many steps it causes.
+        for (; !call_.queue.empty() && !abandoned_; call_.queue.pop()) {
             const Message& message = *call_.queue.front();
-            const Message* const last = call_.queue.back();
-            prepaid_ = message.batch == batch;
-            call_.queue.close_batch();
-            if (serve(message.request)) {
-                batch = message.batch;
+            call_.queue.set_depth(message.depth);
+            if (call_.queue.size() > limit) {
+                abandon(&Trail::report_width);
+            } else if (message.depth - 1 > chart_.max_steps) {
+                abandon(&Trail::report_depth);  // with no step, so a guard is feeding the queue
+            } else if (serve(message.request)) {
                 settle();
-            } else if (!abandoned_ && call_.queue.back() != last) {
-                abandoned_ = !counter_.admit(chart_, machine_.leaf);  // a guard is feeding the queue
             }
-            prepaid_ = false;
-            call_.queue.pop();
         }
         call_.queue.clear();
+        call_.queue.set_depth(0);
         call_.event = nullptr;
-        counter_.reset();
     }
 
-    /// An update, once time has advanced, from the given stage on. `found` is for the Selector.
-    STANCE_NOINLINE void update(Stage from, std::uint32_t found = none) {
-        if (from == Stage::immediate) drain();
-        if (from <= Stage::polled && live()) {
-            const std::uint32_t count = select(polled_key, found);
-            if ((count != 0 && step(count, Cause::polled)) || !call_.queue.empty()) drain();
-        }
-        for (bool again = true; again && live(); revisiting_ = true) {
-            again = false;
-            for (StateIndex leaf = machine_.leaf; leaf != 0 && !again; leaf = machine_.next_leaf(leaf)) {
-                again = !stay_down_to(leaf);
-            }
+    /// The last phase of an update.
+    STANCE_NOINLINE void run_stays() {
+        call_.queue.set_depth(0);
+        for (StateIndex leaf = machine_.leaf; leaf != 0 && live();) {
+            leaf = stay_down_to(leaf) ? machine_.next_leaf(leaf) : machine_.leaf;
         }
     }
 
-    /// The rest of an update whose plan has run the stays up to and including `link`.
-    STANCE_NOINLINE void update_after_stay(const Callback* link) {
-        const StateIndex state = link->state;
-        while (!link->ends_plan && link[1].state == state) (*++link)(context_, call_);
-        for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
+    // What a shortcut has done of the call so far.
+
+    /// It has taken the call's first step, of which this transition was a part.
+    void note_step(std::uint32_t transition) noexcept {
+        trail_.add(landmark(transition));
+        call_.queue.set_depth(1);
+        for (Message* message = call_.queue.front(); message != nullptr; message = message->next) message->depth = 2;
+    }
+
+    /// It has entered all that is active in a lane below `kept`.
+    void note_entries(StateIndex lane, StateIndex kept) noexcept {
+        scratch_[lane].fresh = static_cast<StateIndex>(chart_.states[kept].depth + 1);
+    }
+
+    /// It has run the stays of the active states up to and including `state`.
+    void note_stays(StateIndex state) {
+        for (StateIndex leaf = machine_.leaf; leaf != 0 && chart_.stay_on_entry; leaf = machine_.next_leaf(leaf)) {
             for (StateIndex above = leaf; above != 0; above = chart_.states[above].stay_above) {
                 if (above <= state) note_stayed(above);
             }
         }
         last_stayed_ = state;
-        revisiting_ = true;
-        drain();
-        update(Stage::stay);
     }
 
 private:
@@ -104,19 +117,24 @@ private:
         return !abandoned_ && !machine_.is(Machine::halted) && !machine_.finished();
     }
 
-    STANCE_NOINLINE std::uint32_t select(std::uint32_t key, std::uint32_t found = none) {
-        return Selector{call_, context_, scratch_, key}.select(found);
+    STANCE_COLD void abandon(void (Trail::*report_runaway)(const CallState&) const) {
+        abandoned_ = true;
+        if (trail_.empty()) trail_.add(machine_.leaf);
+        (trail_.*report_runaway)(call_);
+    }
+
+    STANCE_NOINLINE std::uint32_t select(std::uint32_t key) {
+        return Selector{call_, context_, scratch_, key}.select(std::exchange(found_, none));
     }
 
     STANCE_NOINLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
-        if (!std::exchange(prepaid_, false) && cause != Cause::start && cause != Cause::stop) {
-            abandoned_ =
-                !counter_.admit(chart_, cause == Cause::go_to ? target : landmark(scratch_[0].move.transition));
-            if (abandoned_) return false;
+        ++steps_;
+        if (cause != Cause::start && cause != Cause::stop) {
+            trail_.add(cause == Cause::go_to ? target : landmark(scratch_[0].move.transition));
+            if (call_.queue.depth() > chart_.max_steps) abandon(&Trail::report_depth);
         }
-        call_.queue.close_batch();
-        Step{call_, context_, scratch_, cause, target}.run(count);
-        return true;
+        if (!abandoned_) Step{call_, context_, scratch_, cause, target}.run(count);
+        return !abandoned_;
     }
 
     /// The state by which a step is known in a message.
@@ -126,13 +144,15 @@ private:
     }
 
     STANCE_NOINLINE void settle() {
-        for (StateIndex leaf = machine_.leaf; leaf != 0 && live();) {
-            if (!chart_.plans[leaf].settles) {
+        for (StateIndex leaf = machine_.leaf; leaf != 0 && chart_.settles && live();) {
+            if (!chart_.states[leaf].settles) {
                 leaf = machine_.next_leaf(leaf);
                 continue;
             }
             const std::uint32_t count = select(immediate_key);
-            if (count == 0 || !step(count, Cause::immediate)) return;
+            if (count == 0) return;
+            call_.queue.set_depth(call_.queue.depth() + 1);
+            step(count, Cause::immediate);
             leaf = machine_.leaf;
         }
     }
@@ -141,8 +161,7 @@ private:
     STANCE_NOINLINE bool serve(const Request& request) {
         call_.event = request.cause == Cause::event ? &request.event : nullptr;
         if (machine_.is(Machine::halted)) return false;
-        // Time stands still once finished. Only the root's time can show it, and without that a crowd shares one clock.
-        if (chart_.root_timed && machine_.finished()) machine_.now = machine_.entered;
+        if (chart_.root_timed && machine_.finished()) stand_still();
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
         switch (request.cause) {
@@ -157,8 +176,15 @@ private:
         return count != 0 && step(count, request.cause, state);
     }
 
+    /// Takes back the time that has passed since the machine finished. Only the root's time could show it.
+    void stand_still() noexcept {
+        machine_.now = machine_.entered;
+        const StateNode& node = chart_.states[machine_.leaf];
+        for (std::uint32_t at = 0; at != node.clock_cells; ++at) machine_.cell(node.first_cell + at) = machine_.now;
+    }
+
     std::uint32_t select_event(const Event& event) {
-        const std::uint32_t key = chart_.key_of(event.type, event.value, event.names->is_enum);
+        const std::uint32_t key = chart_.key_of(event);
         const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select(key);
         if (count == 0 && machine_.sink != nullptr) {
             machine_.sink->see(machine_, {TraceEvent::What::dropped, Cause::event, 0, none, &event});
@@ -169,7 +195,7 @@ private:
     std::uint32_t select_triggered(std::uint32_t index) {
         const TransitionNode& transition = chart_.transitions[index];
         if (!machine_.is_active(transition.source) || machine_.yields(transition)) return 0;
-        if (!holds(call_, context_, index)) return 0;
+        if (!may_fire(call_, context_, index)) return 0;
         scratch_[0].move = move_of(machine_, index);
         return 1;
     }
@@ -184,47 +210,39 @@ private:
     }
 
     /// Gives each state of a lane, from its top down to `state`, the stay that it is due.
-    /// @return false if one queued something, after which other states may be active.
+    /// @return false if one caused a step, after which other states may be active.
     STANCE_NOINLINE bool stay_down_to(StateIndex state) {
         const StateNode& node = chart_.states[state];
         if (node.stay_above != 0 && !stay_down_to(node.stay_above)) return false;
         if (!node.has_stay() || !is_due_a_stay(state)) return true;
-        note_stayed(state);
+        if (chart_.stay_on_entry) note_stayed(state);
         last_stayed_ = state;
-        call_.queue.close_batch();
-        for (const Repeat& repeat : chart_.repeats[node.every]) catch_up(repeat);
+        for (const Repeat& repeat : chart_.repeats[node.every]) catch_up(repeat, context_, call_);
         run_all(chart_, node.stay, context_, call_);
         if (call_.queue.empty()) return true;
+        const std::uint64_t steps = steps_;
         drain();
-        return false;
+        return steps_ == steps && !abandoned_;
     }
 
     [[nodiscard]] bool is_due_a_stay(StateIndex state) const noexcept {
         const StateNode& node = chart_.states[state];
         if (!chart_.stay_on_entry) return state > last_stayed_ && node.depth < scratch_[node.lane].fresh;
-        for (std::uint32_t at = 0; revisiting_ && at < stayed_count_; ++at) {
-            if ((at < stayed_size ? stayed_[at] : more_stayed_[at - stayed_size]) == state) return false;
+        if (state > furthest_stayed_) return true;
+        for (const StateIndex stayed : Slice<const StateIndex>{stayed_, stayed_ + stayed_count_}) {
+            if (stayed == state) return false;
         }
-        return true;
+        return more_stayed_.empty() || !more_stayed_[state];
     }
 
     void note_stayed(StateIndex state) {
-        if (!chart_.stay_on_entry) return;
+        if (state > furthest_stayed_) furthest_stayed_ = state;
         if (stayed_count_ < stayed_size) {
-            stayed_[stayed_count_] = state;
-        } else {
-            more_stayed_.add(state);
+            stayed_[stayed_count_++] = state;
+            return;
         }
-        ++stayed_count_;
-    }
-
-    void catch_up(const Repeat& repeat) {
-        Ticks& last_due = machine_.cell(repeat.cell);
-        const Ticks behind = machine_.now + slack - last_due;
-        if (behind < repeat.period) return;
-        const Ticks periods = behind / repeat.period;
-        last_due += periods * repeat.period;
-        for (Ticks runs = earlier(periods, chart_.max_steps); runs != 0; --runs) repeat.action(context_, call_);
+        if (more_stayed_.empty()) more_stayed_.add(false, chart_.states.size());
+        more_stayed_[state] = true;
     }
 
     static constexpr std::uint32_t stayed_size = 128;
@@ -233,17 +251,18 @@ private:
     Machine& machine_;
     const ChartData& chart_;
     void* context_;
+    LaneScratch near_scratch_[few_lanes];
     LaneScratch* scratch_;
-    LaneScratch only_lane_{};
-    bool abandoned_ = false;   // there were too many steps
-    bool prepaid_ = false;     // the next step is not counted
-    bool revisiting_ = false;  // the stays have started over after a step
+    std::uint32_t found_;
+    std::uint64_t steps_ = 0;
+    bool abandoned_ = false;  // the call has run away
+    Trail trail_;
     StateIndex last_stayed_ = 0;
     // With stay_on_entry(), document order cannot tell which states have had their stay, so they are listed.
+    StateIndex furthest_stayed_ = 0;
     std::uint32_t stayed_count_ = 0;
-    Array<StateIndex> more_stayed_;
     StateIndex stayed_[stayed_size];
-    StepCounter counter_;
+    Array<bool> more_stayed_;  // for each state, once the list is full
 };
 
 }  // namespace stance::detail

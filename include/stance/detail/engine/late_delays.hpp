@@ -22,23 +22,29 @@ void for_each_computed_delay(const ChartData& chart, const StateNode& node, Visi
     }
 }
 
-/// @return whether there were any.
-STANCE_COLD bool compute_late_delays(CallState& call, void* context) {
+/// Sets `Machine::has_late_delays` if some active state has one.
+STANCE_COLD void note_late_delays(Machine& machine) {
+    const ChartData& chart = *machine.chart;
+    for_each_active(machine, [&](StateIndex state) {
+        for_each_computed_delay(chart, chart.states[state], [&](std::uint32_t transition) {
+            const bool late = machine.delay_of(chart.transitions[transition]) == uncomputed_delay;
+            if (late) machine.set(Machine::has_late_delays, true);
+        });
+    });
+}
+
+STANCE_COLD void compute_late_delays(CallState& call, void* context) {
     Machine& machine = call.machine;
     const ChartData& chart = *machine.chart;
-    bool any = false;
     for_each_active(machine, [&](StateIndex state) {
         // A transition's delay is the first of its callbacks in its source's entry.
         for (const Callback& callback : chart.callbacks[chart.states[state].enter]) {
             if (callback.transition == none) continue;
             const std::uint32_t cell = chart.transitions[callback.transition].delay_cell;
-            if (cell == none || machine.cell(cell) != uncomputed_delay) continue;
-            callback(context, call);
-            any = true;
+            if (cell != none && machine.cell(cell) == uncomputed_delay) callback(context, call);
         }
     });
     machine.set(Machine::has_late_delays, false);
-    return any;
 }
 
 }  // namespace stance::detail

@@ -4,33 +4,11 @@
 #include <cstdint>
 
 #include <stance/detail/chart/topology.hpp>
-#include <stance/detail/machine/call_state.hpp>
+#include <stance/detail/engine/conditions.hpp>
 #include <stance/detail/machine/history.hpp>
 #include <stance/detail/machine/scratch.hpp>
 
 namespace stance::detail {
-
-STANCE_INLINE bool all_hold(const ChartData& chart, Range guards, void* context, CallState& call) {
-    for (const Callback& guard : chart.callbacks[guards]) {
-        if (guard(context, call) == nullptr) return false;
-    }
-    return true;
-}
-
-/// Whether a transition of an active state is enabled and due, and its guards hold.
-STANCE_NOINLINE bool holds(CallState& call, void* context, std::uint32_t index) {
-    const Machine& machine = call.machine;
-    const TransitionNode& transition = machine.chart->transitions[index];
-    return machine.is_enabled(index) && (!transition.timed || machine.is_due(transition)) &&
-           all_hold(*machine.chart, transition.guards, context, call);
-}
-
-/// Whether a transition holds, given that its delay and its first guard do.
-inline bool holds_after_first_guard(CallState& call, void* context, std::uint32_t index) {
-    const ChartData& chart = *call.machine.chart;
-    const Range guards = chart.transitions[index].guards;
-    return guards.empty() || all_hold(chart, {guards.first + 1, guards.last}, context, call);
-}
 
 /// The part of a step that a transition makes.
 inline Move move_of(const Machine& machine, std::uint32_t index) noexcept {
@@ -51,11 +29,11 @@ public:
           context_{context},
           scratch_{scratch},
           key_{key},
-          other_key_{key == polled_key ? std::uint32_t{done_key} : chart_.wider_key[key]},
+          other_key_{chart_.wider_key[key]},
           mask_{key_bit(key) | key_bit(other_key_)} {}
 
     /// Lists the step's moves in the scratch, in the order of their actions. @return how many there are.
-    /// A poll may have got as far as `found`, whose first guard held. No guard up to there is then run again.
+    /// A shortcut may have `found` the first transition that may fire. No guard up to there is then run again.
     STANCE_NOINLINE std::uint32_t select(std::uint32_t found = none) {
         found_ = found;
         StateIndex previous = no_state;
@@ -69,6 +47,7 @@ public:
                 if ((node.own_keys & mask_) != 0 && ask(state, false)) break;
             }
         }
+        STANCE_ASSERT(found_ == none);
         return count_;
     }
 
@@ -90,15 +69,16 @@ private:
 
     /// Tries one list of one state. @return whether it offered a transition.
     STANCE_NOINLINE bool ask(StateIndex state, bool any) {
-        const bool skip_done = key_ == polled_key && !machine_.owes_completion(chart_.states[state]);
-        TransitionWalk candidates{chart_, state, any, key_, skip_done ? std::uint32_t{unheard_key} : other_key_};
+        TransitionWalk candidates{chart_, state, any, key_, other_key_};
         std::uint32_t chosen = candidates.next();
         while (chosen != none) {
             const std::uint32_t next = candidates.next();
+            const bool found = chosen == found_;
+            if (found) found_ = none;
             // A lone any() that would yield outranks nothing, so its guard need not run.
             if (next == none && machine_.yields(chart_.transitions[chosen])) return false;
-            if (found_ == none ? holds(call_, context_, chosen) : is_found(chosen)) {
-                if (is_polled_timer(chosen)) chosen = earliest_timer(chosen, next, candidates);
+            if (found || (found_ == none && may_fire(call_, context_, chosen))) {
+                if (chart_.transitions[chosen].polled_timer()) chosen = earliest_timer(chosen, next, candidates);
                 if (machine_.yields(chart_.transitions[chosen])) return false;
                 offer(move_of(machine_, chosen));
                 return true;
@@ -108,22 +88,12 @@ private:
         return false;
     }
 
-    bool is_found(std::uint32_t transition) {
-        if (transition != found_) return false;
-        found_ = none;
-        return holds_after_first_guard(call_, context_, transition);
-    }
-
-    [[nodiscard]] bool is_polled_timer(std::uint32_t transition) const noexcept {
-        return chart_.transitions[transition].timed && chart_.transitions[transition].wait == Wait::polled;
-    }
-
     std::uint32_t earliest_timer(std::uint32_t best, std::uint32_t rival, TransitionWalk& rest) {
         for (; rival != none; rival = rest.next()) {
-            if (!is_polled_timer(rival)) continue;
+            if (!chart_.transitions[rival].polled_timer()) continue;
             const bool sooner =
                 machine_.delay_of(chart_.transitions[rival]) < machine_.delay_of(chart_.transitions[best]);
-            if (sooner && holds(call_, context_, rival)) best = rival;
+            if (sooner && may_fire(call_, context_, rival)) best = rival;
         }
         return best;
     }
@@ -146,6 +116,7 @@ private:
             }
             count_ = kept;
         }
+        STANCE_ASSERT(count_ < chart_.lanes);
         scratch_[count_++].move = move;
     }
 

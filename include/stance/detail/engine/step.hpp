@@ -1,4 +1,4 @@
-// One step: exits, the transitions' actions, entries. Every change of state, in an FSM or a Crowd, is made here.
+// One step: exits, the transitions' actions, entries. A jump is the same step, read from a table.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ STANCE_INLINE void run_all(const ChartData& chart, Range actions, void* context,
     for (const Callback& action : chart.callbacks[actions]) action(context, call);
 }
 
-/// Makes a state the deepest of its lane, and starts its timers.
+/// Makes a state the deepest in its lane, and starts its timers.
 STANCE_INLINE void activate(Machine& machine, StateIndex state, const StateNode& node) noexcept {
     machine.set_deepest(node.lane, state);
     if (node.inline_clock) machine.entered = machine.now;
@@ -34,46 +34,6 @@ STANCE_NOINLINE bool is_complete(const Machine& machine, StateIndex state) noexc
         if (!machine.is_active(region) || !is_complete(machine, region)) return false;
     }
     return true;
-}
-
-/// Makes `leaf` active, with no hooks, in place of whatever is active below the state `kept`.
-STANCE_COLD void commit_hop(Machine& machine, StateIndex kept, StateIndex leaf) noexcept {
-    const ChartData& chart = *machine.chart;
-    while (kept != leaf) {
-        kept = child_toward(chart, kept, leaf);
-        activate(machine, kept, chart.states[kept]);
-    }
-}
-
-STANCE_NOINLINE void full_hop(CallState& call, void* context, const Candidate& choice) {
-    Machine& machine = call.machine;
-    const ChartData& chart = *machine.chart;
-    const TransitionNode& transition = chart.transitions[choice.transition];
-    StateIndex reached = transition.domain;
-    ScopeGuard commit{[&] { commit_hop(machine, reached, choice.hop_target); }};
-    record_history(machine, machine.leaf, static_cast<StateIndex>(reached + 1));
-    do {
-        const StateNode& node = chart.states[machine.leaf];
-        run_all(chart, node.exit, context, call);
-        machine.leaf = node.parent;
-    } while (machine.leaf != reached);
-    run_all(chart, transition.actions, context, call);
-    do {
-        reached = child_toward(chart, reached, choice.hop_target);
-        activate(machine, reached, chart.states[reached]);
-        run_all(chart, chart.states[reached].enter, context, call);
-    } while (reached != choice.hop_target);
-    commit.dismiss();
-}
-
-/// The step for a hop of an unobserved machine.
-STANCE_INLINE void hop(CallState& call, Machine& machine, void* context, const Candidate& choice, bool bare) {
-    machine.next_deadline = earlier(machine.now + choice.wake_after, clock_limit);
-    if (!bare) [[unlikely]]
-        return full_hop(call, context, choice);
-    machine.leaf = choice.hop_target;
-    machine.entered = machine.now;
-    if (choice.enter_call != nullptr) choice.enter_call(choice.enter, context, call);
 }
 
 /// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished
@@ -136,6 +96,7 @@ private:
             StateIndex& goal = scratch_[chart_.states[state].lane].goal;
             if (goal < state) goal = state;
             while (!chart_.states[goal].leaf) aim_at(chart_.states[goal].initial, static_cast<StateIndex>(goal + 1));
+            STANCE_ASSERT(arrivals_ < chart_.lanes);
             state = scratch_[arrivals_++].arrival = goal;
             goal = 0;
         }
@@ -165,6 +126,7 @@ private:
 
     void exit(StateIndex state) {
         const StateNode& node = chart_.states[state];
+        STANCE_ASSERT(machine_.deepest(node.lane) == state);
         run_hooks(node.exit);
         machine_.set_deepest(node.lane, node.parent_in_lane);
         if (node.kind == Kind::final) withdraw_completion(node.parent);
@@ -186,6 +148,7 @@ private:
         const StateNode& node = chart_.states[state];
         if (!machine_.is_active(state)) {
             if (!machine_.is_active(node.parent)) enter_down_to(node.parent);
+            STANCE_ASSERT(machine_.deepest(node.lane) == node.parent_in_lane);
             activate(machine_, state, node);
             StateIndex& fresh = scratch_[node.lane].fresh;
             if (node.depth < fresh) fresh = node.depth;
@@ -195,16 +158,26 @@ private:
         if (node.kind == Kind::final && node.parent != 0) announce_completion(node.parent);
     }
 
+    /// Whether a parallel state is complete, given that one of its regions is. Regions are entered in order, so the
+    /// next one usually tells.
+    [[nodiscard]] bool completes_with(StateIndex parallel, StateIndex region) const noexcept {
+        if (chart_.states[parallel].kind != Kind::parallel) return false;
+        const StateIndex next = chart_.states[region].end;
+        if (next < chart_.states[parallel].end && !(machine_.is_active(next) && is_complete(machine_, next)))
+            return false;
+        return is_complete(machine_, parallel);
+    }
+
     /// A completion is owed until a transition takes it. The queue offers it once, and after that each update does.
     STANCE_NOINLINE void announce_completion(StateIndex state) {
-        do {
+        for (;; state = chart_.states[state].parent) {
             const StateNode& node = chart_.states[state];
             if (node.done_cell != none) {
                 machine_.cell(node.done_cell) = 1;
                 if (hooks_) call_.queue.push(Cause::completion, state);
             }
-            state = node.parent;
-        } while (chart_.states[state].kind == Kind::parallel && is_complete(machine_, state));
+            if (!completes_with(node.parent, state)) return;
+        }
     }
 
     STANCE_NOINLINE void withdraw_completion(StateIndex state) noexcept {

@@ -1,4 +1,4 @@
-// The order in which the Selector would try transitions for one leaf, worked out while building.
+// The order in which the Selector would try transitions in one leaf's lane, worked out while building.
 #pragma once
 
 #include <cstdint>
@@ -10,36 +10,76 @@ namespace stance::detail {
 
 class Ranking {
 public:
+    enum class Yields : std::uint8_t { no, yes, depends };
+
     Array<std::uint32_t> list;
 
     STANCE_COLD explicit Ranking(const ChartData& chart) : chart_{chart}, states_{chart.states} {
         above_.add(Above{}, states_[0].end);
         for (StateIndex state = 1; state < states_[0].end; ++state) {
             const StateIndex parent = states_[state].parent;
-            above_[state] = above_[parent];
-            if (states_[parent].own_keys != 0) above_[state].listener = parent;
-            if (states_[parent].kind == Kind::parallel && above_[state].parallel == no_state)
-                above_[state].parallel = parent;
+            Above& above = above_[state] = above_[parent];
+            if (states_[parent].own_keys != 0) above.listener = parent;
+            if (states_[parent].kind != Kind::parallel) continue;
+            above.region = state;
+            if (above.parallel == no_state) above.parallel = parent;
         }
     }
 
-    /// Lists the transitions that `key` tries in the lane of `leaf`, while none holds.
-    /// @return false if there are over `limit`, or their rank depends on more than the leaf.
-    STANCE_COLD bool make(StateIndex leaf, std::uint32_t key, std::uint32_t limit) {
+    /// The innermost region that holds a state, or 0 if it lies in no parallel state.
+    [[nodiscard]] StateIndex region_of(StateIndex state) const noexcept { return above_[state].region; }
+
+    /// Adds to the list what `key` tries in the lane of `leaf`. @return false if that makes it longer than `limit`.
+    STANCE_COLD bool add(StateIndex leaf, std::uint32_t key, std::uint32_t limit) {
         leaf_ = leaf;
         key_ = key;
         limit_ = limit;
-        list.truncate(0);
         bool fits = add_scopes(states_[leaf].any_scope);
-        for (StateIndex state = leaf; fits && is_in_lane(state); state = above_[state].listener)
-            fits = add(state, false);
+        for (StateIndex state = leaf; fits && is_in_lane(state); state = above_[state].listener) {
+            fits = add_list(state, false);
+        }
         return fits;
+    }
+
+    /// Whether a transition does nothing because its targets are active, as far as the leaf alone can tell.
+    [[nodiscard]] STANCE_COLD Yields yields(std::uint32_t index) const noexcept {
+        const TransitionNode& transition = chart_.transitions[index];
+        if (!transition.yields) return Yields::no;
+        Yields answer = Yields::yes;
+        for (const StateIndex target : chart_.targets[transition.targets]) {
+            const StateIndex subject = yield_state(chart_, target);
+            if (chart_.contains(subject, leaf_)) continue;
+            const StateIndex parallel = above_[leaf_].parallel;
+            if (is_in_lane(subject) || parallel == no_state || !chart_.contains(parallel, subject)) return Yields::no;
+            answer = Yields::depends;
+        }
+        return answer;
+    }
+
+    /// Whether two transitions of the list compete as members of one state's list.
+    [[nodiscard]] bool are_rivals(std::uint32_t one, std::uint32_t other) const noexcept {
+        const TransitionNode& a = chart_.transitions[one];
+        const TransitionNode& b = chart_.transitions[other];
+        return a.source == b.source && a.any == b.any && (a.wait == Wait::immediate) == (b.wait == Wait::immediate);
+    }
+
+    /// Whether the timer at this place in the list could lose to a later one with an earlier deadline.
+    [[nodiscard]] STANCE_COLD bool is_contested(std::uint32_t place) const noexcept {
+        const TransitionNode& timer = chart_.transitions[list[place]];
+        for (std::uint32_t at = place + 1; timer.polled_timer() && at < list.size(); ++at) {
+            const TransitionNode& rival = chart_.transitions[list[at]];
+            if (!rival.polled_timer() || !are_rivals(list[place], list[at])) continue;
+            if (timer.delay_cell != none || rival.delay_cell != none || rival.fixed_delay < timer.fixed_delay)
+                return true;
+        }
+        return false;
     }
 
 private:
     struct Above {
         StateIndex listener = no_state;  ///< the nearest ancestor with transitions of its own
         StateIndex parallel = no_state;  ///< the outermost parallel ancestor
+        StateIndex region = 0;
     };
 
     [[nodiscard]] bool is_in_lane(StateIndex state) const noexcept {
@@ -47,23 +87,19 @@ private:
     }
 
     STANCE_COLD bool add_scopes(StateIndex scope) {
-        return !is_in_lane(scope) || (add_scopes(any_scope_above(chart_, scope)) && add(scope, true));
+        return !is_in_lane(scope) || (add_scopes(any_scope_above(chart_, scope)) && add_list(scope, true));
     }
 
-    STANCE_COLD bool add(StateIndex state, bool any) {
-        const StateIndex parallel = above_[leaf_].parallel;
-        TransitionWalk candidates{chart_, state, any, key_, chart_.wider_key[key_]};
-        for (std::uint32_t at = candidates.next(); at != none; at = candidates.next()) {
-            const TransitionNode& transition = chart_.transitions[at];
-            bool yields = transition.yields;
-            for (const StateIndex target : chart_.targets[transition.targets]) {
-                const StateIndex subject = yield_state(chart_, target);
-                if (!yields || chart_.contains(subject, leaf_)) continue;
-                if (!is_in_lane(subject) && parallel != no_state && chart_.contains(parallel, subject)) return false;
-                yields = false;
-            }
-            if (yields) return candidates.next() == none;
+    STANCE_COLD bool add_list(StateIndex state, bool any) {
+        const std::uint32_t first = list.size();
+        TransitionWalk walk{chart_, state, any, key_, chart_.wider_key[key_]};
+        for (std::uint32_t at = walk.next(); at != none; at = walk.next()) {
             if (list.add(at) >= limit_) return false;
+        }
+        // One that yields matters only to those after it, unless it is a timer, which can beat an earlier one.
+        while (list.size() != first && yields(list.end()[-1]) == Yields::yes &&
+               (list.size() == first + 1 || !chart_.transitions[list.end()[-1]].polled_timer())) {
+            list.truncate(list.size() - 1);
         }
         return true;
     }

@@ -1,285 +1,291 @@
-// Works out ahead of time what selection would try in each state, so that most calls search for nothing.
-//
-// A plan is only a shortcut. A state goes without one, and its calls go through the Selector, if the plan
-// would be long; that keeps a chart's size in line with its declaration. Inside a parallel state, plans serve only
-// updates, and only until a guard holds.
+// Derives a chart's `Shortcuts` from its nodes. A list that would be long is left to the engine, which keeps a chart's
+// size in line with its declaration.
 #pragma once
 
 #include <cstdint>
 
-#include <stance/detail/chart/chart_data.hpp>
-#include <stance/detail/chart/topology.hpp>
+#include <stance/detail/fast/calls.hpp>
+#include <stance/detail/fast/jump_maker.hpp>
 #include <stance/detail/fast/ranking.hpp>
-#include <stance/detail/machine/call_state.hpp>
 
 namespace stance::detail {
 
-inline const Callback* always_holds(const Callback* self, void*, CallState&) { return self; }
-inline const Slot* always_holds(const Callback*, void*, CallState& call, const Slot* first, const Slot* last) {
-    while (first != last) *call.crowd->held++ = *first++;
-    return last;
-}
-inline const Callback* end_of_plan(const Callback* self, void*, CallState& call) {
-    return call.queue.empty() ? nullptr : self;
+// The links that have no code of the user's in them.
+inline const Callback* always_hold(const Callback* self, void*, CallState&) { return self; }
+inline const Callback* do_nothing(const Callback*, void*, CallState&) { return nullptr; }
+
+inline const Callback* update_regions(const Callback*, void* context, CallState& call) {
+    update_machine(call, context, false);
+    return nullptr;
 }
 
-class PlanMaker {
+inline const Callback* run_repeat(const Callback* self, void* context, CallState& call) {
+    catch_up(*static_cast<const Repeat*>(self->object), context, call);
+    return call.queue.empty() ? self->go_on(context, call) : self;
+}
+
+/// Ends an update that has guards but no stay, in case a guard has queued something, though guards should not.
+inline const Callback* check_queue(const Callback*, void* context, CallState& call) {
+    if (!call.queue.empty()) follow_jumps(call, context, Choice{call, context}, none, false);
+    return nullptr;
+}
+
+class ShortcutMaker {
 public:
-    explicit PlanMaker(ChartData& chart) : chart_{chart}, states_{chart.states}, ranking_{chart} {}
+    STANCE_COLD explicit ShortcutMaker(ChartData& chart)
+        : chart_{chart}, states_{chart.states}, tables_{chart.shortcuts}, ranking_{chart}, jumps_{chart} {}
 
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
-        // The first two links and the first choice are shared by all who need them.
-        add_end_link();
-        chart_.links.add({{always_holds, always_holds, always_holds}, nullptr, none, 0, Stage::regions, true});
-        chart_.choices.add(Candidate{});
-        chart_.plans.add(Plan{}, count);
+        tables_.links.add({.thunks = {always_hold}, .candidate = 0});
+        tables_.links.add({{do_nothing}});
+        tables_.links.add({{update_regions}});
+        tables_.candidates.add(Candidate{});
+        tables_.updates.add(LeafUpdate{}, count);
         facts_.add(Facts{}, count);
-        for (StateIndex state = 0; state < count; ++state) inherit(state);
-        chart_.plans[0].busy = false;  // once handed down, the root's plan is that of a stopped machine
-        for (StateIndex state = 1; state < count; ++state) {
-            if (is_planned_leaf(state)) plan_updates(state);
-            if (states_[state].leaf && facts_[state].in_parallel) plan_lane(state);
-        }
-        make_menus();
-        for (Candidate& choice : chart_.choices) {
-            if (choice.hop_target != 0) describe_arrival(choice);
+        const std::uint64_t cells = std::uint64_t{count} * chart_.wider_key.size();
+        if (cells <= 16'384 + 16 * std::uint64_t{count + chart_.transitions.size()}) {
+            by_key_.add(0, static_cast<std::uint32_t>(cells));
         }
         for (StateIndex state = 0; state < count; ++state) {
-            const Facts& facts = facts_[state];
-            Plan& plan = chart_.plans[state];
-            plan.poll = &chart_.links[facts.poll];
-            plan.late_poll = link_at(facts.late_poll);
-            plan.lane_guards = link_at(facts.lane_guards);
-            plan.lane_stays = link_at(facts.lane_stays);
+            inherit(state);
+            if (state == 0 || states_[state].top_final()) continue;
+            add_stays(state);
+            if (!states_[state].leaf) continue;
+            add_update(state);
+            if (facts_[state].allowed && !by_key_.empty()) add_events(state);
         }
+        tables_.updates[0] = {};  // once handed down, the root's is that of a stopped machine
+        point_at_links();
+        for (Candidate& candidate : tables_.candidates) {
+            if (candidate.verdict == Verdict::jump && !facts_[candidate.target].allowed)
+                candidate.verdict = Verdict::engine;
+            find_lone_hook(candidate);
+        }
+        for (const std::uint32_t first : by_key_)
+            tables_.by_key.add(first == none ? nullptr : &tables_.candidates[first]);
+        if (!by_key_.empty()) claim_tables();
     }
 
 private:
-    static constexpr std::uint32_t longest_poll = 24;
-    static constexpr std::uint32_t longest_menu = 8;
-    static constexpr int longest_hop = 8;  // levels, up or down
+    static constexpr std::uint32_t longest_chain = 24;
+    static constexpr std::uint32_t most_event_candidates = 8;
+    static constexpr std::uint32_t unknown_link = 0;
+    static constexpr std::uint32_t idle_link = 1;
+    static constexpr std::uint32_t regions_link = 2;
 
+    /// A `LeafUpdate` as positions, which stay true while the links grow; and what a state hands down.
     struct Facts {
-        std::uint32_t poll = 0;
-        std::uint32_t late_poll = none;
-        std::uint32_t lane_guards = none;
-        std::uint32_t lane_stays = none;
-        bool in_parallel = false;
-        bool timers_above = false;
+        std::uint32_t whole = idle_link;
+        std::uint32_t guards[2] = {none, none};
+        std::uint32_t stays[2] = {none, none};
+        std::uint32_t immediates = none;
+        bool allowed = true;
+        bool timed_above = false;  ///< in its lane
     };
 
     STANCE_COLD void inherit(StateIndex state) {
         const StateNode& node = states_[state];
         const StateNode& parent = states_[node.parent];
-        Plan& plan = chart_.plans[state];
+        LeafUpdate& update = tables_.updates[state];
         Facts& facts = facts_[state];
-        if (state != 0) {
-            const Facts& above = facts_[node.parent];
-            facts.in_parallel = above.in_parallel || parent.kind == Kind::parallel;
-            facts.timers_above = above.timers_above || !parent.timers.empty() || !parent.every.empty();
+        facts.allowed = facts_[node.parent].allowed && (node.features & ~features_in_shortcuts) == 0;
+        if (node.top_final()) return;
+        if (state != 0 && parent.lane == node.lane) {
+            update.busy = tables_.updates[node.parent].busy;
+            update.repeats = tables_.updates[node.parent].repeats;
+            facts.timed_above = facts_[node.parent].timed_above || !parent.timers.empty();
         }
-        plan.fixed_wake = state == 0 || is_top_final(state);  // a stopped or finished machine never wakes
-        if (is_top_final(state)) return;
-        plan.busy = chart_.plans[node.parent].busy || !node.stay.empty();
-        plan.settles = chart_.plans[node.parent].settles;
-        for (const bool any : {false, true}) {
-            TransitionWalk candidates{chart_, state, any, polled_key, immediate_key};
-            for (std::uint32_t at = candidates.next(); at != none; at = candidates.next()) {
-                plan.busy = plan.busy || !chart_.transitions[at].timed;
-                plan.settles = plan.settles || chart_.transitions[at].wait == Wait::immediate;
+        update.busy = update.busy || !node.stay.empty();
+        update.repeats = update.repeats || !node.every.empty();
+        const Draft& draft = chart_.draft;
+        for (auto at = draft.states[node.declared].transitions.first; at != none; at = draft.transitions[at].next) {
+            const TransitionNode& transition = chart_.transitions[at];
+            update.busy = update.busy || (transition.needs_no_cause() && !transition.timed);
+            facts.allowed = facts.allowed && (transition.features & ~features_in_shortcuts) == 0;
+        }
+    }
+
+    /// Ends the chain that starts at `first`. @return that, or `none` if it is empty.
+    STANCE_COLD std::uint32_t close_chain(std::uint32_t first) {
+        for (std::uint32_t at = first; at < tables_.links.size(); ++at)
+            tables_.links[at].last = at + 1 == tables_.links.size();
+        return first == tables_.links.size() ? none : first;
+    }
+
+    STANCE_COLD void copy_chain(std::uint32_t first) {
+        for (bool more = first != none; more; more = !tables_.links[first++].last)
+            tables_.links.add(tables_.links[first]);
+    }
+
+    /// Any state can be the deepest that is due a stay, so all have these chains.
+    STANCE_COLD void add_stays(StateIndex state) {
+        const StateNode& node = states_[state];
+        Facts& facts = facts_[state];
+        for (const int late : {0, 1}) {
+            const std::uint32_t above = facts_[node.stay_above].stays[late];
+            const std::uint32_t first = tables_.links.size();
+            if (!node.has_stay() || above == unknown_link || (late == 1 && !tables_.updates[state].repeats)) {
+                facts.stays[late] = late == 1 && !tables_.updates[state].repeats ? facts.stays[0] : above;
+                continue;
+            }
+            copy_chain(above);
+            for (const Repeat& repeat : chart_.repeats[late == 1 ? node.every : Range{}]) {
+                tables_.links.add({{run_repeat}, &repeat, none, state});
+            }
+            for (const Callback& stay : chart_.callbacks[node.stay]) tables_.links.add(stay);
+            facts.stays[late] = tables_.links.size() - first > longest_chain ? unknown_link : close_chain(first);
+        }
+        if (facts.stays[1] == unknown_link) facts.allowed = false;
+    }
+
+    STANCE_COLD void add_update(StateIndex leaf) {
+        LeafUpdate& update = tables_.updates[leaf];
+        Facts& facts = facts_[leaf];
+        const StateNode& node = states_[leaf];
+        ranking_.list.truncate(0);
+        bool allowed = facts.allowed && ranking_.add(leaf, immediate_key, longest_chain);
+        facts.immediates = allowed ? add_guards(leaf, true) : unknown_link;
+        allowed = allowed && ranking_.add(leaf, polled_key, longest_chain);
+        update.busy = update.busy || !facts.allowed;
+        facts.guards[1] = allowed ? add_guards(leaf, true) : unknown_link;
+        facts.guards[0] = !update.busy ? none : allowed ? add_guards(leaf, false) : unknown_link;
+
+        update.fixed_deadline = !facts.timed_above && !update.repeats;
+        for (const std::uint32_t index : chart_.timers[node.timers]) {
+            const TransitionNode& timer = chart_.transitions[index];
+            if (is_polled_by(update, timer)) continue;
+            update.first_deadline = earlier(update.first_deadline, timer.fixed_delay - slack);
+            update.fixed_deadline = update.fixed_deadline && timer.delay_cell == none;
+        }
+
+        if (ranking_.region_of(leaf) != 0) {
+            facts.whole = regions_link;
+        } else if (facts.guards[0] == unknown_link) {
+            facts.whole = unknown_link;
+        } else if (update.busy) {
+            const std::uint32_t first = tables_.links.size();
+            copy_chain(facts.guards[0]);
+            copy_chain(facts.stays[0]);
+            if (facts.stays[0] == none) tables_.links.add({{check_queue}});
+            facts.whole = close_chain(first);
+        }
+    }
+
+    /// Makes candidates of the ranked transitions. Unless `late`, it leaves out those that have a deadline.
+    /// @return the first, or `none`.
+    STANCE_COLD std::uint32_t add_candidates(StateIndex leaf, bool late) {
+        const std::uint32_t first = tables_.candidates.size();
+        const StateIndex region = ranking_.region_of(leaf);
+        for (std::uint32_t place = 0; place < ranking_.list.size(); ++place) {
+            const std::uint32_t index = ranking_.list[place];
+            const TransitionNode& transition = chart_.transitions[index];
+            const bool has_deadline = transition.timed || transition.wait == Wait::done;
+            if (!late && has_deadline && !is_polled_by(tables_.updates[leaf], transition)) continue;
+            Candidate candidate{.conditions = transition.conditions, .transition = index, .last = false};
+            candidate.verdict = transition.wait == Wait::immediate ? Verdict::immediate : Verdict::engine;
+            const Ranking::Yields yields =
+                ranking_.is_contested(place) ? Ranking::Yields::depends : ranking_.yields(index);
+            if (yields == Ranking::Yields::yes) candidate.verdict = Verdict::silence;
+            if (yields == Ranking::Yields::no && transition.wait != Wait::immediate) {
+                jumps_.describe(candidate, leaf, region);
+            }
+            tables_.candidates.add(candidate);
+        }
+        if (first == tables_.candidates.size()) return none;
+        tables_.candidates.end()[-1].last = true;
+        for (Candidate* candidate = &tables_.candidates[first]; !candidate->last; ++candidate)
+            set_skip(*candidate, region);
+        return first;
+    }
+
+    /// After an `any()` that yields, the next list has its turn. After a jump, another region may still offer the
+    /// transitions of the states that the two share.
+    STANCE_COLD void set_skip(Candidate& candidate, StateIndex region) const {
+        for (const Candidate* next = &candidate; candidate.skip == 0 && !next++->last;) {
+            const bool matters =
+                candidate.verdict == Verdict::silence
+                    ? !ranking_.are_rivals(candidate.transition, next->transition)
+                    : candidate.verdict == Verdict::jump && chart_.transitions[next->transition].source < region;
+            if (matters) candidate.skip = static_cast<std::uint8_t>(next - &candidate);
+        }
+    }
+
+    /// Likewise, with a chain of their first conditions. @return its first link, or `none`.
+    STANCE_COLD std::uint32_t add_guards(StateIndex leaf, bool late) {
+        std::uint32_t at = add_candidates(leaf, late);
+        const std::uint32_t first = tables_.links.size();
+        for (; at < tables_.candidates.size(); ++at) {
+            Candidate& candidate = tables_.candidates[at];
+            Callback link{{always_hold}, nullptr, candidate.transition};
+            if (!candidate.conditions.empty()) link = chart_.callbacks[candidate.conditions.first++];
+            link.candidate = at;
+            candidate.link = tables_.links.add(link);
+        }
+        return close_chain(first);
+    }
+
+    STANCE_COLD void add_events(StateIndex leaf) {
+        const bool asks_other_lanes = states_[leaf].lane == 0 && states_[leaf].next_lane != 0;
+        for (std::uint32_t key = unheard_key; key < chart_.wider_key.size(); ++key) {
+            ranking_.list.truncate(0);
+            if (!ranking_.add(leaf, key, most_event_candidates)) continue;
+            std::uint32_t first = add_candidates(leaf, true);
+            if (first == none && asks_other_lanes && key != unheard_key) {
+                first = tables_.candidates.add({.verdict = Verdict::silence});
+            }
+            by_key_[key * tables_.updates.size() + leaf] = first;
+        }
+    }
+
+    STANCE_COLD void point_at_links() {
+        const auto link = [&](std::uint32_t at) { return at == none ? nullptr : &tables_.links[at]; };
+        for (std::uint32_t state = 0; state < facts_.size(); ++state) {
+            const Facts& facts = facts_[state];
+            LeafUpdate& update = tables_.updates[state];
+            update.whole = link(facts.whole);
+            update.immediates = link(facts.immediates);
+            for (const int late : {0, 1}) {
+                update.guards[late] = link(facts.guards[late]);
+                update.stays[late] = facts.allowed ? link(facts.stays[late]) : nullptr;
             }
         }
     }
 
-    [[nodiscard]] const Callback* link_at(std::uint32_t position) const noexcept {
-        return position == none ? nullptr : &chart_.links[position];
-    }
-
-    [[nodiscard]] bool is_top_final(StateIndex state) const noexcept {
-        return states_[state].kind == Kind::final && states_[state].parent == 0;
-    }
-
-    [[nodiscard]] bool is_planned_leaf(StateIndex state) const noexcept {
-        return states_[state].leaf && !facts_[state].in_parallel && !is_top_final(state);
-    }
-
-    [[nodiscard]] bool is_plain_leaf(StateIndex state) const noexcept {
-        return states_[state].leaf && states_[state].kind == Kind::plain && !facts_[state].in_parallel;
-    }
-
-    STANCE_COLD void plan_updates(StateIndex leaf) {
-        Plan& plan = chart_.plans[leaf];
-        const Range timers = states_[leaf].timers;
-        const std::uint32_t poll = plan.busy ? make_poll(leaf, false) : 0;
-        plan.unplanned = poll == none;
-        plan.fixed_wake = plan.unplanned || (!facts_[leaf].timers_above && states_[leaf].cells == 0);
-        if (plan.unplanned) {
-            plan.first_deadline = 0;
-            return;
-        }
-        facts_[leaf].poll = poll;
-        for (const std::uint32_t timer : chart_.timers[timers]) {
-            plan.first_deadline = earlier(plan.first_deadline, chart_.transitions[timer].fixed_delay - slack);
-        }
-        if (plan.fixed_wake && timers.size() == 1 && plan.first_deadline < longest_span) {
-            facts_[leaf].late_poll = make_poll(leaf, true);
-        }
-    }
-
-    STANCE_COLD void plan_lane(StateIndex leaf) {
-        Plan& plan = chart_.plans[leaf];
-        Facts& facts = facts_[leaf];
-        plan.regions = states_[leaf].lane == 0;
-        facts.poll = 1;
-        if (!plan.busy) return;
-        const std::uint32_t guards = chart_.links.size();
-        bool fits = !plan.settles && add_guard_links(leaf, polled_key, Stage::polled, false);
-        if (fits && chart_.links.size() != guards) {
-            facts.lane_guards = guards;
-            add_end_link();
-        }
-        const std::uint32_t stays = chart_.links.size();
-        fits = fits && add_stay_links(leaf, stays + longest_poll);
-        if (fits && chart_.links.size() != stays) {
-            facts.lane_stays = stays;
-            chart_.links.end()[-1].ends_plan = true;
-        }
-        plan.unplanned = !fits;
-    }
-
-    /// In a poll, a choice is offered once its delay and its first guard are known to hold.
-    STANCE_COLD std::uint32_t add_choice(StateIndex leaf, std::uint32_t index, bool first_guard_held) {
-        const TransitionNode& transition = chart_.transitions[index];
-        Candidate choice;
-        choice.transition = index;
-        choice.conditional =
-            first_guard_held ? transition.guards.size() > 1 : transition.timed || !transition.guards.empty();
-        choice.hop_target = hop_target(leaf, transition);
-        if (choice.hop_target == 0) return chart_.choices.add(choice);
-
-        const StateNode& target = states_[choice.hop_target];
-        choice.bare = transition.actions.empty() && states_[leaf].history_above <= transition.domain &&
-                      target.parent == transition.domain && target.cells == 0 && target.enter.size() <= 1;
-        for (StateIndex state = leaf; state != transition.domain; state = states_[state].parent) {
-            choice.bare = choice.bare && states_[state].exit.empty();
-        }
-        return chart_.choices.add(choice);
-    }
-
-    /// The leaf in which a transition from `leaf` ends, if that is a hop; else 0.
-    [[nodiscard]] STANCE_COLD StateIndex hop_target(StateIndex leaf, const TransitionNode& transition) const {
-        if (transition.targets.size() != 1 || transition.domain == no_state || !is_plain_leaf(leaf)) return 0;
-        const int deepest = states_[transition.domain].depth + longest_hop;
-        StateIndex target = chart_.targets[transition.targets.first];
-        while (states_[target].compound() && states_[target].depth < deepest) target = states_[target].initial;
-        const bool short_hop = states_[leaf].depth <= deepest && states_[target].depth <= deepest;
-        return short_hop && is_plain_leaf(target) ? target : StateIndex{0};
-    }
-
-    STANCE_COLD void describe_arrival(Candidate& choice) const {
-        const StateNode& node = states_[choice.hop_target];
-        const Plan& plan = chart_.plans[choice.hop_target];
-        if (choice.bare && !node.enter.empty()) {
-            choice.enter = &chart_.callbacks[node.enter.first];
-            choice.enter_call = choice.enter->thunks.call;
-        }
-        choice.wake_after = plan.fixed_wake ? plan.first_deadline : -clock_limit;
-        choice.unsettled = plan.settles || !plan.fixed_wake;
-        choice.direct = choice.bare && !choice.conditional && !choice.unsettled;
-        const StateNode& deepest_due =
-            chart_.stay_on_entry ? node : states_[chart_.transitions[choice.transition].domain];
-        choice.stays = deepest_due.has_stay() || deepest_due.stay_above != 0;
-    }
-
-    STANCE_COLD void make_menus() {
-        const std::uint32_t count = chart_.plans.size();
-        const std::uint32_t key_count = chart_.wider_key.size();
-        const bool fits =
-            std::uint64_t{count} * key_count <= 16'384 + 16 * std::uint64_t{count + chart_.transitions.size()};
-        Array<std::uint32_t> starts;  // pointers must wait until `choices` has stopped growing
-        for (std::uint32_t key = 0; fits && key < key_count; ++key) {
-            for (StateIndex state = 0; state < count; ++state) starts.add(make_menu(state, key));
-        }
-        for (const std::uint32_t start : starts) chart_.menus.add(start == none ? nullptr : &chart_.choices[start]);
-        if (fits) make_columns();
+    /// Marks a jump that is so simple that `send` takes it inline.
+    STANCE_COLD void find_lone_hook(Candidate& jump) const {
+        if (jump.verdict != Verdict::jump || !jump.sets_entered || ranking_.region_of(jump.target) != 0) return;
+        const LeafUpdate& update = tables_.updates[jump.target];
+        const std::uint32_t other_work = jump.conditions.size() + jump.exits.size() + jump.actions.size() + jump.cells;
+        if (other_work != 0 || jump.entries.size() > 1 || jump.records_history) return;
+        if (update.immediates != nullptr || !update.fixed_deadline) return;
+        jump.enter = &tables_.links[jump.entries.empty() ? idle_link : jump.entries.first];
+        jump.enter_call = jump.enter->thunks.call;
+        jump.first_deadline = update.first_deadline;
     }
 
     /// The events that the chart names have the first claim, and then the values that an enum has before those.
-    STANCE_COLD void make_columns() {
+    STANCE_COLD void claim_tables() {
         for (const bool named : {true, false}) {
             for (const DeclaredTransition& transition : chart_.draft.transitions) {
-                const Event& event = transition.event;
-                if (transition.wait < Wait::event_type || event.value >= column_count) continue;
-                for (std::uint64_t value = named ? event.value : 0; value <= event.value; ++value) {
-                    claim_column(event, value);
+                Event event = transition.event;
+                if (event.names == nullptr || event.value >= Shortcuts::table_count) continue;
+                for (event.value = named ? event.value : 0; event.value <= transition.event.value; ++event.value) {
+                    EventTable& table = tables_.tables[Shortcuts::table_of(event.type, event.value)];
+                    const std::size_t row = std::size_t{chart_.key_of(event)} * tables_.updates.size();
+                    if (table.candidates == nullptr) table = {event.type, &tables_.by_key[row]};
                 }
             }
         }
     }
 
-    STANCE_COLD void claim_column(const Event& event, std::uint64_t value) {
-        EventTable& column = chart_.columns[ChartData::column_slot(event.type, value)];
-        if (column.menus != nullptr) return;
-        const std::size_t key = chart_.key_of(event.type, value, event.names->is_enum);
-        column = {event.type, &chart_.menus[key * chart_.plans.size()]};
-    }
-
-    /// @return where it starts in `choices`, or `none` if it is empty.
-    STANCE_COLD std::uint32_t make_menu(StateIndex state, std::uint32_t key) {
-        if (key < first_event_key) return none;
-        if (!is_planned_leaf(state) || !ranking_.make(state, key, longest_menu)) return 0;
-        if (ranking_.list.empty()) return none;
-        for (const std::uint32_t transition : ranking_.list) add_choice(state, transition, false);
-        return chart_.choices.add(Candidate{}) - ranking_.list.size();
-    }
-
-    /// @return its first link, or `none` if it does not fit.
-    STANCE_COLD std::uint32_t make_poll(StateIndex leaf, bool timers_due) {
-        const std::uint32_t first = chart_.links.size();
-        const bool fits = add_guard_links(leaf, immediate_key, Stage::immediate, timers_due) &&
-                          add_guard_links(leaf, polled_key, Stage::polled, timers_due) &&
-                          add_stay_links(leaf, chart_.links.size() + longest_poll);
-        if (!fits) {
-            chart_.links.truncate(first);
-            return none;
-        }
-        if (chart_.links.end()[-1].stage != Stage::stay || chart_.links.size() == first) add_end_link();
-        chart_.links.end()[-1].ends_plan = true;
-        return first;
-    }
-
-    STANCE_COLD bool add_guard_links(StateIndex leaf, std::uint32_t key, Stage stage, bool timers_due) {
-        if (!ranking_.make(leaf, key, longest_poll)) return false;
-        for (const std::uint32_t index : ranking_.list) {
-            const TransitionNode& transition = chart_.transitions[index];
-            if (transition.timed && !timers_due) continue;
-            Callback link{{always_holds, always_holds, always_holds}, nullptr, index, transition.source};
-            if (!transition.guards.empty()) link = chart_.callbacks[transition.guards.first];
-            link.stage = stage;
-            link.choice = add_choice(leaf, index, true);
-            chart_.links.add(link);
-        }
-        return true;
-    }
-
-    STANCE_COLD bool add_stay_links(StateIndex state, std::uint32_t limit) {
-        if (states_[state].stay_above != 0 && !add_stay_links(states_[state].stay_above, limit)) return false;
-        for (Callback link : chart_.callbacks[states_[state].stay]) {
-            link.stage = Stage::stay;
-            if (chart_.links.add(link) >= limit) return false;
-        }
-        return true;
-    }
-
-    STANCE_COLD void add_end_link() {
-        chart_.links.add({{end_of_plan, end_of_plan, nullptr}, nullptr, none, 0, Stage::end, true});
-    }
-
     ChartData& chart_;
     const Array<StateNode>& states_;
-    Array<Facts> facts_;
+    Shortcuts& tables_;
     Ranking ranking_;
+    JumpMaker jumps_;
+    Array<Facts> facts_;
+    Array<std::uint32_t> by_key_;  // as positions, which stay true while the candidates grow
 };
 
 }  // namespace stance::detail

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <stance/detail/base/prefetch.hpp>
 #include <stance/detail/machine/machine.hpp>
 #include <stance/detail/machine/queue.hpp>
 
@@ -11,16 +12,19 @@ namespace stance::detail {
 
 using Mail = MessageQueue<1>;
 
-/// A crowd's side of a frame. A crowd runs a callback over many agents without setting up a machine for each, so
-/// a callback that needs its machine asks for it here.
+/// The recipient of a broadcast, and the subject of an observer that watches a whole crowd.
+inline constexpr std::size_t everyone = ~std::size_t{0};
+
+/// A crowd's side of a call. A crowd runs a callback over many agents without setting up a machine for each, so a
+/// callback that needs its machine asks for it here.
 class CrowdContext {
 public:
-    const Slot* cursor = nullptr;  ///< points to the slot whose callback is running
-    std::size_t first_agent = 0;   ///< the agent in slot 0
-    Slot* held = nullptr;          ///< the end of the list to which a batch adds the slots whose guard holds
-
-    std::byte* storages = nullptr;  ///< that of slot 0
+    const Slot* cursor = nullptr;   ///< points to the slot whose callback is running
+    std::size_t first_agent = 0;    ///< the agent in slot 0
+    std::byte* storages = nullptr;  ///< the storage of slot 0
     std::size_t storage_stride = 0;
+    Slot* held = nullptr;  ///< the end of the list to which a batch adds the slots whose guard holds
+    Prefetcher ahead;      ///< the contexts that will be needed next
 
     [[nodiscard]] std::size_t agent() const noexcept { return first_agent + *cursor; }
 
@@ -53,30 +57,20 @@ struct CallState {
     MessageQueue<12> queue;
 };
 
-STANCE_COLD void report_bad_id(const ChartData& chart, const char* call, bool null) {
-    report(&chart, {call, " was given ", null ? "a null id" : "an id from another chart",
-                    ". Use a handle from this chart's builder, or chart.find()."});
-}
-
-/// The state that a `go_to` is for, or 0 once a bad id is reported.
-inline StateIndex checked_target(const ChartData& chart, StateId id) {
-    const StateIndex state = chart.index_of(id);
-    if (state == 0) report_bad_id(chart, "go_to()", !id);
-    return state;
-}
-
-/// Whether `trigger` may be called with this id; if not, that is reported.
-STANCE_NOINLINE bool can_trigger(const ChartData& chart, TransitionId id) {
-    if (!chart.owns(id)) {
-        report_bad_id(chart, "trigger()", !id);
-        return false;
+/// Marks a machine as inside a call for as long as it lives. It is apart from the `CallState`, whose address callbacks
+/// get, so that it can stay in a register.
+class OutermostCall {
+public:
+    STANCE_INLINE OutermostCall(Machine& machine, CallState& call) noexcept : machine_{machine} {
+        STANCE_ASSERT(machine.call == nullptr);
+        machine.call = &call;
     }
-    const Wait wait = chart.transitions[id.index()].wait;
-    if (wait == Wait::polled || wait == Wait::immediate || wait == Wait::manual) return true;
-    report(&chart, {describe_transition(chart.draft, id.index()), " waits for ",
-                    wait == Wait::done ? "its source to complete" : "an event",
-                    ", so trigger() cannot fire it. Send what it waits for, or make it manual()."});
-    return false;
-}
+    OutermostCall(const OutermostCall&) = delete;
+    OutermostCall& operator=(const OutermostCall&) = delete;
+    STANCE_INLINE ~OutermostCall() { machine_.call = nullptr; }
+
+private:
+    Machine& machine_;
+};
 
 }  // namespace stance::detail

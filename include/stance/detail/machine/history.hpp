@@ -26,16 +26,16 @@ void resolve_target(const Machine& machine, StateIndex target, Visit visit) noex
     while (is_history(chart.states[target].kind)) {
         const StateIndex owner = chart.states[target].parent;
         const StateNode& node = chart.states[owner];
-        const StateIndex* const tips = machine.recorded(node);
-        if (tips[0] == 0) {
+        const StateIndex* const recorded = machine.recorded(node);
+        if (recorded[0] == 0) {
             target = chart.states[target].initial;
         } else if (chart.states[target].kind == Kind::shallow_history) {
             // One region of a parallel owner stands for them all, since the others then start afresh as well.
-            target = child_toward(chart, owner, tips[0]);
+            target = child_toward(chart, owner, recorded[0]);
         } else {
-            for (target = tips[0]; chart.contains(owner, chart.states[target].next_region);) {
+            for (target = recorded[0]; chart.contains(owner, chart.states[target].next_region);) {
                 visit(target);
-                target = tips[chart.states[target].next_lane - node.lane];
+                target = recorded[chart.states[target].next_lane - node.lane];
             }
         }
     }

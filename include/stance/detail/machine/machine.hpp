@@ -40,7 +40,7 @@ protected:
 };
 
 struct Machine {
-    /// Every flag but `has_storage` keeps calls off the precomputed plans.
+    /// Every flag but `has_storage` keeps some calls off the shortcuts.
     enum Flag : std::uint8_t {
         halted = 1,
         never_started = 2,
@@ -49,34 +49,36 @@ struct Machine {
         has_storage = 16,
         has_late_delays = 32
     };
-    static constexpr std::uint8_t off_plan = halted | never_started | has_disabled | observed | has_late_delays;
+    static constexpr std::uint8_t off_shortcuts = halted | never_started | observed | has_late_delays;
     static constexpr std::size_t spare_size = 13;
 
     const ChartData* chart = nullptr;
     CallState* call = nullptr;  ///< the outermost call in progress
-    Ticks now = 0;              ///< since the start
-    Ticks next_deadline = 0;    ///< before this time, the leaf's plan is a whole update; 0 is always safe
-    Ticks entered = 0;          ///< when `leaf` was
+    Ticks now = 0;              ///< since the start; in a crowd, since the crowd's
+    Ticks next_deadline = 0;    ///< before this time, the leaf's chain is a whole update; 0 is always safe
+    Ticks entered = 0;          ///< when `leaf` was entered
     TraceSink* sink = nullptr;
     /// The storage's address if there is a storage; else a bit for each disabled transition.
     unsigned char spare[spare_size] = {};
     std::uint8_t flags = halted | never_started;
-    StateIndex leaf = 0;  ///< the deepest of lane 0
+    StateIndex leaf = 0;  ///< the deepest active state of lane 0
 
     [[nodiscard]] STANCE_INLINE bool is(std::uint8_t flag) const noexcept { return (flags & flag) != 0; }
     void set(std::uint8_t flag, bool on) noexcept {
         flags = static_cast<std::uint8_t>(on ? flags | flag : flags & ~flag);
     }
 
-    /// @pre `is(has_storage)`
     [[nodiscard]] STANCE_INLINE std::byte* storage() const noexcept {
+        STANCE_ASSERT(is(has_storage));
         std::byte* address = nullptr;
         std::memcpy(&address, spare, sizeof address);
         return address;
     }
 
+    STANCE_INLINE void point_at(std::byte* address) noexcept { std::memcpy(spare, &address, sizeof address); }
+
     void set_storage(std::byte* address) noexcept {
-        std::memcpy(spare, &address, sizeof address);
+        point_at(address);
         set(has_storage, true);
     }
 
@@ -86,24 +88,28 @@ struct Machine {
     }
 
     [[nodiscard]] STANCE_INLINE Ticks& cell(std::uint32_t at) const noexcept {
+        STANCE_ASSERT(chart->storage.cells + at * sizeof(Ticks) < chart->storage.deepest);
         return part<Ticks>(chart->storage.cells)[at];
     }
 
-    /// The tips that were recorded when a state with a history last exited, from its own lane on; 0 if never.
+    /// The deepest state of each lane, from its own on, when a state with a history last exited; 0 if it never has.
     [[nodiscard]] StateIndex* recorded(const StateNode& node) const noexcept {
         return part<StateIndex>(chart->storage.history) + node.history;
     }
 
     [[nodiscard]] STANCE_INLINE StateIndex deepest(StateIndex lane) const noexcept {
-        return lane == 0 ? leaf : part<StateIndex>(chart->storage.tips)[lane];
+        return lane == 0 ? leaf : part<StateIndex>(chart->storage.deepest)[lane];
     }
 
-    STANCE_INLINE void set_deepest(StateIndex lane, StateIndex state) noexcept {
-        (lane == 0 ? leaf : part<StateIndex>(chart->storage.tips)[lane]) = state;
+    [[nodiscard]] STANCE_INLINE StateIndex& deepest(StateIndex lane) noexcept {
+        STANCE_ASSERT(lane < chart->lanes);
+        return lane == 0 ? leaf : part<StateIndex>(chart->storage.deepest)[lane];
     }
 
-    /// The deepest of the first lane after `state`'s that has one, or 0. Slower than `next_leaf`, but right in the
-    /// middle of a step too, when some regions are empty.
+    STANCE_INLINE void set_deepest(StateIndex lane, StateIndex state) noexcept { deepest(lane) = state; }
+
+    /// The deepest state of the first lane after `state`'s that has one, or 0. Slower than `next_leaf`, but right in
+    /// the middle of a step too, when some regions are empty.
     [[nodiscard]] StateIndex next_deepest(StateIndex state) const noexcept {
         if (call == nullptr) return next_leaf(state);
         for (std::uint32_t lane = chart->states[state].lane + 1U; lane < chart->lanes; ++lane) {
@@ -123,15 +129,16 @@ struct Machine {
         return lane == 0 ? lane : deepest(lane);
     }
 
-    [[nodiscard]] STANCE_INLINE bool finished() const noexcept {
-        const StateNode& node = chart->states[leaf];
-        return node.kind == Kind::final && node.parent == 0;
-    }
+    [[nodiscard]] STANCE_INLINE bool finished() const noexcept { return chart->states[leaf].top_final(); }
 
     [[nodiscard]] Ticks entry_time(StateIndex state) const noexcept {
+        if (state == 0) return is(has_storage) ? *part<Ticks>(chart->storage.started) : 0;
         const StateNode& node = chart->states[state];
-        return state == 0 ? 0 : node.inline_clock ? entered : cell(node.first_cell);
+        return node.inline_clock ? entered : cell(node.first_cell);
     }
+
+    /// The time since the start. An agent that keeps no start takes its crowd's, unless its state is older.
+    [[nodiscard]] Ticks age() const noexcept { return now - earlier(entry_time(0), entered); }
 
     /// How long an active state has been so. Time stands still in a top-level final state.
     [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept {
@@ -194,6 +201,18 @@ void for_each_active(const Machine& machine, Visit visit) {
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         for (StateIndex state = leaf; state != 0; state = machine.chart->states[state].parent_in_lane) visit(state);
     }
+}
+
+/// Sets the clock to `now`, and moves all that the machine remembers with it. Times in a state are cut to `longest`.
+STANCE_NOINLINE void set_clock(Machine& machine, Ticks now, Ticks longest = clock_limit) noexcept {
+    const auto move = [&](Ticks& time) { time = now - earlier(machine.now - time, longest); };
+    for_each_active(machine, [&](StateIndex state) {
+        const StateNode& node = machine.chart->states[state];
+        for (std::uint32_t at = 0; at != node.clock_cells; ++at) move(machine.cell(node.first_cell + at));
+    });
+    if (machine.is(Machine::has_storage)) move(*machine.part<Ticks>(machine.chart->storage.started));
+    move(machine.entered);
+    machine.now = now;
 }
 
 }  // namespace stance::detail

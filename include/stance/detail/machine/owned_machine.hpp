@@ -6,23 +6,10 @@
 #include <cstring>
 #include <utility>
 
-#include <stance/detail/machine/machine.hpp>
+#include <stance/detail/machine/misuse.hpp>
 #include <stance/detail/machine/storage.hpp>
 
 namespace stance::detail {
-
-STANCE_COLD Error inside_call_error(const Machine& machine, const char* what, const char* remedy) {
-    const ChartData& chart = *machine.chart;
-    return make_error({what, " inside its own call, in ",
-                       describe_state(chart.draft, chart.states[machine.leaf].declared), ". ", remedy});
-}
-
-/// Whether the machine is between calls. If not, that is reported: `what` says what was tried.
-inline bool is_at_rest(const Machine& machine, const char* what) {
-    if (machine.call == nullptr) return true;
-    report(machine.chart, inside_call_error(machine, what, "Do that after the outermost call has returned."));
-    return false;
-}
 
 class OwnedMachine : public Machine {
 public:
@@ -31,14 +18,15 @@ public:
     // Each constructor that can fail delegates first, so that the destructor cleans up after it.
     explicit OwnedMachine(const ChartData* data) : OwnedMachine{} {
         chart = retain(data);
-        if (data != nullptr && data->storage.needed) set_storage(new_storage(*data, nullptr));
+        if (data != nullptr && data->storage.needed) set_storage(new_storage(*data, nullptr, 0));
     }
 
     /// The copy is not observed.
     OwnedMachine(const OwnedMachine& other) : OwnedMachine{} {
         chart = retain(other.chart);
         const bool copyable = is_at_rest(other, "a machine was copied");
-        if (other.is(has_storage)) set_storage(new_storage(*chart, copyable ? other.storage() : nullptr));
+        if (other.is(has_storage))
+            set_storage(new_storage(*chart, copyable ? other.storage() : nullptr, chart->storage.staging));
         if (copyable) copy_fields(other);
     }
 
@@ -51,21 +39,38 @@ public:
             return *this;
         }
         if (chart != other.chart || (other.is(has_storage) && !is(has_storage))) return replace(OwnedMachine{other});
-        if (other.is(has_storage)) assign_storage(*chart, storage(), other.storage());
-        copy_fields(other);
+        const Machine fields = other;  // one of our own objects may own `other`
+        if (fields.is(has_storage)) assign_storage(*this, fields.storage());
+        copy_fields(fields);
         return *this;
     }
 
     /// The observer comes along, so that it follows its machine when a container shuffles them.
     OwnedMachine& operator=(OwnedMachine&& other) noexcept {
         if (this == &other) return *this;
-        const Machine taken = other.give_up();
-        dispose("a machine was moved into");
-        static_cast<Machine&>(*this) = taken;
+        forbid_inside_call("a machine was moved into");
+        // The old objects go last, since one may own `other`, or look at this machine as it is destroyed.
+        OwnedMachine old;
+        static_cast<Machine&>(old) = std::exchange(static_cast<Machine&>(*this), other.give_up());
         return *this;
     }
 
-    ~OwnedMachine() { dispose("a machine was destroyed"); }
+    STANCE_NOINLINE ~OwnedMachine() {
+        forbid_inside_call("a machine was destroyed");
+        if (is(has_storage)) delete_storage(*chart, storage());
+        release(chart);
+    }
+
+    /// A copy of a crowd's agent, whose clock is its crowd's and whose storage has no disabled transitions.
+    static OwnedMachine copy_of_agent(const Machine& agent) {
+        const ChartData& data = *agent.chart;
+        OwnedMachine copy;
+        copy.chart = retain(&data);
+        if (data.storage.needed) copy.set_storage(new_storage(data, agent.storage(), data.storage.disabled));
+        copy.copy_fields(agent);
+        set_clock(copy, agent.age());
+        return copy;
+    }
 
     /// Becomes `other`, but keeps its own observer.
     OwnedMachine& replace(OwnedMachine&& other) noexcept {
@@ -82,7 +87,7 @@ public:
     STANCE_NOINLINE void set_enabled(std::uint32_t transition, bool enabled) {
         if (is_enabled(transition) == enabled) return;
         if (transition / 8 >= disabled_size()) {
-            std::byte* const block = new_storage(*chart, nullptr);
+            std::byte* const block = new_storage(*chart, nullptr, 0);
             std::memcpy(block + chart->storage.disabled, spare, spare_size);
             set_storage(block);
         }
@@ -103,15 +108,6 @@ private:
     Machine give_up() noexcept {
         forbid_inside_call("a machine was moved");
         return std::exchange(static_cast<Machine&>(*this), Machine{});
-    }
-
-    void dispose(const char* what) noexcept {
-        forbid_inside_call(what);
-        if (is(has_storage)) {
-            destroy_objects(*chart, storage());
-            free_aligned(storage(), chart->storage.alignment);
-        }
-        release(chart);
     }
 
     /// Copies all but the storage, the chart and the observer.

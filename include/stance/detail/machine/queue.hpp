@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <new>
 #include <type_traits>
+#include <utility>
 
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/chart/callback.hpp>
@@ -29,10 +30,13 @@ struct Message {
     Request request;
     void (*destroy)(const void* payload) noexcept;
     std::size_t agent;    ///< in a crowd's mail, whom it is for
-    std::uint32_t batch;  ///< the same for all that one step or stay queued
+    std::uint32_t depth;  ///< its place in the chain of steps that caused each other
     bool on_heap;
     alignas(payload_alignment) std::byte payload[payload_size];
 };
+
+/// How many more requests may wait than the outermost call's own work has queued.
+inline constexpr std::size_t most_waiting = 250'000;
 
 /// First in, first out. Messages keep their addresses and are reused; past the first `reserve`, they come from
 /// the heap. An unused queue costs two stores.
@@ -44,12 +48,12 @@ public:
     MessageQueue& operator=(const MessageQueue&) = delete;
     STANCE_INLINE ~MessageQueue() {
         if (made_ != 0) [[unlikely]]
-            free_all();
+            release();
     }
 
     [[nodiscard]] STANCE_INLINE bool empty() const noexcept { return head_ == nullptr; }
     [[nodiscard]] Message* front() const noexcept { return head_; }
-    [[nodiscard]] Message* back() const noexcept { return empty() ? nullptr : tail_; }
+    [[nodiscard]] std::size_t size() const noexcept { return empty() ? 0 : size_; }
 
     STANCE_NOINLINE Message& push(Cause cause, std::uint32_t subject) {
         spare();
@@ -78,9 +82,11 @@ public:
 
     /// Drops the front message.
     STANCE_NOINLINE void pop() noexcept {
+        STANCE_ASSERT(!empty());
         Message* const message = head_;
         if (message->destroy != nullptr) message->destroy(message->request.event.payload);
         head_ = message->next;
+        --size_;
         recycle(message);
     }
 
@@ -88,10 +94,19 @@ public:
         while (!empty()) pop();
     }
 
-    [[nodiscard]] std::uint32_t batch() const noexcept { return batch_; }
+    /// Likewise, and gives back the memory.
+    STANCE_NOINLINE void release() noexcept {
+        clear();
+        while (made_ != 0 && spares_ != nullptr) {
+            const Message* const message = std::exchange(spares_, spares_->next);
+            if (message->on_heap) delete message;
+        }
+        made_ = 0;
+    }
 
-    /// What is queued from now on belongs to a new batch.
-    STANCE_INLINE void close_batch() noexcept { ++batch_; }
+    /// The depth of whatever is running. What it queues is one deeper.
+    [[nodiscard]] std::uint32_t depth() const noexcept { return depth_; }
+    void set_depth(std::uint32_t depth) noexcept { depth_ = depth; }
 
 private:
     template <class E, bool in_place>
@@ -126,25 +141,19 @@ private:
         message->next = nullptr;
         message->request = request;
         message->destroy = destroy;
-        message->batch = batch_;
+        message->depth = depth_ + 1;
+        size_ = size() + 1;
         (head_ == nullptr ? head_ : tail_->next) = message;
         tail_ = message;
         return *message;
     }
 
-    STANCE_NOINLINE void free_all() noexcept {
-        clear();
-        while (Message* const message = spares_) {
-            spares_ = message->next;
-            if (message->on_heap) delete message;
-        }
-    }
-
     Message* head_ = nullptr;
     std::uint32_t made_ = 0;
-    std::uint32_t batch_ = 0;
-    Message* tail_;    // set by the first push
-    Message* spares_;  // likewise
+    std::uint32_t depth_ = 0;
+    Message* tail_;     // set by the first push
+    Message* spares_;   // likewise
+    std::size_t size_;  // likewise
     Message reserved_[reserve];
 };
 

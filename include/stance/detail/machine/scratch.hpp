@@ -15,7 +15,7 @@ struct Move {
     StateIndex last;
 };
 
-/// A lane to empty, from its deepest up to and including the state `first`.
+/// A lane to empty, from its deepest state up to and including the state `first`.
 struct Departure {
     StateIndex lane;
     StateIndex first;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/machine/machine.hpp>
@@ -41,40 +42,48 @@ STANCE_NOINLINE void copy_objects(const ChartData& chart, std::byte* storage, co
     undo.dismiss();
 }
 
-/// Fills the first `size` bytes of a raw storage: with a copy of `from`, or if that is null, as for a new machine.
-inline void construct_storage(const ChartData& chart, std::byte* storage, const std::byte* from, std::size_t size) {
-    const std::size_t start = chart.storage.cells;
+/// Fills the first `size` bytes of a raw storage as for a new machine, but for the first `copied`, which come from
+/// `from` unless that is null.
+inline void construct_storage(const ChartData& chart, std::byte* storage, const std::byte* from, std::size_t copied,
+                              std::size_t size) {
+    const std::size_t plain = chart.storage.started;
     copy_objects(chart, storage, from);
-    if (from == nullptr) {
-        std::memset(storage + start, 0, size - start);
-    } else {
-        std::memcpy(storage + start, from + start, size - start);
-    }
+    std::memset(storage + plain, 0, size - plain);
+    if (from != nullptr) std::memcpy(storage + plain, from + plain, copied - plain);
 }
 
 /// Allocates the storage of a machine that owns its own.
-STANCE_NOINLINE std::byte* new_storage(const ChartData& chart, const std::byte* from) {
+STANCE_NOINLINE std::byte* new_storage(const ChartData& chart, const std::byte* from, std::size_t copied) {
     std::byte* const storage = allocate_aligned(chart.storage.size, chart.storage.alignment);
     ScopeGuard undo{[&] { free_aligned(storage, chart.storage.alignment); }};
-    construct_storage(chart, storage, from, chart.storage.staging);
+    construct_storage(chart, storage, from, copied, chart.storage.staging);
     undo.dismiss();
     return storage;
 }
 
-/// Overwrites one machine's storage with another's. If copying an object throws, nothing has changed.
-STANCE_NOINLINE void assign_storage(const ChartData& chart, std::byte* storage, const std::byte* from) {
+inline void delete_storage(const ChartData& chart, std::byte* storage) noexcept {
+    destroy_objects(chart, storage);
+    free_aligned(storage, chart.storage.alignment);
+}
+
+/// Overwrites one machine's storage with another's, which one of its own objects may own. So all is read before any
+/// object is replaced. If anything throws, the machine has its old values.
+STANCE_NOINLINE void assign_storage(Machine& machine, const std::byte* from) {
+    const ChartData& chart = *machine.chart;
     const StorageLayout& layout = chart.storage;
-    if (layout.copy_can_throw) {
-        std::byte* const staging = storage + layout.staging;
-        copy_objects(chart, staging, from);
-        const ScopeGuard clear{[&] { destroy_objects(chart, staging); }};
-        for (const OwnedObject& item : chart.draft.objects)
-            item.type->take(storage + item.offset, staging + item.offset);
-    } else {
-        for (const OwnedObject& item : chart.draft.objects)
-            item.type->overwrite(storage + item.offset, from + item.offset);
-    }
-    std::memcpy(storage + layout.cells, from + layout.cells, layout.staging - layout.cells);
+    std::byte* const storage = machine.storage();
+    // Where replacing an object can throw, the only safe way back is a whole copy of the old storage.
+    std::byte* unwanted = layout.take_can_throw ? new_storage(chart, storage, layout.staging) : nullptr;
+    const ScopeGuard free_unwanted{[&] {
+        if (unwanted != nullptr) delete_storage(chart, unwanted);
+    }};
+    std::byte* const staging = storage + layout.staging;
+    copy_objects(chart, staging, from);
+    const ScopeGuard clear_staging{[&] { destroy_objects(chart, staging); }};
+    std::memcpy(storage + layout.started, from + layout.started, layout.staging - layout.started);
+    ScopeGuard go_back{[&] { machine.point_at(std::exchange(unwanted, storage)); }};
+    for (const OwnedObject& item : chart.draft.objects) item.type->take(storage + item.offset, staging + item.offset);
+    go_back.dismiss();
 }
 
 /// A parameter that takes a state or a transition, as an id or a handle.

@@ -178,12 +178,7 @@ private:
 
     void read_timers(Machine& machine) {
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) read_timers_of_state(machine);
-        for_each_active(machine, [&](StateIndex state) {
-            for_each_computed_delay(chart_, chart_.states[state], [&](std::uint32_t transition) {
-                const bool late = machine.delay_of(chart_.transitions[transition]) == uncomputed_delay;
-                if (late) machine.set(Machine::has_late_delays, true);
-            });
-        });
+        note_late_delays(machine);
     }
 
     /// After a move, a state that was active as an ancestor may be inactive or gone, and its timers go with it.
@@ -224,19 +219,19 @@ private:
     void read_history(Machine& machine) {
         const StateIndex owner = catalog_.read_state().match;
         const StateNode* const node = owner == no_state ? nullptr : &chart_.states[owner];
-        StateIndex* const tips = node != nullptr && node->history != none ? machine.recorded(*node) : nullptr;
+        StateIndex* const recorded = node != nullptr && node->history != none ? machine.recorded(*node) : nullptr;
         for (std::size_t left = stream_.read_count(); left != 0; --left) {
             const StateIndex state = catalog_.read_state().nearest_match;
-            if (tips == nullptr || state == owner || !chart_.contains(owner, state)) continue;
+            if (recorded == nullptr || state == owner || !chart_.contains(owner, state)) continue;
             if (node->keeps_deep_history) {
                 legal_.add(state);
             } else {
-                tips[0] = state;
+                recorded[0] = state;
             }
         }
-        if (tips == nullptr || !node->keeps_deep_history) return;
-        if (legal_.drain(owner, false, [&](StateIndex lane, StateIndex state) { tips[lane - node->lane] = state; }))
-            tips[0] = 0;
+        if (recorded == nullptr || !node->keeps_deep_history) return;
+        if (legal_.drain(owner, false, [&](StateIndex lane, StateIndex state) { recorded[lane - node->lane] = state; }))
+            recorded[0] = 0;
     }
 
     void read_objects(Machine& machine) {

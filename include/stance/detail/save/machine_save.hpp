@@ -7,7 +7,6 @@
 #include <vector>
 
 #include <stance/detail/archive/envelope.hpp>
-#include <stance/detail/fast/calls.hpp>
 #include <stance/detail/machine/owned_machine.hpp>
 #include <stance/detail/save/machine_reader.hpp>
 #include <stance/detail/save/machine_writer.hpp>

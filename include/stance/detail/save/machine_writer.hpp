@@ -24,12 +24,12 @@ constexpr std::uint64_t version_needed(const ChartData&) noexcept { return 1; }
 class MachineWriter {
 public:
     /// Writes what the machines have in common.
-    STANCE_COLD MachineWriter(const ChartData& chart, Archive& archive)
+    STANCE_COLD MachineWriter(const ChartData& chart, Archive& archive, std::uint64_t least_version = 1)
         : chart_{chart}, archive_{archive}, stream_{stream_of(archive)}, catalog_{chart, stream_} {
         for (StateIndex state = 0; state < chart.states[0].end; ++state) {
             if (chart.states[state].history != none) history_owners_.add(state);
         }
-        stream_.write_version(version_needed(chart));
+        stream_.write_version(least_version > version_needed(chart) ? least_version : version_needed(chart));
         stream_.write_number(chart.draft.objects.size());
         for (std::uint32_t object = 0; object < chart.draft.objects.size(); ++object) write_owner(object);
     }
@@ -39,7 +39,7 @@ public:
             write_enum(machine.is(Machine::never_started) ? SavedPhase::never_started : SavedPhase::stopped);
         } else {
             write_enum(SavedPhase::running);
-            write_ticks(machine.now - machine.entry_time(0));
+            write_ticks(machine.age());
             write_leaves(machine);
             write_timers(machine);
             write_histories(machine);
@@ -135,17 +135,17 @@ private:
         stream_.write_number(count);
         for (const StateIndex owner : history_owners_) {
             const StateNode& node = chart_.states[owner];
-            const StateIndex* const tips = machine.recorded(node);
-            if (tips[0] == 0) continue;
+            const StateIndex* const recorded = machine.recorded(node);
+            if (recorded[0] == 0) continue;
             const auto next = [&](StateIndex deepest) {
                 const bool more = node.keeps_deep_history && chart_.contains(owner, chart_.states[deepest].next_region);
-                return more ? tips[chart_.states[deepest].next_lane - node.lane] : StateIndex{0};
+                return more ? recorded[chart_.states[deepest].next_lane - node.lane] : StateIndex{0};
             };
             catalog_.write_state(owner);
             std::uint32_t remembered = 0;
-            for (StateIndex deepest = tips[0]; deepest != 0; deepest = next(deepest)) ++remembered;
+            for (StateIndex deepest = recorded[0]; deepest != 0; deepest = next(deepest)) ++remembered;
             stream_.write_number(remembered);
-            for (StateIndex deepest = tips[0]; deepest != 0; deepest = next(deepest)) catalog_.write_state(deepest);
+            for (StateIndex deepest = recorded[0]; deepest != 0; deepest = next(deepest)) catalog_.write_state(deepest);
         }
     }
 

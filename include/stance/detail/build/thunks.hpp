@@ -9,7 +9,7 @@
 
 namespace stance::detail {
 
-// `I` is an invoker: a class whose static `invoke(callback, context, frame)` calls the user's code.
+// `I` is an invoker: a class whose static `invoke(callback, context, call)` calls the user's code.
 
 template <class C, class I>
 const Callback* call_action(const Callback* self, void* context, CallState& call) {
@@ -17,9 +17,12 @@ const Callback* call_action(const Callback* self, void* context, CallState& call
     return nullptr;
 }
 
+// Each link jumps straight to the next, which takes half the branches of a loop that calls them in turn.
 template <class C, class I>
 const Callback* call_guard(const Callback* self, void* context, CallState& call) {
-    return I::invoke(*self, *static_cast<C*>(context), call) ? self : nullptr;
+    if (I::invoke(*self, *static_cast<C*>(context), call)) [[unlikely]]
+        return self;
+    return self->go_on(context, call);
 }
 
 template <class C, class I>
@@ -30,46 +33,50 @@ const Callback* call_delay(const Callback* self, void* context, CallState& call)
     return nullptr;
 }
 
-// Each link jumps straight to the next, which takes half the branches of a loop that calls them in turn.
 template <class C, class I>
-const Callback* chain_guard(const Callback* self, void* context, CallState& call) {
-    if (I::invoke(*self, *static_cast<C*>(context), call)) [[unlikely]]
-        return self;
-    return self[1].thunks.chain(self + 1, context, call);
-}
-
-template <class C, class I>
-const Callback* chain_stay(const Callback* self, void* context, CallState& call) {
+const Callback* call_stay(const Callback* self, void* context, CallState& call) {
     static_cast<void>(I::invoke(*self, *static_cast<C*>(context), call));
     if (!call.queue.empty()) [[unlikely]]
         return self;
-    if (self->ends_plan) [[likely]]
-        return nullptr;
-    return self[1].thunks.chain(self + 1, context, call);
+    return self->go_on(context, call);
 }
 
-// Where the callback inlines and cannot reach the crowd, the compiler sees that the queue stays as empty as the first
-// test found it, and drops both it and the cursor from the loop.
-template <class C, class I, bool is_guard>
-const Slot* batch(const Callback* self, void* contexts, CallState& call, const Slot* slot, const Slot* last) {
-    if (!call.queue.empty()) return last;
+// Where the callback inlines and cannot reach the crowd, the compiler drops the cursor and the test of the queue from
+// these loops.
+
+template <class C, class I>
+const Slot* batch_guard(const Callback* self, void* contexts, CallState& call, const Slot* slot, const Slot* last) {
     CrowdContext& crowd = *call.crowd;
-    [[maybe_unused]] Slot* held = crowd.held;
+    Slot* held = crowd.held;
+    Prefetcher ahead = crowd.ahead;
     STANCE_UNROLL(4)
     for (; slot != last; ++slot) {
+        ahead.fetch<sizeof(C)>();
         crowd.cursor = slot;
         const Slot number = *slot;
-        C& context = static_cast<C*>(contexts)[number];
-        if constexpr (is_guard) {
-            if (I::invoke(*self, context, call)) [[unlikely]]
-                *held++ = number;
-        } else {
-            static_cast<void>(I::invoke(*self, context, call));
-        }
+        const bool holds = static_cast<bool>(I::invoke(*self, static_cast<C*>(contexts)[number], call));
+        *held = number;
+        held += holds ? 1 : 0;
+    }
+    crowd.held = held;
+    crowd.ahead.next = ahead.next;
+    return last;
+}
+
+template <class C, class I>
+const Slot* batch_stay(const Callback* self, void* contexts, CallState& call, const Slot* slot, const Slot* last) {
+    if (!call.queue.empty()) return last;  // it never is, but this tells the compiler
+    CrowdContext& crowd = *call.crowd;
+    Prefetcher ahead = crowd.ahead;
+    STANCE_UNROLL(4)
+    for (; slot != last; ++slot) {
+        ahead.fetch<sizeof(C)>();
+        crowd.cursor = slot;
+        static_cast<void>(I::invoke(*self, static_cast<C*>(contexts)[*slot], call));
         if (!call.queue.empty()) [[unlikely]]
             break;
     }
-    if constexpr (is_guard) crowd.held = held;
+    crowd.ahead.next = ahead.next;
     return slot;
 }
 
@@ -89,7 +96,7 @@ struct ThunksFor {
 };
 template <class C, class I>
 struct ThunksFor<C, Role::stay, I> {
-    static constexpr Thunks value{call_action<C, I>, chain_stay<C, I>, batch<C, I, false>};
+    static constexpr Thunks value{call_stay<C, I>, batch_stay<C, I>};
 };
 template <class C, class I>
 struct ThunksFor<C, Role::delay, I> {
@@ -101,7 +108,7 @@ struct ThunksFor<C, Role::event_guard, I> {
 };
 template <class C, class I>
 struct ThunksFor<C, Role::polled_guard, I> {
-    static constexpr Thunks value{call_guard<C, I>, chain_guard<C, I>, batch<C, I, true>};
+    static constexpr Thunks value{call_guard<C, I>, batch_guard<C, I>};
 };
 
 }  // namespace stance::detail

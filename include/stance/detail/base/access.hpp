@@ -1,0 +1,20 @@
+#pragma once
+
+#include <stance/detail/base/config.hpp>
+
+namespace stance::detail {
+
+/// The door through which Stance's other layers reach the insides of its public classes.
+struct Access {
+    template <class Public>
+    STANCE_INLINE static auto& inside(Public& object) noexcept {
+        return object.inside_;
+    }
+
+    template <class Public, class... Parts>
+    STANCE_INLINE static Public make(Parts&&... parts) {
+        return Public{static_cast<Parts&&>(parts)...};
+    }
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,85 @@
+// What `build()` works out ahead of time, so that most calls search for nothing. Each table describes one lane, by
+// its active leaf. A shortcut never changes behaviour: where a table cannot tell, it says to ask the engine.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <stance/detail/chart/nodes.hpp>
+
+namespace stance::detail {
+
+/// What follows if a candidate may fire.
+enum class Verdict : std::uint8_t {
+    jump,       ///< its step stays in its lane and always ends in the same leaf, so the candidate says all
+    silence,    ///< it is an `any()` that yields, and only keeps the rest of its list from being tried
+    engine,     ///< the engine takes over from this transition
+    immediate,  ///< likewise, for an `immediately()`
+    unknown     ///< it stands for no transition: there is no shortcut here, and the engine starts from the top
+};
+
+/// A transition as one leaf would offer it. A leaf's candidates for one trigger lie together, by rank.
+struct Candidate {
+    Call enter_call = nullptr;        ///< set for a jump that runs at most one hook, its target's, and writes no cell
+    const Callback* enter = nullptr;  ///< that hook
+    Ticks first_deadline = 0;         ///< that target's
+    Range conditions{};               ///< in `callbacks`: those that its link has not tried
+    std::uint32_t transition = none;
+    std::uint32_t link = none;  ///< in `links`: its first condition, if it is polled
+    Verdict verdict = Verdict::unknown;
+    bool last = true;
+    std::uint8_t skip = 0;  ///< how far on the next candidate is that matters even if this one may fire; or 0
+
+    // The step of a jump.
+    bool records_history = false;
+    bool sets_entered = false;
+    std::uint8_t cells = 0;
+    StateIndex lane = 0;
+    StateIndex kept = 0;    ///< the deepest state that it does not exit
+    StateIndex target = 0;  ///< the leaf in which it ends
+    Range exits{};          ///< in `links`
+    Range actions{};        ///< in `callbacks`
+    Range entries{};        ///< in `links`
+    std::uint32_t first_cell = 0;
+    std::uint32_t clocks = 0;  ///< a bit for each of the entered states' `cells` that holds a time
+};
+
+/// The chains of guards and stays that make up one lane's update, while this state is its deepest. A null chain is
+/// empty. Of each pair, the first is enough until the lane's next deadline, and the second is always right.
+struct LeafUpdate {
+    const Callback* whole = nullptr;  ///< for a leaf of lane 0, all of an update before the deadline; never null
+    const Callback* guards[2] = {};   ///< the first condition of each candidate
+    const Callback* stays[2] = {};
+    const Callback* immediates = nullptr;  ///< the guards to try after a step
+    Ticks first_deadline = never;          ///< how long after its entry, if `fixed_deadline`
+    bool fixed_deadline = true;
+    bool busy = false;     ///< there is work on every update
+    bool repeats = false;  ///< there is an `every` among the stays
+};
+
+/// One event's first candidate for each state, or null. The event's type and value give its place among the tables.
+struct EventTable {
+    TypeId type;
+    const Candidate* const* candidates;
+};
+
+struct Shortcuts {
+    static constexpr std::size_t table_count = 128;
+
+    Array<LeafUpdate> updates;         ///< for each state
+    Array<Candidate> candidates;       ///< the first is `unknown`
+    Array<Callback> links;             ///< what the chains are made of
+    Array<const Candidate*> by_key;    ///< for each key, for each state; empty if that would be too many
+    EventTable tables[table_count]{};  ///< the rows of `by_key` that can be found without a search
+
+    /// Values below `table_count` of one type have different places, so a table need only say its type.
+    STANCE_INLINE static constexpr std::size_t table_of(TypeId type, std::uint64_t value) noexcept {
+        return static_cast<std::size_t>(((static_cast<std::uint64_t>(type) >> 1U) + value) % table_count);
+    }
+
+    [[nodiscard]] const Candidate* first_candidate(StateIndex leaf, std::uint32_t key) const noexcept {
+        return by_key.empty() ? candidates.begin() : by_key[std::size_t{key} * updates.size() + leaf];
+    }
+};
+
+}  // namespace stance::detail

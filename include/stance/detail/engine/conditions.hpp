@@ -1,0 +1,43 @@
+// Whether a transition may fire. The Selector, the shortcuts, a crowd and `explain` all ask here.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/machine/call_state.hpp>
+
+namespace stance::detail {
+
+/// The first of some conditions that does not hold, or null.
+STANCE_INLINE const Callback* first_refusal(CallState& call, void* context, Range conditions) {
+    for (std::uint32_t at = conditions.first; at != conditions.last; ++at) {
+        const Callback& condition = call.machine.chart->callbacks[at];
+        if (condition(context, call) == nullptr) return &condition;
+    }
+    return nullptr;
+}
+
+/// Whether a transition of an active state may fire. `conditions` are its own, less any that have just been seen to
+/// hold.
+STANCE_INLINE bool may_fire(CallState& call, void* context, std::uint32_t transition, Range conditions) {
+    return call.machine.is_enabled(transition) && first_refusal(call, context, conditions) == nullptr;
+}
+
+STANCE_NOINLINE bool may_fire(CallState& call, void* context, std::uint32_t transition) {
+    return may_fire(call, context, transition, call.machine.chart->transitions[transition].conditions);
+}
+
+/// One of the library's own conditions, in the form of a guard.
+template <Condition condition>
+const Callback* test_condition(const Callback* self, void* context, CallState& call) {
+    const Machine& machine = call.machine;
+    bool holds = false;
+    if constexpr (condition == Condition::completed) {
+        holds = machine.owes_completion(machine.chart->states[self->state]);
+    } else {
+        static_assert(condition == Condition::due);
+        holds = machine.is_due(machine.chart->transitions[self->transition]);
+    }
+    return holds ? self : self->go_on(context, call);
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,173 @@
+// One update and one event, for an FSM and for an agent of a crowd. Each follows the shortcuts as far as they go, and
+// hands over to the Engine from there. Each leaves the queue empty and `next_deadline` up to date.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+
+#include <stance/detail/engine/engine.hpp>
+#include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/fast/choice.hpp>
+#include <stance/detail/fast/deadlines.hpp>
+
+namespace stance::detail {
+
+/// Gives `work` an Engine that goes on from `found`. The deadline is 0 meanwhile, which is safe if a callback throws.
+template <std::invocable<Engine&> Work>
+STANCE_NOINLINE void with_engine(CallState& call, void* context, std::uint32_t found, Work work) {
+    call.machine.next_deadline = 0;
+    if (call.machine.is(Machine::has_late_delays)) compute_late_delays(call, context);
+    Engine engine{call, context, found};
+    work(engine);
+    call.event = nullptr;
+    schedule(call.machine);
+}
+
+/// @return whether the request caused a step.
+STANCE_NOINLINE bool serve(CallState& call, void* context, const Request& request, std::uint32_t found = none) {
+    bool stepped = false;
+    with_engine(call, context, found, [&](Engine& engine) { stepped = engine.run(request); });
+    return stepped;
+}
+
+/// Enters the initial states of a halted machine, forgetting its history.
+STANCE_NOINLINE void start_machine(CallState& call, void* context) {
+    Machine& machine = call.machine;
+    STANCE_ASSERT(machine.is(Machine::halted));
+    const StorageLayout& layout = machine.chart->storage;
+    if (machine.is(Machine::has_storage)) {
+        std::memset(machine.storage() + layout.started, 0, layout.scratch - layout.started);
+    }
+    machine.set(Machine::halted | Machine::never_started | Machine::has_late_delays, false);
+    serve(call, context, {Cause::start, machine.chart->states[0].initial, {}});
+}
+
+/// What the jumps of a call's first step leave to do.
+struct Aftermath {
+    std::uint32_t found = none;  ///< an `immediately()` that may fire
+    bool needs_engine = false;
+};
+
+STANCE_NOINLINE Aftermath look_for_immediates(CallState& call, void* context) {
+    const Machine& machine = call.machine;
+    Choice choice{call, context};
+    for (StateIndex leaf = machine.leaf; leaf != 0 && choice.verdict == Verdict::jump; leaf = machine.next_leaf(leaf)) {
+        choice.ask(machine.chart->shortcuts.updates[leaf].immediates);
+    }
+    return {choice.found, choice.verdict != Verdict::jump || !call.queue.empty()};
+}
+
+STANCE_INLINE Aftermath take_jumps(CallState& call, void* context, Choice& choice) {
+    call.machine.next_deadline = 0;
+    choice.take();
+    if (call.machine.chart->settles) return look_for_immediates(call, context);
+    return {none, !call.queue.empty()};
+}
+
+inline void note_entries(Engine& engine, const Choice& choice) noexcept {
+    for (const Candidate* const jump : choice.jumps()) engine.note_entries(jump->lane, jump->kept);
+}
+
+/// The rest of a call whose jumps have left the engine something to do.
+STANCE_NOINLINE void follow_jumps(CallState& call, void* context, const Choice& choice, std::uint32_t found,
+                                  bool in_update) {
+    with_engine(call, context, found, [&](Engine& engine) {
+        if (!choice.empty()) engine.note_step((*choice.jumps().first)->transition);
+        note_entries(engine, choice);
+        engine.drain();
+        if (in_update) engine.run_stays();
+    });
+}
+
+/// The rest of an update in which the stay at `link` has queued something.
+inline void follow_stay(Engine& engine, CallState& call, void* context, const Callback* link) {
+    // With something in the queue, each link runs alone.
+    while (!link->last && link[1].state == link->state) (*++link)(context, call);
+    engine.note_stays(link->state);
+    engine.drain();
+    engine.run_stays();
+}
+
+/// The stays of an update, after the jumps that were chosen, if any.
+STANCE_INLINE void run_stays(CallState& call, void* context, const Choice& choice, bool late) {
+    Machine& machine = call.machine;
+    const ChartData& chart = *machine.chart;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        StateIndex deepest_due = leaf;
+        for (const Candidate* const jump : choice.jumps()) {
+            if (jump->target == leaf && !chart.stay_on_entry) deepest_due = jump->kept;
+        }
+        const Callback* const stays = chart.shortcuts.updates[deepest_due].stays[late ? 1 : 0];
+        const Callback* const link = stays == nullptr ? nullptr : (*stays)(context, call);
+        if (link == nullptr) [[likely]]
+            continue;
+        return with_engine(call, context, none, [&](Engine& engine) {
+            note_entries(engine, choice);
+            follow_stay(engine, call, context, link);
+        });
+    }
+    if (!call.queue.empty()) [[unlikely]]
+        return follow_jumps(call, context, choice, none, false);  // a guard has queued it, though guards should not
+    if (late) schedule(machine);
+}
+
+/// The rest of an update, once its lanes have been asked. `late` says that it has reached the machine's deadline.
+STANCE_INLINE void finish_update(CallState& call, void* context, Choice& choice, bool late) {
+    if (choice.verdict != Verdict::jump) [[unlikely]]
+        return with_engine(call, context, choice.found, [](Engine& engine) { engine.update(); });
+    if (!choice.empty()) {
+        const Aftermath after = take_jumps(call, context, choice);
+        if (after.needs_engine) [[unlikely]]
+            return follow_jumps(call, context, choice, after.found, true);
+    }
+    run_stays(call, context, choice, late || !choice.empty());
+}
+
+/// A whole update, once time has advanced.
+STANCE_NOINLINE void update_machine(CallState& call, void* context, bool late) {
+    const Machine& machine = call.machine;
+    Choice choice{call, context};
+    if (late && !can_update_by_shortcuts(machine)) [[unlikely]] {
+        choice.verdict = Verdict::unknown;
+    } else {
+        const LeafUpdate* const updates = machine.chart->shortcuts.updates.begin();
+        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+            choice.ask(updates[leaf].guards[late ? 1 : 0]);
+        }
+    }
+    finish_update(call, context, choice, late);
+}
+
+/// The rest of an update whose `LeafUpdate::whole` has stopped at `link`.
+STANCE_NOINLINE void resume_update(CallState& call, void* context, const Callback* link) {
+    if (link->candidate == none) [[unlikely]]
+        return with_engine(call, context, none, [&](Engine& engine) { follow_stay(engine, call, context, link); });
+    Choice choice{call, context};
+    choice.ask_from(link);
+    finish_update(call, context, choice, false);
+}
+
+/// Offers `call.event` to a machine that is on the shortcuts. `first` is lane 0's first candidate for it.
+/// @return whether a transition took it.
+STANCE_NOINLINE bool offer_event(CallState& call, void* context, const Candidate* first) {
+    Machine& machine = call.machine;
+    STANCE_ASSERT(!machine.is(Machine::off_shortcuts));
+    const Event& event = *call.event;
+    Choice choice{call, context};
+    choice.ask(first);
+    for (StateIndex leaf = machine.next_leaf(machine.leaf); leaf != 0; leaf = machine.next_leaf(leaf)) {
+        choice.ask(machine.chart->first_candidate(leaf, event));
+    }
+    if (choice.verdict != Verdict::jump) [[unlikely]]
+        return serve(call, context, {Cause::event, 0, event}, choice.found);
+    const Aftermath after = choice.empty() ? Aftermath{none, !call.queue.empty()} : take_jumps(call, context, choice);
+    if (after.needs_engine) [[unlikely]] {
+        follow_jumps(call, context, choice, after.found, false);
+    } else if (!choice.empty()) {
+        schedule(machine);
+    }
+    return !choice.empty();
+}
+
+}  // namespace stance::detail

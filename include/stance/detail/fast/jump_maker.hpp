@@ -1,0 +1,121 @@
+// Writes down the step that a transition makes from one leaf, where that is always the same.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/chart/chart_data.hpp>
+
+namespace stance::detail {
+
+// The allow-list. A lane has shortcuts only while its active states, and the transitions that they try, have no
+// features but these. A new feature therefore takes the general path until someone adds it here.
+inline constexpr Features features_in_shortcuts =
+    feature::regions | feature::completion | feature::history_target | feature::every | feature::computed_delay;
+
+/// Likewise for a jump's transition, and for the states that it exits and enters.
+inline constexpr Features features_in_jumps = feature::every | feature::computed_delay;
+
+class JumpMaker {
+public:
+    STANCE_COLD explicit JumpMaker(ChartData& chart)
+        : chart_{chart}, states_{chart.states}, links_{chart.shortcuts.links} {
+        arrivals_.add(Arrival{}, chart.transitions.size());
+    }
+
+    /// Makes a candidate a jump if it can be one. `region` is the innermost that holds the leaf, or 0.
+    STANCE_COLD void describe(Candidate& jump, StateIndex leaf, StateIndex region) {
+        const TransitionNode& transition = chart_.transitions[jump.transition];
+        if ((transition.features & ~features_in_jumps) != 0 || transition.source < region) return;
+        jump.lane = states_[leaf].lane;
+        jump.actions = transition.actions;
+        jump.kept = jump.target = leaf;
+        if (transition.targets.empty() || (transition.domain >= region && add_exits(jump, leaf) && add_entries(jump))) {
+            jump.verdict = Verdict::jump;
+        }
+    }
+
+private:
+    static constexpr std::uint32_t most_levels = 8;
+    static constexpr std::uint32_t most_hooks = 16;
+    static constexpr std::uint32_t most_cells = 32;
+
+    /// A transition's entries are the same from every leaf, so they are listed once.
+    struct Arrival {
+        Range entries;
+        bool listed = false;
+    };
+
+    [[nodiscard]] bool is_allowed(StateIndex state) const noexcept {
+        return (states_[state].features & ~features_in_jumps) == 0;
+    }
+
+    STANCE_COLD bool add_hooks(Range hooks, std::uint32_t first) {
+        if (links_.size() - first + hooks.size() > most_hooks) return false;
+        for (const Callback& hook : chart_.callbacks[hooks]) links_.add(hook);
+        return true;
+    }
+
+    /// A jump's exits are the first few of those that lead out of its leaf, which are listed once too.
+    STANCE_COLD bool add_exits(Candidate& jump, StateIndex leaf) {
+        if (leaf != listed_leaf_) {
+            listed_leaf_ = leaf;
+            first_exit_ = links_.size();
+            reach_ = leaf;
+            while (reach_ != 0 && states_[reach_].depth + most_levels > states_[leaf].depth && is_allowed(reach_) &&
+                   add_hooks(states_[reach_].exit, first_exit_)) {
+                reach_ = states_[reach_].parent;
+            }
+        }
+        jump.kept = chart_.transitions[jump.transition].domain;
+        if (jump.kept < reach_ || !states_[jump.kept].compound()) return false;
+        jump.exits = {first_exit_, first_exit_};
+        for (StateIndex state = leaf; state != jump.kept; state = states_[state].parent) {
+            jump.exits.last += states_[state].exit.size();
+        }
+        jump.records_history = states_[leaf].history_above > jump.kept;
+        return true;
+    }
+
+    STANCE_COLD bool add_entries(Candidate& jump) {
+        StateIndex target = chart_.targets[chart_.transitions[jump.transition].targets.first];
+        const std::uint32_t deepest = states_[jump.kept].depth + most_levels;
+        while (states_[target].compound() && states_[target].depth < deepest) target = states_[target].initial;
+        if (!states_[target].leaf || is_history(states_[target].kind) || states_[target].depth > deepest) return false;
+        jump.target = target;
+        jump.sets_entered = states_[target].inline_clock;
+        Arrival& arrival = arrivals_[jump.transition];
+        if (!arrival.listed) arrival.entries = {links_.size(), links_.size()};
+        if (!enter_down_to(jump, target, arrival)) {
+            if (!arrival.listed) links_.truncate(arrival.entries.first);
+            return false;
+        }
+        if (!arrival.listed) arrival = {{arrival.entries.first, links_.size()}, true};
+        jump.entries = arrival.entries;
+        return true;
+    }
+
+    STANCE_COLD bool enter_down_to(Candidate& jump, StateIndex state, const Arrival& arrival) {
+        const StateNode& node = states_[state];
+        if (node.parent == jump.kept) {
+            jump.first_cell = node.first_cell;
+        } else if (!enter_down_to(jump, node.parent, arrival)) {
+            return false;
+        }
+        if (!is_allowed(state) || jump.cells + node.cells > most_cells) return false;
+        STANCE_ASSERT(node.first_cell == jump.first_cell + jump.cells);
+        for (std::uint32_t at = 0; at < node.cells; ++at, ++jump.cells) {
+            if (at < node.clock_cells) jump.clocks |= 1U << jump.cells;
+        }
+        return arrival.listed || add_hooks(node.enter, arrival.entries.first);
+    }
+
+    ChartData& chart_;
+    const Array<StateNode>& states_;
+    Array<Callback>& links_;
+    Array<Arrival> arrivals_;  // for each transition
+    StateIndex listed_leaf_ = 0;
+    StateIndex reach_ = 0;  // the outermost state that a jump from that leaf can keep
+    std::uint32_t first_exit_ = 0;
+};
+
+}  // namespace stance::detail

@@ -1,0 +1,76 @@
+// Behaviour cannot show whether a shortcut is taken, so these tests read the tables.
+#include <stance/crowd.hpp>
+
+#include "machine/rig.hpp"
+
+namespace {
+
+using stance::detail::Access;
+using stance::detail::Verdict;
+
+struct Tables : Rig {
+    [[nodiscard]] const stance::detail::Machine& machine() const { return Access::inside(fsm); }
+    [[nodiscard]] const stance::detail::ChartData& chart() const { return *machine().chart; }
+
+    [[nodiscard]] const stance::detail::Candidate* on(stance::StateId leaf, Key key) const {
+        return chart().first_candidate(chart().index_of(leaf), stance::detail::view_of(key));
+    }
+
+    /// What follows from the first guard that a leaf polls.
+    [[nodiscard]] Verdict polled(stance::StateId leaf, bool late = false) const {
+        const auto* const link = chart().shortcuts.updates[chart().index_of(leaf)].guards[late ? 1 : 0];
+        REQUIRE(link != nullptr);
+        return chart().shortcuts.candidates[link->candidate].verdict;
+    }
+
+    [[nodiscard]] bool updates_inline() const { return machine().next_deadline > machine().now; }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Tables, "Steps within one lane are jumps, at any depth and in any region") {
+    const Ref all = parallel("All");
+    const Ref legs = state(all, "Legs");
+    const Ref walk = state(state(legs, "Slow"), "Walk");
+    const Ref run = state(legs, "Run");
+    const Ref arms = state(all, "Arms");
+    const Ref aim = state(arms, "Aim");
+    const Ref fire = state(arms, "Fire").every(1s, say("shot"));
+    walk.to(run).when(&Rig::ready);
+    run.to(walk).after([](Rig&) { return 2; });
+    aim.to(fire).on(Key::a);
+    fire.react().on(Key::a);
+    fire.to(state("Dead")).when(&Rig::ready);
+    start();
+    CHECK(updates_inline());
+    CHECK(polled(walk) == Verdict::jump);
+    CHECK(polled(run, true) == Verdict::jump);
+    CHECK(on(aim, Key::a)->verdict == Verdict::jump);
+    CHECK(on(fire, Key::a)->verdict == Verdict::jump);
+    CHECK(on(fire, Key::b) == nullptr);
+    CHECK(polled(fire) == Verdict::engine);
+    CHECK(stance::detail::CrowdLayout{chart()}.work.size() == 2);
+}
+
+TEST_CASE_METHOD(Tables, "A send that only enters is taken inline") {
+    const Ref a = builder.state("A");
+    const Ref b = state("B");
+    a.to(b).on(Key::a);
+    b.to(a).on(Key::a);
+    start();
+    CHECK(on(a, Key::a)->enter_call != nullptr);
+    CHECK(on(b, Key::a)->enter_call == nullptr);
+}
+
+TEST_CASE_METHOD(Tables, "A disabled transition costs only the states that would try it, and its guard does not run") {
+    const Ref a = state("A");
+    const Ref b = state("B").on_stay(say("stay"));
+    const auto leave = a.to(b).when([this] { return ++count != 0; });
+    start();
+    fsm.set_enabled(leave, false);
+    CHECK(update().empty());
+    CHECK(count == 0);
+    CHECK_FALSE(updates_inline());
+    go_to(b);
+    CHECK(updates_inline());
+}
