@@ -157,6 +157,21 @@ TEST_CASE("transitions are named for their event and their cond") {
     CHECK(mentions(stance::explain(game.fsm, game.actor).text(), "guard 1 of 2 is false"));
 }
 
+TEST_CASE("a file's own events show by name in traces, explanations and diagrams") {
+    Game game{R"(<state id="A"><transition event="go"><raise event="my.own"/><raise event="unheard"/></transition>
+                 <transition event="my" target="B"/></state><state id="B"/>)"};
+    CHECK(mentions(stance::explain(game.fsm, game.actor).text(), "needs my.own"));
+    CHECK(mentions(stance::to_dot(game.fsm.chart()), R"(label="my.own")"));
+    struct Tracer : stance::Observer {
+        std::string text;
+        void see(const stance::Observation& seen) override { text += seen.text() + "\n"; }
+    } trace;
+    stance::observe(game.fsm, trace);
+    game.send(Cue::go);
+    CHECK(mentions(trace.text, "A -> B 'my.own' (on my.own)"));
+    CHECK(mentions(trace.text, "dropped unheard"));
+}
+
 TEST_CASE("a vocabulary refuses a null callback, and can set a chart's on_error") {
     bool (*const nothing)(const Actor&) = nullptr;
     CHECK(mentions(support::error_of([&] { Words{}.guard("g", nothing); }), R"(guard("g") has a null callback)"));
