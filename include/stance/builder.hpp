@@ -9,11 +9,13 @@
 #include <vector>
 
 #include <stance/chart.hpp>
-#include <stance/detail/build/compile.hpp>
-#include <stance/detail/build/validate.hpp>
-#include <stance/detail/fast/shortcut_maker.hpp>
+#include <stance/detail/build/declare.hpp>
 #include <stance/error.hpp>
 #include <stance/state_ref.hpp>
+
+#ifndef STANCE_SEPARATE_COMPILATION
+#include <stance/detail/build/build_chart.hpp>
+#endif
 
 namespace stance {
 namespace detail {
@@ -24,24 +26,6 @@ concept ErrorHandler = requires(const std::decay_t<F>& handler, const Error& err
     handler(error);
 };
 
-/// Seals the chart and makes its tables, or reports all its problems as one error.
-STANCE_COLD void build_chart(ChartData& chart) {
-    Problems problems;
-    Validator{chart, problems}.run();
-    chart.sealed = true;
-    chart.entry_points = entry_points;
-    if (problems.entries.empty()) {
-        Compiler{chart}.run();
-        ShortcutMaker{chart}.run();
-        chart.valid = true;
-        return;
-    }
-    if (problems.entries.size() == 1) return report(&chart, problems.error(problems.entries[0]));
-    std::string list = concat({"the chart has ", Number{problems.entries.size()}, " problems:"});
-    for (const Problems::Entry& problem : problems.entries) append(list, {"\n- ", problems.text(problem)});
-    report(&chart, {list});
-}
-
 }  // namespace detail
 
 /// Describes states and transitions for the context type `C`, and builds a `Chart`. It is also the root state:
@@ -49,7 +33,7 @@ STANCE_COLD void build_chart(ChartData& chart) {
 template <class C>
 class Builder : public detail::bases::StateParent<C, Builder<C>> {
 public:
-    Builder() : inside_{new detail::ChartData, 0} {}
+    Builder() : inside_{detail::new_chart(), 0} {}
     Builder(Builder&& other) noexcept : inside_{std::exchange(other.inside_, {})} {}
     Builder& operator=(Builder&& other) noexcept {
         std::swap(inside_, other.inside_);
@@ -109,13 +93,9 @@ public:
 
     /// Everything that would make `build()` fail. Each error gives the state or transition that it is about.
     [[nodiscard]] std::vector<Error> problems() const {
-        std::vector<Error> errors;
         // A built chart may be running on other threads, and has no problems to find.
-        if (inside_.chart == nullptr || inside_.chart->valid) return errors;
-        detail::Problems found;
-        detail::Validator{*inside_.chart, found}.run();
-        for (const detail::Problems::Entry& problem : found.entries) errors.push_back(found.error(problem));
-        return errors;
+        if (inside_.chart == nullptr || inside_.chart->valid) return {};
+        return detail::find_problems(*inside_.chart);
     }
 
     /// Uses up the builder; its handles still convert to ids. If there are problems, `on_error` gets one error that

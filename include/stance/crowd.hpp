@@ -11,12 +11,16 @@
 #include <stance/active_states.hpp>
 #include <stance/chart.hpp>
 #include <stance/detail/crowd/core.hpp>
-#include <stance/detail/crowd/save.hpp>
 #include <stance/detail/machine/context.hpp>
 #include <stance/fsm.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
 #include <stance/seconds.hpp>
+
+#ifndef STANCE_SEPARATE_COMPILATION
+#include <stance/detail/crowd/calls.hpp>
+#include <stance/detail/crowd/save.hpp>
+#endif
 
 namespace stance {
 namespace detail {

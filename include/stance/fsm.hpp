@@ -12,10 +12,14 @@
 #include <stance/chart.hpp>
 #include <stance/detail/fast/inline_calls.hpp>
 #include <stance/detail/machine/context.hpp>
-#include <stance/detail/save/machine_save.hpp>
+#include <stance/detail/save/entries.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
 #include <stance/seconds.hpp>
+
+#ifndef STANCE_SEPARATE_COMPILATION
+#include <stance/detail/save/machine_save.hpp>
+#endif
 
 namespace stance {
 

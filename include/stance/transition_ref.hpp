@@ -9,6 +9,10 @@
 #include <stance/ids.hpp>
 #include <stance/seconds.hpp>
 
+#ifndef STANCE_SEPARATE_COMPILATION
+#include <stance/detail/build/drafting.hpp>
+#endif
+
 namespace stance {
 
 /// A handle to a transition that is being declared. `E` is the event that it waits for, once `on` has said so.

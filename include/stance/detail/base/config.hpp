@@ -35,6 +35,28 @@
 #define STANCE_HAS_EXCEPTIONS 0
 #endif
 
+// An entry is a function that leads into much code. A light header declares it and a heavy one defines it, both with
+// this macro. Public headers include the heavy one, unless STANCE_SEPARATE_COMPILATION leaves that to
+// implementation.hpp.
+//
+// The tag gives a compiled entry a symbol of its own. So the two modes can meet in one program, and a game that lacks
+// the engine, or has one with the other setting for exceptions, gets a linker error that says what is missing.
+#if !defined(STANCE_SEPARATE_COMPILATION)
+#define STANCE_ENTRY inline
+#elif defined(__GNUC__) && STANCE_HAS_EXCEPTIONS
+#define STANCE_ENTRY [[gnu::abi_tag("from_stance_implementation_hpp")]]
+#elif defined(__GNUC__)
+#define STANCE_ENTRY [[gnu::abi_tag("from_stance_implementation_hpp_without_exceptions")]]
+#else
+#define STANCE_ENTRY
+#endif
+
+#if defined(__GNUC__)
+#define STANCE_COLD_ENTRY [[gnu::cold]] STANCE_ENTRY
+#else
+#define STANCE_COLD_ENTRY STANCE_ENTRY
+#endif
+
 // Checks one of the library's own invariants, never a user's mistake. Define STANCE_ENABLE_ASSERTS to turn the checks
 // on, or define STANCE_ASSERT as your engine's own macro. Either must be the same in every file of a program.
 #if !defined(STANCE_ASSERT) && defined(STANCE_ENABLE_ASSERTS)

@@ -1,9 +1,11 @@
-// What the builder's handles do, free of templates. Mistakes are noted for `problems()` and not reported here.
+// What the builder and its handles do, free of templates. Mistakes are noted for `problems()` and not reported here.
+// The entries are defined in drafting.hpp and build_chart.hpp.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include <stance/detail/chart/chart_data.hpp>
 
@@ -15,28 +17,14 @@ struct Place {
     std::uint32_t index = none;
 };
 
+STANCE_COLD_ENTRY ChartData* new_chart();
+
 /// Whether the chart can still be changed; if not, that is reported.
-STANCE_COLD bool editable(const ChartData* chart) {
-    if (chart == nullptr) fail({"a null handle or a moved-from Builder was used. Get handles from a live Builder."});
-    if (chart->sealed) report(chart, {"this Builder was used up by build(). Make changes first, or use a new one."});
-    return !chart->sealed;
-}
-
-STANCE_COLD Range keep_text(Draft& draft, std::string_view text) {
-    const auto first = static_cast<std::uint32_t>(draft.texts.size());
-    append(draft.texts, {text});
-    return {first, static_cast<std::uint32_t>(draft.texts.size())};
-}
-
-STANCE_COLD void note_fault(Place place, bool is_state, const char* text) {
-    if (!editable(place.chart)) return;
-    place.chart->draft.faults.add({is_state ? place.index : none, is_state ? none : place.index, text});
-}
+STANCE_COLD_ENTRY bool editable(const ChartData* chart);
+STANCE_COLD_ENTRY void note_fault(Place place, bool is_state, const char* text);
 
 /// Gives the chart a slot for an object that is about to be made, so that a failure leaks nothing.
-STANCE_COLD void*& hold(ChartData& chart, void (*destroy)(void*) noexcept) {
-    return chart.held[chart.held.add({nullptr, destroy})].object;
-}
+STANCE_COLD_ENTRY void*& hold(ChartData& chart, void (*destroy)(void*) noexcept);
 
 template <class T>
 void delete_object(void* object) noexcept {
@@ -52,138 +40,31 @@ const T* keep(ChartData& chart, From&& from) {
     return object;
 }
 
-template <class T>
-void link(Array<T>& items, Chain& chain, std::uint32_t item) noexcept {
-    (chain.first == none ? chain.first : items[chain.last].next) = item;
-    chain.last = item;
-}
-
-STANCE_COLD std::uint32_t declare_state(Place parent, std::string_view name, Kind kind) {
-    if (!editable(parent.chart)) return none;
-    Draft& draft = parent.chart->draft;
-    DeclaredState state;
-    state.name = keep_text(draft, name);
-    state.parent = parent.index;
-    state.depth = draft.states[parent.index].depth + 1;
-    state.mark = mark_of(draft.states[parent.index].mark, hash_text(name));
-    state.kind = kind;
-    return draft.states.add(state);
-}
-
-STANCE_COLD std::uint32_t declare_history(Place parent, Kind kind) {
-    if (!editable(parent.chart)) return none;
-    const std::uint32_t number = ++parent.chart->draft.states[parent.index].histories;
-    const Number suffix{number};
-    const char* const name = kind == Kind::deep_history ? "deep_history" : "history";
-    return declare_state(parent, concat({name, number == 1 ? std::string_view{} : suffix}), kind);
-}
-
-STANCE_COLD void declare_initial(Place state, StateId initial) {
-    if (!editable(state.chart)) return;
-    if (const std::uint32_t declared = state.chart->declared_of(initial); declared != none) {
-        state.chart->draft.states[state.index].initial = declared;
-    } else {
-        note_fault(state, true,
-                   "has an initial state that is null or from another builder. Use one of this builder's.");
-    }
-}
-
-STANCE_COLD void declare_former_path(Place state, std::string_view path) {
-    if (!editable(state.chart)) return;
-    state.chart->draft.former_paths.add({state.index, keep_text(state.chart->draft, path)});
-}
+STANCE_COLD_ENTRY std::uint32_t declare_state(Place parent, std::string_view name, Kind kind);
+STANCE_COLD_ENTRY std::uint32_t declare_history(Place parent, Kind kind);
+STANCE_COLD_ENTRY void declare_initial(Place state, StateId initial);
+STANCE_COLD_ENTRY void declare_former_path(Place state, std::string_view path);
 
 enum class Form : std::uint8_t { transition, reaction };
 
-STANCE_COLD std::uint32_t declare_transition(Place source, bool any, Form form, const StateId* targets,
-                                             std::size_t count) {
-    if (!editable(source.chart)) return none;
-    Draft& draft = source.chart->draft;
-    DeclaredTransition transition;
-    transition.source = source.index;
-    transition.mark = draft.states[source.index].mark;
-    transition.any = any;
-    transition.reaction = form == Form::reaction;
-    transition.targets.first = draft.targets.size();
-    for (const StateId target : Slice<const StateId>{targets, targets + count}) {
-        const std::uint32_t declared = source.chart->declared_of(target);
-        draft.targets.add(declared);
-        if (declared != none) transition.mark = mark_of(transition.mark, draft.states[declared].mark);
-    }
-    transition.targets.last = draft.targets.size();
-    const std::uint32_t index = draft.transitions.add(transition);
-    link(draft.transitions, draft.states[source.index].transitions, index);
-    return index;
-}
+STANCE_COLD_ENTRY std::uint32_t declare_transition(Place source, bool any, Form form, const StateId* targets,
+                                                   std::size_t count);
+STANCE_COLD_ENTRY std::uint32_t declare_transition(Place source, bool any, StateId target);
+STANCE_COLD_ENTRY void declare_wait(Place place, Wait wait, TypeId type = {}, const EventNames* names = nullptr,
+                                    std::uint64_t value = 0);
+STANCE_COLD_ENTRY void declare_delay(Place place, Delay delay, double seconds = 0);
+STANCE_COLD_ENTRY void declare_flag(Place place, bool DeclaredTransition::*flag);
+STANCE_COLD_ENTRY void declare_name(Place place, std::string_view name);
+STANCE_COLD_ENTRY void declare_event_name(ChartData* chart, TypeId type, std::uint64_t value, std::string_view name);
+STANCE_COLD_ENTRY void declare_callback(Place place, Hook hook, const void* object, const Thunks& thunks,
+                                        bool takes_control);
+STANCE_COLD_ENTRY void note_null_callback(Place place, Hook hook);
 
-STANCE_COLD std::uint32_t declare_transition(Place source, bool any, StateId target) {
-    return declare_transition(source, any, Form::transition, &target, 1);
-}
-
-STANCE_COLD void declare_wait(Place place, Wait wait, TypeId type = {}, const EventNames* names = nullptr,
-                              std::uint64_t value = 0) {
-    if (!editable(place.chart)) return;
-    DeclaredTransition& transition = place.chart->draft.transitions[place.index];
-    if (transition.wait != Wait::polled) {
-        note_fault(place, false,
-                   "has more than one of on(), on_done(), manual() and immediately(). Keep one, and add another "
-                   "transition for each of the rest.");
-    }
-    transition.wait = wait;
-    transition.event = {type, value, names, nullptr};
-}
-
-STANCE_COLD void declare_delay(Place place, Delay delay, double seconds = 0) {
-    if (!editable(place.chart)) return;
-    DeclaredTransition& transition = place.chart->draft.transitions[place.index];
-    if (transition.delay != Delay::absent) note_fault(place, false, "has more than one after(). Keep one.");
-    if (is_negative_or_nan(seconds)) note_fault(place, false, "has a negative or NaN delay. Give it zero or more.");
-    transition.delay = delay;
-    transition.fixed_delay = to_ticks_or(seconds, never);
-}
-
-STANCE_COLD void declare_flag(Place place, bool DeclaredTransition::*flag) {
-    if (editable(place.chart)) place.chart->draft.transitions[place.index].*flag = true;
-}
-
-STANCE_COLD void declare_name(Place place, std::string_view name) {
-    if (editable(place.chart)) place.chart->draft.transitions[place.index].name = keep_text(place.chart->draft, name);
-}
-
-STANCE_COLD void declare_event_name(ChartData* chart, TypeId type, std::uint64_t value, std::string_view name) {
-    if (editable(chart)) chart->draft.named_events.add({type, value, keep_text(chart->draft, name)});
-}
+/// Sets the period of the state's latest `every`.
+STANCE_COLD_ENTRY void declare_period(Place state, double seconds);
 
 constexpr std::size_t hook_slot(Hook hook) noexcept {
     return static_cast<std::size_t>(hook) - (is_state_hook(hook) ? 0 : state_hooks);
-}
-
-STANCE_COLD void declare_callback(Place place, Hook hook, const void* object, const Thunks& thunks,
-                                  bool takes_control) {
-    if (!editable(place.chart)) return;
-    Draft& draft = place.chart->draft;
-    const std::uint32_t callback = draft.callbacks.add({thunks, object});
-    Chain* const hooks = is_state_hook(hook) ? draft.states[place.index].hooks : draft.transitions[place.index].hooks;
-    link(draft.callbacks, hooks[hook_slot(hook)], callback);
-    // With a Control it can ask how long its state has been active, and that may be the root.
-    if (takes_control && !is_state_hook(hook) && draft.transitions[place.index].source == 0)
-        place.chart->root_timed = true;
-}
-
-STANCE_COLD void note_null_callback(Place place, Hook hook) {
-    note_fault(place, is_state_hook(hook), "has a null callback. Pass a function, or leave the call out.");
-}
-
-/// Sets the period of the state's latest `every`.
-STANCE_COLD void declare_period(Place state, double seconds) {
-    if (state.chart->sealed) return;
-    if (is_negative_or_nan(seconds) || seconds == 0) {
-        note_fault(state, true, "has an every() whose period is not positive. Give it more than zero, or use on_stay.");
-    }
-    Draft& draft = state.chart->draft;
-    const std::uint32_t latest = draft.states[state.index].hooks[hook_slot(Hook::every)].last;
-    const Ticks period = to_ticks_or(seconds, never);
-    if (latest != none) draft.callbacks[latest].period = period == 0 ? 1 : period;
 }
 
 constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) noexcept {
@@ -191,15 +72,12 @@ constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) noexce
 }
 
 /// Makes room in each machine for a copy of `prototype`. @return its offset in the storage.
-STANCE_COLD std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type, const void* prototype) {
-    Draft& draft = place.chart->draft;
-    const std::size_t offset = align_up(draft.objects_size, type.alignment);
-    const std::uint32_t object =
-        draft.objects.add({&type, prototype, offset, is_state ? place.index : none, is_state ? none : place.index});
-    link(draft.objects, is_state ? draft.states[place.index].objects : draft.transitions[place.index].objects, object);
-    draft.objects_size = offset + type.size;
-    if (type.alignment > draft.objects_alignment) draft.objects_alignment = type.alignment;
-    return offset;
-}
+STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type, const void* prototype);
+
+/// What would make `build_chart` fail.
+STANCE_COLD_ENTRY std::vector<Error> find_problems(ChartData& chart);
+
+/// Seals the chart and makes its tables, or reports all its problems as one error.
+STANCE_COLD_ENTRY void build_chart(ChartData& chart);
 
 }  // namespace stance::detail

@@ -1,12 +1,15 @@
-// A Crowd's calls, free of its context type, with their checks for misuse.
+// A Crowd's calls, free of its context type, with their checks for misuse. The entries are defined in calls.hpp
+// and save.hpp.
 #pragma once
 
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <utility>
+#include <vector>
 
-#include <stance/detail/crowd/delivery.hpp>
+#include <stance/archive.hpp>
 #include <stance/detail/crowd/threads.hpp>
 #include <stance/detail/machine/owned_machine.hpp>
 
@@ -23,19 +26,7 @@ public:
 
     /// All or nothing. It keeps this crowd's observers, on the same indices, and its memory, unless copying an owned
     /// object could fail part-way.
-    CrowdCore& operator=(const CrowdCore& other) {
-        if (this == &other || !other.is_at_rest("a copy") || !is_at_rest("an assignment")) return *this;
-        const std::shared_ptr<const CrowdStore> source = other.store_;  // one of our own objects may own `other`
-        const bool reusable = store_ && source && chart() == other.chart() && !chart()->storage.copy_can_throw;
-        std::shared_ptr<CrowdStore> store = reusable ? store_
-                                            : source ? std::make_shared<CrowdStore>(other.chart_)
-                                                     : nullptr;
-        ChartShare chart = other.chart_;
-        if (source) store->overwrite(*source);
-        chart_ = std::move(chart);
-        store_.swap(store);
-        return *this;
-    }
+    STANCE_ENTRY CrowdCore& operator=(const CrowdCore& other);
 
     CrowdCore& operator=(CrowdCore&& other) noexcept {
         if (this == &other) return *this;
@@ -93,67 +84,24 @@ public:
     /// Attaches a sink to an agent or to `everyone`, or detaches that one if null.
     void attach(std::size_t agent, TraceSink* sink) { observers_.attach(agent, sink); }
 
-    void reserve(std::size_t agents) {
-        if (is_ready("reserve()")) store().reserve(agents);
-    }
+    STANCE_ENTRY void reserve(std::size_t agents);
 
     /// `others` is empty if the caller gave only the newcomer's context. @return the newcomer's index.
-    std::size_t add(void* newcomer, Contexts others) {
-        const std::size_t agent = size();
-        if (!is_ready("add()")) return agent;
-        if (newcomer == nullptr && !has_length("add()", others, agent + 1)) return agent;
-        store().append();
-        with_pass(others, 0, [&](CrowdPass& pass) {
-            pass.newcomer = newcomer;
-            pass.start(agent);
-        });
-        return agent;
-    }
+    STANCE_ENTRY std::size_t add(void* newcomer, Contexts others);
 
-    void remove(Contexts contexts, std::size_t agent) {
-        if (!can_begin("remove()", contexts) || !has_agent("remove()", agent)) return;
-        with_pass(contexts, 0, [&](CrowdPass& pass) { pass.serve(agent, {Cause::stop, 0, {}}); });
-        erase(agent);
-    }
+    STANCE_ENTRY void remove(Contexts contexts, std::size_t agent);
 
     /// A copy of an agent as a machine of its own. With `take`, the agent is then removed.
-    OwnedMachine copy_out(const char* name, std::size_t agent) const {
-        if (!is_ready(name) || !has_agent(name, agent)) return OwnedMachine{chart()};
-        return OwnedMachine::copy_of_agent(store_->view(agent));
-    }
+    STANCE_ENTRY OwnedMachine copy_out(const char* name, std::size_t agent) const;
 
-    OwnedMachine take(std::size_t agent) {
-        OwnedMachine machine = copy_out("take()", agent);
-        if (chart_.valid() && !is_inside_call() && agent < size()) erase(agent);
-        return machine;
-    }
+    STANCE_ENTRY OwnedMachine take(std::size_t agent);
 
     /// @return the newcomer's index.
-    std::size_t adopt(const Machine& from) {
-        const std::size_t agent = size();
-        if (!is_ready("adopt()") || !can_adopt(from)) return agent;
-        Machine machine = store().append(from.is(Machine::has_storage) ? from.storage() : nullptr);
-        machine.flags = static_cast<std::uint8_t>(machine.flags | (from.flags & Machine::has_late_delays));
-        machine.now = from.now;
-        machine.entered = from.entered;
-        machine.leaf = from.leaf;
-        store_->file_newcomer(machine);
-        return agent;
-    }
+    STANCE_ENTRY std::size_t adopt(const Machine& from);
 
-    void start(Contexts contexts, std::size_t agent) {
-        if (!can_begin("start()", contexts) || !has_agent("start()", agent) || !can_start(store_->view(agent), agent))
-            return;
-        with_pass(contexts, 0, [&](CrowdPass& pass) { pass.start(agent); });
-    }
+    STANCE_ENTRY void start(Contexts contexts, std::size_t agent);
 
-    void update(Contexts contexts, double dt) {
-        if (!advance(contexts, dt)) return;
-        with_pass<CrowdUpdate>(contexts, dt, [&](CrowdUpdate& pass) {
-            pass.run(0, store_->block_count(), moves_time(dt));
-            store_->has_late_delays = false;
-        });
-    }
+    STANCE_ENTRY void update(Contexts contexts, double dt);
 
     template <class ParallelFor>
     void update(Contexts contexts, double dt, ParallelFor& parallel_for) {
@@ -176,9 +124,7 @@ public:
         Contexts contexts;
         double dt;
 
-        void operator()(std::size_t index) const noexcept {
-            crowd->tasks_.run(index, *crowd->store_, crowd->observers_, contexts, dt, moves_time(dt));
-        }
+        STANCE_ENTRY void operator()(std::size_t index) const noexcept;
     };
 
     /// Serves a request for one agent, or for `everyone`. Inside a callback it calls `push` with the queue to
@@ -228,30 +174,9 @@ private:
         return is_ready(name) && has_length(name, contexts, size());
     }
 
-    STANCE_NOINLINE bool can_adopt(const Machine& machine) const {
-        if (machine.chart != chart()) {
-            report(chart(), {"adopt() was given a machine of another chart. Make it from the crowd's chart(), or load "
-                             "its save into one that is."});
-            return false;
-        }
-        for (std::uint32_t at = 0; machine.is(Machine::has_disabled); ++at) {
-            if (machine.is_enabled(at)) continue;
-            report(
-                chart(),
-                make_error({"adopt() was given a machine that has disabled ", describe_transition(chart()->draft, at),
-                            ", and a crowd has no set_enabled(). Enable it first, and use a guard instead."},
-                           {chart()->state_id(chart()->transitions[at].source), chart()->transition_id(at)}));
-            return false;
-        }
-        return detail::is_at_rest(machine, "a machine was adopted");
-    }
+    STANCE_ENTRY bool can_adopt(const Machine& machine) const;
 
-    std::size_t serve_now(const char* name, Contexts contexts, std::size_t agent, const Request& request) {
-        std::size_t served = 0;
-        if (!can_begin(name, contexts)) return served;
-        with_pass(contexts, 0, [&](CrowdPass& pass) { served = pass.serve(agent, request); });
-        return served;
-    }
+    STANCE_ENTRY std::size_t serve_now(const char* name, Contexts contexts, std::size_t agent, const Request& request);
 
     /// The pass whose callback has called the crowd; null once a misuse is reported.
     CrowdPass* pass_to_join(const char* name, Contexts contexts) {
@@ -270,39 +195,14 @@ private:
     }
 
     /// Checks an update's arguments and moves the clock. @return whether to go on.
-    bool advance(Contexts contexts, double dt) {
-        if (!can_begin("update()", contexts)) return false;
-        if (!is_frame_time(dt)) {
-            report_bad_dt(chart(), dt);
-            return false;
-        }
-        store().advance(to_ticks_or(dt, longest_span));
-        return true;
-    }
+    STANCE_ENTRY bool advance(Contexts contexts, double dt);
 
     /// Delivering the tasks' mail in order, and then the replies, gives the order of a serial update.
-    STANCE_NOINLINE void deliver_tasks_mail(Contexts contexts) {
-        store_->has_late_delays = false;
-        with_pass(contexts, 0, [&](CrowdPass& pass) {
-            Delivery delivery{pass};
-            for (CrowdTask& task : tasks_.all()) {
-                if (!delivery.deliver(task.mail)) return;
-            }
-        });
-    }
+    STANCE_ENTRY void deliver_tasks_mail(Contexts contexts);
 
     /// Runs `work` as one outermost call, and then delivers the mail.
     template <std::derived_from<CrowdPass> Pass = CrowdPass, std::invocable<Pass&> Work>
-    void with_pass(Contexts contexts, double dt, Work work) {
-        Pass pass{store(), observers_, mail_, contexts, dt};
-        pass_ = &pass;
-        const ScopeGuard end{[this] {
-            pass_ = nullptr;
-            mail_.clear();
-        }};
-        work(pass);
-        if (!mail_.empty()) Delivery{pass}.finish();
-    }
+    void with_pass(Contexts contexts, double dt, Work work);
 
     ChartShare chart_;
     std::shared_ptr<CrowdStore> store_;  // shared only with a call that is reading it
@@ -312,5 +212,9 @@ private:
     Mail mail_;
     CrowdTasks tasks_;
 };
+
+STANCE_ENTRY std::vector<std::byte> save_crowd(const CrowdCore& crowd);
+STANCE_ENTRY LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options);
+STANCE_ENTRY void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions options);
 
 }  // namespace stance::detail

@@ -100,14 +100,14 @@ private:
     std::vector<Member> members_;
 };
 
-STANCE_NOINLINE std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
+STANCE_ENTRY std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
     if (!crowd.is_ready("save()")) return {};
     return write_save(
         SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, *crowd.agents()); },
         [&](const Error& error) { report(crowd.chart(), error); });
 }
 
-STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
+STANCE_ENTRY LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
     if (!crowd.is_ready("load()")) return misused_load();
     auto loaded = std::make_shared<CrowdStore>(crowd.share());
     LoadResult result = read_save(bytes, SaveKind::crowd, [&](Archive& archive) {
@@ -117,7 +117,7 @@ STANCE_NOINLINE LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byt
     return result;
 }
 
-STANCE_NOINLINE void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions options) {
+STANCE_ENTRY void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions options) {
     if (!begin_embedded(archive, SaveKind::crowd, crowd, crowd.chart() != nullptr)) return;
     if (!crowd.is_ready(archive.saving() ? "save()" : "load()")) {
         return archive.reject("a crowd in it has no built chart, or is inside its own call");

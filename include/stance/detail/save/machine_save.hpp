@@ -1,4 +1,4 @@
-// An FSM's save and load.
+// Defines the entries that save and load an FSM.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 
 #include <stance/detail/archive/envelope.hpp>
 #include <stance/detail/machine/owned_machine.hpp>
+#include <stance/detail/save/entries.hpp>
 #include <stance/detail/save/machine_reader.hpp>
 #include <stance/detail/save/machine_writer.hpp>
 
@@ -42,14 +43,14 @@ inline OwnedMachine read_machine(Archive& archive, const ChartData& chart, LoadO
     return machine;
 }
 
-STANCE_NOINLINE std::vector<std::byte> save_machine(const Machine& machine) {
+STANCE_ENTRY std::vector<std::byte> save_machine(const Machine& machine) {
     if (!can_save(machine)) return {};
     return write_save(
         SaveKind::machine, [&](Archive& archive) { write_machine(archive, machine); },
         [&](const Error& error) { report(machine.chart, error); });
 }
 
-STANCE_NOINLINE LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options) {
+STANCE_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options) {
     if (!can_load(machine)) return misused_load();
     OwnedMachine loaded;
     LoadResult result = read_save(bytes, SaveKind::machine,
@@ -58,7 +59,7 @@ STANCE_NOINLINE LoadResult load_machine(OwnedMachine& machine, std::span<const s
     return result;
 }
 
-STANCE_NOINLINE void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options) {
+STANCE_ENTRY void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options) {
     if (!begin_embedded(archive, SaveKind::machine, machine, machine.chart != nullptr)) return;
     if (!(archive.saving() ? can_save(machine) : can_load(machine))) {
         return archive.reject("a machine in it has no built chart, or is inside its own call");
