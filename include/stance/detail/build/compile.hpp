@@ -114,7 +114,7 @@ private:
         const Chain* const hooks =
             is_state_hook(hook) ? draft_.states[states_[state].declared].hooks : draft_.transitions[transition].hooks;
         for (std::uint32_t at = hooks[hook_slot(hook)].first; at != none; at = draft_.callbacks[at].next) {
-            chart_.callbacks.add(make_callback(at, state, transition));
+            chart_.callbacks[chart_.callbacks.add(make_callback(at, state, transition))].in_step = runs_in_step(hook);
         }
         return chart_.callbacks.size();
     }
@@ -201,6 +201,7 @@ private:
         const StateNode& parent = states_[node.parent];
         node.any_scope = node.any_keys != 0 ? state : parent.any_scope;
         if (parent.lane == node.lane) node.stay_above = parent.has_stay() ? node.parent : parent.stay_above;
+        if (declared.histories != 0) chart_.history_owners.add(state);
         node.history_above = draft_.states[parent.declared].histories != 0 ? node.parent : parent.history_above;
     }
 

@@ -13,6 +13,13 @@ struct Callback;
 /// A state's position in document order (depth first, siblings as declared). The root is 0.
 using StateIndex = std::uint16_t;
 
+/// What `Control::from` and `to` say: the first leaf that one part of a step exits, and the first that it enters.
+/// Either is 0 if there is none.
+struct Passage {
+    StateIndex from;
+    StateIndex to;
+};
+
 /// An agent's position in its block of a crowd.
 using Slot = std::uint16_t;
 
@@ -43,6 +50,7 @@ struct Callback {
     Condition condition = Condition::guard;
     bool last = true;
     std::uint32_t candidate = none;  ///< for a guard in a shortcut's chain, its place in `Shortcuts::candidates`
+    bool in_step = false;            ///< it runs as a part of a step, so `CallState::passage` is set
 
     STANCE_INLINE const Callback* operator()(void* context, CallState& call) const {
         return thunks.call(this, context, call);

@@ -44,6 +44,7 @@ struct ChartData {
     Array<StateIndex> targets;
     Array<Repeat> repeats;
     Array<std::uint32_t> timers;
+    Array<StateIndex> history_owners;  ///< the states that have a history
     IndexTable enum_keys;
     IndexTable type_keys;
     Array<std::uint32_t> wider_key;  ///< the other key whose lists a key tries: for an enum value, its whole type's

@@ -37,6 +37,11 @@ inline constexpr std::size_t transition_hooks = 7;
 
 constexpr bool is_state_hook(Hook hook) noexcept { return hook <= Hook::every; }
 
+constexpr bool runs_in_step(Hook hook) noexcept {
+    return is_state_hook(hook) ? hook == Hook::enter || hook == Hook::exit
+                               : hook != Hook::decide && hook != Hook::guard;
+}
+
 /// A list that is threaded through the `next` members of an array's elements.
 struct Chain {
     std::uint32_t first = none;

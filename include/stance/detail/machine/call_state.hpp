@@ -54,6 +54,7 @@ struct CallState {
     double dt;
     const Event* event = nullptr;
     CrowdContext* crowd = nullptr;
+    Passage passage;  ///< set before a step's callbacks run, and read by those alone
     MessageQueue<12> queue;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <stance/detail/archive/byte_stream.hpp>
 #include <stance/detail/chart/chart_data.hpp>
@@ -10,20 +11,25 @@
 namespace stance::detail {
 
 /// Writes references to a chart's states and transitions. Each is described where a save first mentions it and is a
-/// number after that, so a save holds only what it needs, and holds it once.
+/// number after that, so a save holds only what it needs, and holds it once. A checksum is never read back, so it
+/// gets the chart's own numbers, and nothing is allocated.
 class CatalogWriter {
 public:
     STANCE_COLD CatalogWriter(const ChartData& chart, ByteStream& stream)
-        : chart_{chart}, draft_{chart.draft}, stream_{stream}, formers_{draft_} {
+        : chart_{chart}, draft_{chart.draft}, stream_{stream} {
+        if (stream.summing()) return;
+        formers_.emplace(draft_);
         mentions_.add(Mention{}, chart.states.size());
     }
 
     void write_state(StateIndex state) {
+        if (stream_.summing()) return stream_.write_number(state);
         if (!is_described(state)) describe_state(state);
         stream_.write_number(std::uint64_t{2} * mentions_[state].number);
     }
 
     void write_transition(std::uint32_t transition) {
+        if (stream_.summing()) return stream_.write_number(transition);
         const StateIndex source = chart_.transitions[transition].source;
         write_state(source);
         if (!std::exchange(mentions_[source].has_transitions, true)) describe_transitions(source);
@@ -44,7 +50,7 @@ private:
         const StateNode& node = chart_.states[state];
         if (!is_described(node.parent)) describe_state(node.parent);
         const std::string_view name = draft_.name(node.declared);
-        const bool reused = formers_.owner(draft_.states[node.declared].parent, name) != none;
+        const bool reused = formers_->owner(draft_.states[node.declared].parent, name) != none;
         const SavedName kind = is_history(node.kind) ? SavedName::history
                                : reused              ? SavedName::reused
                                                      : SavedName::plain;
@@ -78,7 +84,7 @@ private:
     const ChartData& chart_;
     const Draft& draft_;
     ByteStream& stream_;
-    FormerPaths formers_;
+    std::optional<FormerPaths> formers_;
     Array<Mention> mentions_;         // for each state
     Array<std::uint32_t> positions_;  // each transition's among its source's
     std::uint32_t described_ = 0;

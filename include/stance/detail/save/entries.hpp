@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,7 @@
 namespace stance::detail {
 
 STANCE_ENTRY std::vector<std::byte> save_machine(const Machine& machine);
+STANCE_ENTRY std::uint64_t checksum_of_machine(const Machine& machine);
 STANCE_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options);
 STANCE_ENTRY void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options);
 

@@ -1,4 +1,4 @@
-// Defines the entries that save and load an FSM.
+// Defines the entries that save, sum and load an FSM.
 #pragma once
 
 #include <cstddef>
@@ -48,6 +48,12 @@ STANCE_ENTRY std::vector<std::byte> save_machine(const Machine& machine) {
     return write_save(
         SaveKind::machine, [&](Archive& archive) { write_machine(archive, machine); },
         [&](const Error& error) { report(machine.chart, error); });
+}
+
+STANCE_ENTRY std::uint64_t checksum_of_machine(const Machine& machine) {
+    if (!has_chart(machine.chart, "checksum()") || !is_at_rest(machine, "a machine's checksum was taken")) return 0;
+    return checksum_of([&](Archive& archive) { write_machine(archive, machine); },
+                       [&](const Error& error) { report(machine.chart, error); });
 }
 
 STANCE_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options) {

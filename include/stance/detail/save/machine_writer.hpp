@@ -20,15 +20,12 @@ STANCE_COLD std::string describe_object(const Draft& draft, const OwnedObject& o
 /// have written.
 constexpr std::uint64_t version_needed(const ChartData&) noexcept { return 1; }
 
-/// Saves any number of one chart's machines, each between calls.
+/// Saves any number of one chart's machines, each between calls. On a summing stream it allocates nothing.
 class MachineWriter {
 public:
     /// Writes what the machines have in common.
     STANCE_COLD MachineWriter(const ChartData& chart, Archive& archive, std::uint64_t least_version = 1)
         : chart_{chart}, archive_{archive}, stream_{stream_of(archive)}, catalog_{chart, stream_} {
-        for (StateIndex state = 0; state < chart.states[0].end; ++state) {
-            if (chart.states[state].history != none) history_owners_.add(state);
-        }
         stream_.write_version(least_version > version_needed(chart) ? least_version : version_needed(chart));
         stream_.write_number(chart.draft.objects.size());
         for (std::uint32_t object = 0; object < chart.draft.objects.size(); ++object) write_owner(object);
@@ -131,9 +128,11 @@ private:
 
     void write_histories(const Machine& machine) {
         std::uint32_t count = 0;
-        for (const StateIndex owner : history_owners_) count += *machine.recorded(chart_.states[owner]) != 0 ? 1U : 0U;
+        for (const StateIndex owner : chart_.history_owners) {
+            count += *machine.recorded(chart_.states[owner]) != 0 ? 1U : 0U;
+        }
         stream_.write_number(count);
-        for (const StateIndex owner : history_owners_) {
+        for (const StateIndex owner : chart_.history_owners) {
             const StateNode& node = chart_.states[owner];
             const StateIndex* const recorded = machine.recorded(node);
             if (recorded[0] == 0) continue;
@@ -161,7 +160,6 @@ private:
     Archive& archive_;
     ByteStream& stream_;
     CatalogWriter catalog_;
-    Array<StateIndex> history_owners_;
 };
 
 }  // namespace stance::detail
