@@ -16,6 +16,7 @@
 namespace stance::detail {
 
 struct Machine;
+class OwnedMachine;
 struct Request;
 
 /// The ways into the engine, which `build()` fills in. A file that only drives machines calls through these, and so
@@ -27,6 +28,8 @@ struct EntryPoints {
     void (*resume_update)(CallState& call, void* context, const Callback* link);
     bool (*offer_event)(CallState& call, void* context, const Candidate* first);
     void (*follow_jump)(CallState& call, void* context, const Candidate& jump);
+    void (*copy)(OwnedMachine& empty, const OwnedMachine& original);
+    void (*destroy)(OwnedMachine& machine) noexcept;
 };
 
 /// Something on the heap that lives as long as the chart: a callable, a prototype, a share of an object.

@@ -3,6 +3,7 @@
 
 #include <stance/detail/fast/dispatch.hpp>
 #include <stance/detail/machine/misuse.hpp>
+#include <stance/detail/machine/owned_machine.hpp>
 
 namespace stance::detail {
 
@@ -47,7 +48,7 @@ inline void follow_jump(CallState& call, void* context, const Candidate& jump) {
     follow_jumps(call, context, choice, none, false);
 }
 
-inline constexpr EntryPoints entry_points{call_start,    call_update, call_request,
-                                          resume_update, offer_event, follow_jump};
+inline constexpr EntryPoints entry_points{call_start,  call_update, call_request,       resume_update,
+                                          offer_event, follow_jump, OwnedMachine::copy, OwnedMachine::destroy};
 
 }  // namespace stance::detail

@@ -23,11 +23,7 @@ public:
 
     /// The copy is not observed.
     OwnedMachine(const OwnedMachine& other) : OwnedMachine{} {
-        chart = retain(other.chart);
-        const bool copyable = is_at_rest(other, "a machine was copied");
-        if (other.is(has_storage))
-            set_storage(new_storage(*chart, copyable ? other.storage() : nullptr, chart->storage.staging));
-        if (copyable) copy_fields(other);
+        if (other.chart != nullptr) other.chart->entry_points.copy(*this, other);
     }
 
     OwnedMachine(OwnedMachine&& other) noexcept : Machine{other.give_up()} {}
@@ -55,10 +51,25 @@ public:
         return *this;
     }
 
-    STANCE_NOINLINE ~OwnedMachine() {
-        forbid_inside_call("a machine was destroyed");
-        if (is(has_storage)) delete_storage(*chart, storage());
-        release(chart);
+    ~OwnedMachine() {
+        if (chart != nullptr) chart->entry_points.destroy(*this);
+    }
+
+    // What the copy constructor and the destructor do for a machine that has a chart.
+
+    static void copy(OwnedMachine& empty, const OwnedMachine& original) {
+        const ChartData& data = *original.chart;
+        empty.chart = retain(&data);
+        const bool copyable = is_at_rest(original, "a machine was copied");
+        if (original.is(has_storage))
+            empty.set_storage(new_storage(data, copyable ? original.storage() : nullptr, data.storage.staging));
+        if (copyable) empty.copy_fields(original);
+    }
+
+    static void destroy(OwnedMachine& machine) noexcept {
+        machine.forbid_inside_call("a machine was destroyed");
+        if (machine.is(has_storage)) delete_storage(*machine.chart, machine.storage());
+        release(machine.chart);
     }
 
     /// A copy of a crowd's agent, whose clock is its crowd's and whose storage has no disabled transitions.
