@@ -19,7 +19,7 @@ struct Tables : Rig {
     /// What follows from the first guard that a leaf polls.
     [[nodiscard]] Verdict polled(stance::StateId leaf, bool late = false) const {
         const auto* const link = chart().shortcuts.updates[chart().index_of(leaf)].guards[late ? 1 : 0];
-        REQUIRE(link != nullptr);
+        REQUIRE(link != &chart().shortcuts.empty_chain());
         return chart().shortcuts.candidates[link->candidate].verdict;
     }
 

@@ -27,7 +27,7 @@ struct Prefetcher {
     static constexpr std::size_t pace(std::size_t size) noexcept {
         constexpr std::size_t most = 8;
         const std::size_t wanted = (size + 2 * cache_line - 1) / (2 * cache_line);
-        return wanted < most ? wanted : most;
+        return size <= cache_line ? 0 : wanted < most ? wanted : most;
     }
 
     template <std::size_t size>

@@ -49,14 +49,24 @@ const Slot* batch_guard(const Callback* self, void* contexts, CallState& call, c
     CrowdContext& crowd = *call.crowd;
     Slot* held = crowd.held;
     Prefetcher ahead = crowd.ahead;
-    STANCE_UNROLL(4)
-    for (; slot != last; ++slot) {
-        ahead.fetch<sizeof(C)>();
-        crowd.cursor = slot;
-        const Slot number = *slot;
-        const bool holds = static_cast<bool>(I::invoke(*self, static_cast<C*>(contexts)[number], call));
-        *held = number;
-        held += holds ? 1 : 0;
+    if (crowd.often_holds) {
+        STANCE_UNROLL(2)
+        for (; slot != last; ++slot) {
+            ahead.fetch<sizeof(C)>();
+            crowd.cursor = slot;
+            const Slot number = *slot;
+            const bool holds = static_cast<bool>(I::invoke(*self, static_cast<C*>(contexts)[number], call));
+            *held = number;
+            held += holds ? 1 : 0;
+        }
+    } else {
+        STANCE_UNROLL(4)
+        for (; slot != last; ++slot) {
+            ahead.fetch<sizeof(C)>();
+            crowd.cursor = slot;
+            if (I::invoke(*self, static_cast<C*>(contexts)[*slot], call)) [[unlikely]]
+                *held++ = *slot;
+        }
     }
     crowd.held = held;
     crowd.ahead.next = ahead.next;

@@ -31,6 +31,7 @@ struct Candidate {
     std::uint8_t skip = 0;  ///< how far on the next candidate is that matters even if this one may fire; or 0
 
     // The step of a jump.
+    bool has_prelude = false;  ///< it has exits, actions or history to see to before its entries
     bool records_history = false;
     bool sets_entered = false;
     std::uint8_t cells = 0;
@@ -44,14 +45,15 @@ struct Candidate {
     std::uint32_t clocks = 0;  ///< a bit for each of the entered states' `cells` that holds a time
 };
 
-/// The chains of guards and stays that make up one lane's update, while this state is its deepest. A null chain is
-/// empty. Of each pair, the first is enough until the lane's next deadline, and the second is always right.
+/// The chains of guards and stays that make up one lane's update, while this state is its deepest. Of each pair,
+/// the first is for before the lane's next deadline, and the second for once it is reached.
 struct LeafUpdate {
-    const Callback* whole = nullptr;  ///< for a leaf of lane 0, all of an update before the deadline; never null
+    const Callback* whole = nullptr;  ///< for a leaf of lane 0, all of an update before the deadline
     const Callback* guards[2] = {};   ///< the first condition of each candidate
     const Callback* stays[2] = {};
-    const Callback* immediates = nullptr;  ///< the guards to try after a step
+    const Callback* immediates = nullptr;  ///< the guards to try after a step, or null
     Ticks first_deadline = never;          ///< how long after its entry, if `fixed_deadline`
+    std::uint32_t first_timer = 0;         ///< the first candidate that has a deadline
     bool fixed_deadline = true;
     bool busy = false;     ///< there is work on every update
     bool repeats = false;  ///< there is an `every` among the stays
@@ -71,6 +73,11 @@ struct Shortcuts {
     Array<Callback> links;             ///< what the chains are made of
     Array<const Candidate*> by_key;    ///< for each key, for each state; empty if that would be too many
     EventTable tables[table_count]{};  ///< the rows of `by_key` that can be found without a search
+
+    static constexpr std::uint32_t empty_link = 1;
+
+    /// What stands for a chain with no links.
+    [[nodiscard]] const Callback& empty_chain() const noexcept { return links[empty_link]; }
 
     /// Values below `table_count` of one type have different places, so a table need only say its type.
     STANCE_INLINE static constexpr std::size_t table_of(TypeId type, std::uint64_t value) noexcept {

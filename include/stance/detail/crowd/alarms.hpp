@@ -12,7 +12,10 @@
 
 namespace stance::detail {
 
-/// A view of a time for each slot, under a shallow tree of lower bounds. Finding the few that are due reads a few cache
+/// One lane of one agent of a block: the block's slots, counted again for each lane.
+using Seat = std::uint32_t;
+
+/// A view of a time for each seat, under a shallow tree of lower bounds. Finding the few that are due reads a few cache
 /// lines, and moving one later needs no upkeep, since a bound that is too low only costs a look.
 class Alarms {
 public:
@@ -29,21 +32,18 @@ public:
           rows_{sections_ + size / section_size},
           times_{rows_ + size / row_size} {}
 
-    /// @pre `size` is the block's
+    /// @pre `size` is the block's number of seats
     void clear(std::uint32_t size) const noexcept {
         for (Ticks& time : Slice<Ticks>{sections_, times_ + size}) time = clock_limit;
     }
 
-    [[nodiscard]] STANCE_INLINE const Ticks& at(Slot slot) const noexcept { return times_[slot]; }
+    /// An alarm that is set rings only once the bounds have been lowered to it.
+    [[nodiscard]] STANCE_INLINE Ticks& at(Seat seat) const noexcept { return times_[seat]; }
 
-    STANCE_INLINE void set(Slot slot, Ticks time) const noexcept {
-        times_[slot] = time;
-        rows_[slot / row_size] = earlier(rows_[slot / row_size], time);
-        sections_[slot / section_size] = earlier(sections_[slot / section_size], time);
+    STANCE_INLINE void lower_bounds(Seat seat, Ticks time) const noexcept {
+        rows_[seat / row_size] = earlier(rows_[seat / row_size], time);
+        sections_[seat / section_size] = earlier(sections_[seat / section_size], time);
     }
-
-    /// Likewise for an alarm that need never ring, which leaves the bounds alone.
-    STANCE_INLINE void set_silent(Slot slot, Ticks time) const noexcept { times_[slot] = time; }
 
     /// No alarm is before this.
     [[nodiscard]] Ticks bound() const noexcept {
@@ -52,34 +52,48 @@ public:
         return least;
     }
 
-    /// The latest time by which the bounds lead to this slot.
-    [[nodiscard]] Ticks bound_of(Slot slot) const noexcept {
-        const Ticks row = rows_[slot / row_size];
-        return row > sections_[slot / section_size] ? row : sections_[slot / section_size];
+    /// The latest time by which the bounds lead to this seat.
+    [[nodiscard]] Ticks bound_of(Seat seat) const noexcept {
+        const Ticks row = rows_[seat / row_size];
+        return row > sections_[seat / section_size] ? row : sections_[seat / section_size];
     }
 
-    /// Lists the slots that are due, in order. The bounds then leave them out, so each must be `set` again.
+    /// Lists the seats of one page that are due, in order and counted from its start. The bounds then leave them out.
     /// @return the end of the list.
-    Slot* take_due(Ticks now, Slot* list) const noexcept {
-        for_each_due_section(now, [&](std::size_t section) {
-            Ticks least = 0;
-            for (unsigned rows = scan<fan_out>(rows_ + section * fan_out, now, least); rows != 0; rows &= rows - 1) {
-                const std::size_t row = section * fan_out + lowest(rows);
-                for (unsigned due = scan<row_size>(times_ + row * row_size, now, rows_[row]); due != 0;
-                     due &= due - 1) {
-                    *list++ = static_cast<Slot>(row * row_size + lowest(due));
-                }
-                least = earlier(least, rows_[row]);
+    STANCE_INLINE Slot* take_due(Ticks now, Seat page, Slot* list) const noexcept {
+        Ticks* const sections = sections_ + page / section_size;
+        Ticks* const rows = rows_ + page / row_size;
+        Ticks unused = 0;
+        const unsigned due_sections = scan<fan_out>(sections, now, unused);
+        if (due_sections == 0) return list;
+        std::uint64_t due_rows = 0;
+        for (unsigned rest = due_sections; rest != 0; rest &= rest - 1) {
+            const std::size_t section = lowest(rest);
+            due_rows |= std::uint64_t{scan<fan_out>(rows + section * fan_out, now, sections[section])}
+                        << section * fan_out;
+        }
+        // Each loop ends on a branch that cannot be predicted, so seats are listed by the 64 and not by the row.
+        std::uint64_t due[page_size / 64] = {};
+        unsigned words = 0;
+        for (; due_rows != 0; due_rows &= due_rows - 1) {
+            const std::size_t row = lowest(due_rows);
+            const std::size_t first = row * row_size;
+            due[first / 64] |= std::uint64_t{scan<row_size>(times_ + page + first, now, rows[row])} << first % 64;
+            words |= 1U << first / 64;
+            sections[row / fan_out] = earlier(sections[row / fan_out], rows[row]);
+        }
+        for (; words != 0; words &= words - 1) {
+            for (std::uint64_t bits = due[lowest(words)]; bits != 0; bits &= bits - 1) {
+                *list++ = static_cast<Slot>(lowest(words) * 64 + lowest(bits));
             }
-            sections_[section] = least;
-        });
+        }
         return list;
     }
 
     /// Fetches the level of the tree, from 0 to 2, that `take_due` would reach at this depth. At depth 3 it calls
-    /// `fetch_slot` for each slot that is due.
-    template <int depth, std::invocable<Slot> FetchSlot>
-    STANCE_INLINE void look_ahead(Ticks now, FetchSlot fetch_slot) const noexcept {
+    /// `fetch_seat` for each seat that is due.
+    template <int depth, std::invocable<Seat> FetchSeat>
+    STANCE_INLINE void look_ahead(Ticks now, FetchSeat fetch_seat) const noexcept {
         if constexpr (depth == 0) return prefetch(sections_);
         for_each_due_section(now, [&](std::size_t section) {
             Ticks unused = 0;
@@ -93,7 +107,7 @@ public:
                     continue;
                 }
                 for (unsigned due = scan<row_size>(times_ + first, now, unused); due != 0; due &= due - 1) {
-                    fetch_slot(static_cast<Slot>(first + lowest(due)));
+                    fetch_seat(static_cast<Seat>(first + lowest(due)));
                 }
             }
         });
@@ -104,7 +118,7 @@ private:
     static constexpr unsigned section_size = page_size / fan_out;
     static constexpr unsigned row_size = section_size / fan_out;
 
-    static std::size_t lowest(unsigned bits) noexcept { return static_cast<std::size_t>(std::countr_zero(bits)); }
+    static std::size_t lowest(std::uint64_t bits) noexcept { return static_cast<std::size_t>(std::countr_zero(bits)); }
 
     template <std::invocable<std::size_t> Visit>
     STANCE_INLINE void for_each_due_section(Ticks now, Visit visit) const noexcept {

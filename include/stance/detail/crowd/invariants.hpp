@@ -16,20 +16,24 @@ inline const char* find_flaw(const CrowdStore& store, std::size_t agent, std::si
     const Block home = store.block(store.block_of(agent));
     const Slot slot = store.slot_of(agent);
     const Ticks next_pass = store.next_pass(store.block_of(agent));
-    const Listing listing = home.listing_of(machine);
-    for (std::uint32_t lane = 0; lane < store.layout().lanes; ++lane) {
-        if (listing.groups[lane] == no_group) continue;
-        const Group& group = home.groups.groups[listing.groups[lane]];
-        const Slot place = home.groups.places_in(lane)[slot];
-        if (place >= group.count || home.groups.members(group)[place] != slot) return "an agent is not in its group";
-        if (next_pass > store.now) return "a block with a busy agent would be skipped";
-        ++listings;
+    for (StateIndex lane = 0; lane < store.layout().lanes; ++lane) {
+        const Seat seat = home.seat(lane, slot);
+        if (home.leaves[seat] != machine.deepest(lane)) return "a seat has the wrong leaf";
+        if (const Group* const group = home.group_of(home.leaves[seat])) {
+            const Slot place = home.groups.places_in(lane)[slot];
+            if (place >= group->count || home.groups.members(*group)[place] != slot)
+                return "an agent is not in its group";
+            if (next_pass > store.now) return "a block with a busy agent would be skipped";
+            ++listings;
+        }
+        const Ticks alarm = home.alarm_of(machine, lane);
+        if (alarm - store.now >= longest_span / 2) continue;
+        const Ticks latest = alarm > store.now ? alarm : store.now;
+        if (home.alarms.at(seat) > latest || home.alarms.bound_of(seat) > latest || next_pass > latest) {
+            return "an alarm would ring too late";
+        }
     }
-    const Ticks deadline = home.is_always_due(machine) ? store.now : earliest_deadline(machine);
-    if (deadline - store.now >= longest_span / 2) return nullptr;
-    const Ticks latest = deadline > store.now ? deadline : store.now;
-    const bool rings = home.alarms.at(slot) <= latest && home.alarms.bound_of(slot) <= latest && next_pass <= latest;
-    return rings ? nullptr : "an alarm would ring too late";
+    return nullptr;
 }
 
 /// @return what is wrong, or null.

@@ -22,14 +22,15 @@ struct CrowdLayout {
 
     /// What runs over one group on every frame.
     struct Work {
-        const Callback* guards;
-        const Callback* stays;
+        const Callback* guards;  ///< or null
+        const Callback* stays;   ///< likewise
+        StateIndex leaf;
         StateIndex lane;
     };
 
     Array<Filing> filings;    ///< for each state
     Array<Work> work;         ///< for each group, lane by lane
-    std::uint32_t lanes = 0;  ///< how many may have groups
+    std::uint32_t lanes = 1;  ///< the chart's, if `grouped`
     /// False if there would be too many groups or lanes. Busy agents are then due on every frame.
     bool grouped = true;
     std::uint32_t block_shift = 10;
@@ -53,21 +54,22 @@ struct CrowdLayout {
         const std::uint32_t widest = number_groups(chart);
         // A group of a few agents costs as much to start as to run, so a chart with many has larger blocks.
         block_shift += widest > 24 ? 2 : widest > 8 ? 1 : 0;
-        const std::uint32_t all = lanes * block_size();
+        const std::uint32_t all = work.empty() ? 0 : seats();
         list_capacity = all + (all / 4 > 8 * work.size() ? all / 4 : 8 * work.size());
 
         const StorageLayout& storage = chart.storage;
         entered = align_up(storage.disabled, alignof(Ticks));
         if (storage.needed || chart.root_timed) stride = align_up(entered + sizeof(Ticks), storage.alignment);
         if (storage.alignment > alignment) alignment = storage.alignment;
-        leaves = Alarms::bytes_for(block_size());
-        groups = leaves + block_size() * sizeof(StateIndex);
+        leaves = Alarms::bytes_for(seats());
+        groups = leaves + seats() * sizeof(StateIndex);
         members = groups + (work.size() + 1) * sizeof(Group);
         places = members + list_capacity * sizeof(Slot);
         storages = align_up(places + all * sizeof(Slot), alignment);
     }
 
     [[nodiscard]] STANCE_INLINE std::uint32_t block_size() const noexcept { return 1U << block_shift; }
+    [[nodiscard]] STANCE_INLINE std::uint32_t seats() const noexcept { return lanes << block_shift; }
     [[nodiscard]] std::size_t block_bytes() const noexcept { return storages + block_size() * stride; }
 
 private:
@@ -83,14 +85,18 @@ private:
         for (std::uint32_t state = 0; state < updates.size(); ++state) {
             filings.add({is_busy(state) && !grouped ? 0 : updates[state].first_deadline, no_group});
         }
+        if (grouped) lanes = chart.lanes;
         std::uint32_t widest = 0;
         for (StateIndex lane = 0; grouped && lane < chart.lanes; ++lane) {
             const std::uint32_t first = work.size();
             for (std::uint32_t state = 0; state < updates.size(); ++state) {
                 if (!is_busy(state) || chart.states[state].lane != lane) continue;
-                const Work group{updates[state].guards[0], updates[state].stays[0], lane};
+                const auto or_null = [&](const Callback* chain) {
+                    return chain == &chart.shortcuts.empty_chain() ? nullptr : chain;
+                };
+                const Work group{or_null(updates[state].guards[0]), or_null(updates[state].stays[0]),
+                                 static_cast<StateIndex>(state), lane};
                 filings[state].group = static_cast<GroupIndex>(work.add(group));
-                lanes = lane + 1U;
             }
             if (work.size() - first > widest) widest = work.size() - first;
         }

@@ -23,7 +23,7 @@ public:
         const auto address = [&](std::size_t block) {
             return reinterpret_cast<std::uintptr_t>(contexts_.at(store_.first_of(block)));
         };
-        if (index + 1 == last_block_ || turns == 0) return {address(index), 0};
+        if (index + 1 == last_block_ || turns * Prefetcher::pace(contexts_.stride) == 0) return {address(index), 0};
         const std::size_t step =
             store_.size_of(index + 1) * contexts_.stride / (turns * Prefetcher::pace(contexts_.stride)) + 1;
         return {address(index + 1), step > 2 * cache_line ? 0 : step < cache_line ? step : cache_line};
@@ -46,8 +46,9 @@ private:
         if constexpr (depth == 0) {
             if (block.groups.count != 0) prefetch(block.groups.groups);
         }
-        block.alarms.look_ahead<depth>(store_.now, [&](Slot slot) {
-            prefetch(&block.leaves[slot]);
+        block.alarms.look_ahead<depth>(store_.now, [&](Seat seat) {
+            const Slot slot = store_.slot_of(seat);
+            prefetch(&block.leaves[seat]);
             prefetch(contexts_.at(store_.first_of(index) + slot));
             if (block.layout->stride != 0) prefetch(block.storage(slot));
         });

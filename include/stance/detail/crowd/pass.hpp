@@ -123,8 +123,7 @@ private:
     /// Runs `work` on the unpacked agent and files it anew, even if a callback throws. @return 1 if `work` gave true.
     template <std::invocable Work>
     STANCE_INLINE std::size_t change(Work work) {
-        const Listing before = block_.listing_of(machine);
-        const ScopeGuard keep{[&] { store.file(focused_, block_, machine, before); }};
+        const ScopeGuard keep{[&] { store.file(focused_, block_, machine); }};
         return work() ? 1 : 0;
     }
 

@@ -18,7 +18,8 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
     ByteStream& stream = stream_of(archive);
     const CrowdLayout& layout = store.layout();
     // Version 1 has one place for each agent, in a block of one page, and no agent that is older than its crowd.
-    const bool fits_version_1 = layout.lanes <= 1 && layout.block_size() == Alarms::page_size && store.earliest == 0;
+    const bool fits_version_1 = (layout.work.empty() || layout.work.end()[-1].lane == 0) &&
+                                layout.block_size() == Alarms::page_size && store.earliest == 0;
     MachineWriter writer{*store.chart(), archive, fits_version_1 ? 1U : 2U};
     const std::uint32_t lanes = stream.version() == 1 ? 1 : layout.lanes;
     stream.write_number(static_cast<std::uint64_t>(store.now));
@@ -28,10 +29,10 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
         const Machine machine = store.view(agent);
         writer.write(machine);
         const Block home = store.block(store.block_of(agent));
-        const Listing listing = home.listing_of(machine);
         for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-            stream.write_number(
-                listing.groups[lane] == no_group ? 0 : home.groups.places_in(lane)[store.slot_of(agent)] + 1U);
+            stream.write_number(home.group_of(home.leaves[home.seat(lane, store.slot_of(agent))]) == nullptr
+                                    ? 0
+                                    : home.groups.places_in(lane)[store.slot_of(agent)] + 1U);
         }
     }
 }
@@ -75,11 +76,10 @@ private:
             stream_.fail(LoadStatus::corrupt, {"an agent is older than its crowd"});
         if (!stream_.ok()) return;
         store_.file_newcomer(machine);
-        const Listing listing = store_.block(store_.block_of(agent)).listing_of(machine);
-        for (std::uint32_t lane = 0; lane < store_.layout().lanes; ++lane) {
+        for (StateIndex lane = 0; lane < store_.layout().lanes; ++lane) {
+            const GroupIndex group = store_.layout().filings[machine.deepest(lane)].group;
             // The first place is 1, so an agent that has none wraps round to the end.
-            if (listing.groups[lane] != no_group)
-                members_.push_back({places[lane] - 1, store_.slot_of(agent), listing.groups[lane]});
+            if (group != no_group) members_.push_back({places[lane] - 1, store_.slot_of(agent), group});
         }
     }
 

@@ -42,17 +42,39 @@ struct StateGroups {
         return places + (lane << block_shift);
     }
 
-    STANCE_INLINE void add(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        if (gap_after(group) == 0) [[unlikely]]
-            widen(group);
-        put(group, lane, group.count++, slot);
+    STANCE_INLINE void add(Group& group, std::uint32_t lane, Slice<const Slot> agents) const noexcept {
+        const auto added = static_cast<std::uint32_t>(agents.last - agents.first);
+        while (gap_after(group) < added) [[unlikely]] widen(group, added - gap_after(group));
+        Slot* const list = members(group);
+        Slot* const place_of = places_in(lane);
+        Slot place = group.count;
+        for (const Slot slot : agents) {
+            list[place] = slot;
+            place_of[slot] = place++;
+        }
+        group.count = place;
     }
 
-    /// The list's last slot fills the hole.
+    /// The list's last slot fills each hole.
+    STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slice<const Slot> agents) const noexcept {
+        Slot* const list = members(group);
+        Slot* const place_of = places_in(lane);
+        const Slot* end = list + group.count;
+        for (const Slot slot : agents) {
+            const Slot place = place_of[slot];
+            STANCE_ASSERT(list + place < end && list[place] == slot);
+            const Slot last = *--end;
+            list[place] = last;
+            place_of[last] = place;
+        }
+        group.count = static_cast<Slot>(end - list);
+    }
+
+    STANCE_INLINE void add(Group& group, std::uint32_t lane, Slot slot) const noexcept {
+        add(group, lane, {&slot, &slot + 1});
+    }
     STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        const Slot place = places_in(lane)[slot];
-        STANCE_ASSERT(place < group.count && members(group)[place] == slot);
-        put(group, lane, place, members(group)[--group.count]);
+        remove(group, lane, {&slot, &slot + 1});
     }
 
     // These two keep the settled in front.
@@ -82,17 +104,18 @@ private:
         put(group, lane, place, slot);
     }
 
-    /// Gives a full list half of the nearest gap, by moving the lists that lie between.
-    STANCE_NOINLINE void widen(Group& full) const noexcept {
+    /// Gives a list some of the nearest gap, by moving the lists that lie between: what it lacks, and half of the rest.
+    STANCE_NOINLINE void widen(Group& full, std::uint32_t lacking) const noexcept {
         const auto at = static_cast<std::uint32_t>(&full - groups);
+        const auto share = [&](std::uint32_t giver) {
+            const std::uint32_t gap = gap_after(groups[giver]);
+            return static_cast<int>(gap < lacking ? gap : (gap + lacking) / 2);
+        };
         for (std::uint32_t distance = 1;; ++distance) {
             STANCE_ASSERT(distance < count);
-            if (at + distance < count && gap_after(groups[at + distance]) != 0) {
-                return shift(at + 1, at + distance, static_cast<int>(gap_after(groups[at + distance]) + 1) / 2);
-            }
-            if (distance <= at && gap_after(groups[at - distance]) != 0) {
-                return shift(at - distance + 1, at, -static_cast<int>(gap_after(groups[at - distance]) + 1) / 2);
-            }
+            if (at + distance < count && share(at + distance) != 0)
+                return shift(at + 1, at + distance, share(at + distance));
+            if (distance <= at && share(at - distance) != 0) return shift(at - distance + 1, at, -share(at - distance));
         }
     }
 

@@ -70,7 +70,7 @@ public:
         const Block home = block(block_of(size_));
         if (layout_.stride != 0)
             construct_storage(*chart(), home.storage(slot_of(size_)), from, layout_.entered, layout_.stride);
-        home.alarms.set_silent(slot_of(size_), now + never);
+        home.alarms.at(slot_of(size_)) = now + never;
         return view(size_++);
     }
 
@@ -78,24 +78,17 @@ public:
     void erase(std::size_t agent) {
         const std::size_t last = size_ - 1;
         Machine moved = view(last);
-        if (agent != last) {
+        if (agent != last && layout_.stride != 0) {
             std::byte* const storage = storage_of(agent);
             for (const OwnedObject& object : chart()->draft.objects) {
                 object.type->take(storage + object.offset, moved.storage() + object.offset);
             }
-            unlist(agent);
-        }
-        unlist(last);
-        if (agent != last) {
             const std::size_t plain = chart()->storage.started;
-            if (layout_.stride != 0)
-                std::memcpy(storage_of(agent) + plain, storage_of(last) + plain, layout_.stride - plain);
-            if (layout_.stride != 0) moved.point_at(storage_of(agent));
-            file(agent, moved, {});
+            std::memcpy(storage + plain, moved.storage() + plain, layout_.stride - plain);
+            moved.point_at(storage);
         }
-        const Block home = block(block_of(last));
-        home.leaves[slot_of(last)] = 0;
-        home.alarms.set_silent(slot_of(last), clock_limit);
+        block(block_of(last)).vacate(slot_of(last));
+        if (agent != last) file(agent, moved);
         if (layout_.stride != 0) destroy_objects(*chart(), storage_of(last));
         size_ = last;
     }
@@ -117,39 +110,33 @@ public:
         return machine;
     }
 
-    /// Packs an agent outside its block's update, whatever its clock says. `before` is where it is listed so far.
-    STANCE_INLINE void file(std::size_t agent, const Block& home, Machine& machine, const Listing& before) noexcept {
+    /// Packs an agent outside its block's update, whatever its clock says.
+    STANCE_INLINE void file(std::size_t agent, const Block& home, Machine& machine) noexcept {
         if (machine.now != now) [[unlikely]]
             set_clock(machine, now);
-        const Ticks alarm = home.pack(slot_of(agent), machine);
         Ticks& next = next_pass(block_of(agent));
-        next = earlier(next, home.relist(slot_of(agent), before, home.listing_of(machine)) ? 0 : alarm);
+        next = earlier(next, home.file(slot_of(agent), machine));
     }
 
-    STANCE_NOINLINE void file(std::size_t agent, Machine& machine, const Listing& before) noexcept {
-        file(agent, block(block_of(agent)), machine, before);
+    STANCE_NOINLINE void file(std::size_t agent, Machine& machine) noexcept {
+        file(agent, block(block_of(agent)), machine);
     }
 
     /// Files a newly appended agent that has been given another machine's states, on that machine's clock.
     void file_newcomer(Machine& machine) noexcept {
         earliest = earlier(earliest, now - machine.now);
         has_late_delays = has_late_delays || machine.is(Machine::has_late_delays);
-        file(size_ - 1, machine, {});
-    }
-
-    /// Takes an agent out of its groups, until it is filed again.
-    void unlist(std::size_t agent) noexcept {
-        const Block home = block(block_of(agent));
-        home.relist(slot_of(agent), home.listing_of(view(agent)), {});
+        file(size_ - 1, machine);
     }
 
     /// Makes a block's groups and alarms anew, after an update of it was cut short.
     STANCE_COLD void refile(std::size_t index) noexcept {
         block(index).groups.clear(layout_.list_capacity);
         for (std::size_t agent = first_of(index); agent < first_of(index) + size_of(index); ++agent) {
-            Machine machine = view(agent);
-            file(agent, machine, {});
+            block(index).pack(slot_of(agent), view(agent));
+            block(index).list(slot_of(agent));
         }
+        next_pass(index) = 0;
     }
 
     /// Moves the clock on. Long before it could overflow, it is wound back, keeping times in a state up to the longest
@@ -173,13 +160,14 @@ public:
         if (state == 0) return 0;
         const StateNode& node = chart()->states[state];
         std::size_t total = 0;
-        if (node.lane != 0) {
+        if (node.lane >= layout_.lanes) {
             for (std::size_t agent = 0; agent < size_; ++agent) total += view(agent).is_active(state) ? 1U : 0U;
             return total;
         }
         const auto span = static_cast<StateIndex>(node.end - state);
         for (std::size_t first = 0; first < size_; first += Alarms::page_size) {
-            const StateIndex* const leaves = block(block_of(first)).leaves + slot_of(first);
+            const Block home = block(block_of(first));
+            const StateIndex* const leaves = home.leaves + home.seat(node.lane, slot_of(first));
             StateIndex here = 0;  // narrow, so that the loop vectorises well
             for (std::uint32_t at = 0; at < Alarms::page_size; ++at) {
                 here = static_cast<StateIndex>(here + (static_cast<StateIndex>(leaves[at] - state) < span));

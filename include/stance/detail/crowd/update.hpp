@@ -1,12 +1,10 @@
 // One frame for a run of blocks. Each block goes through the phases of an update, each phase for all its agents:
 //
-// 1. Agents with a timer due are flagged, and leave their groups.
-// 2. Each guard runs over its group. Those for whom it holds are flagged too.
-// 3. Each flagged agent chooses and takes its step exactly as an FSM would, guards included, and joins its new groups.
-// 4. Each stay runs over its group.
+// 1. Agents with a timer due or a guard that holds are flagged: see flagging.hpp.
+// 2. Each flagged agent chooses and takes its step exactly as an FSM would, and joins its new groups.
+// 3. Each stay runs over its group.
 //
-// So the first two phases only tell who is worth asking. An agent that needs the engine leaves all its groups, and
-// finishes its update alone.
+// An agent that needs the engine leaves all its groups, and finishes its update alone.
 #pragma once
 
 #include <bit>
@@ -16,33 +14,31 @@
 #include <cstring>
 #include <utility>
 
+#include <stance/detail/crowd/flagging.hpp>
 #include <stance/detail/crowd/look_ahead.hpp>
-#include <stance/detail/crowd/pass.hpp>
 
 namespace stance::detail {
 
-class CrowdUpdate final : public CrowdPass {
+class CrowdUpdate final : public CrowdFlagging {
 public:
-    using CrowdPass::CrowdPass;
+    using CrowdFlagging::CrowdFlagging;
 
     /// Updates the blocks `first` up to `last`. `time_moved` is false for a frame of no length.
     STANCE_NOINLINE void run(std::size_t first, std::size_t last, bool time_moved) {
+        const CrowdLayout& layout = store.layout();
         time_moved_ = time_moved;
-        if (store.chart()->lanes != 1) std::memset(flagged_lanes_, 0, store.layout().block_size());
+        if (layout.lanes != 1) std::memset(flagged_lanes_, 0, layout.block_size());
         LookAhead look_ahead{store, contexts, last};
         for (std::size_t index = first; index != last; ++index) {
             look_ahead.fetch_sleepers_past(index);
             if (store.next_pass(index) > store.now) continue;
             ahead = look_ahead.aim_past(index, std::exchange(turns_, 0));
-            store.chart()->lanes == 1 ? update_block<true>(index) : update_block<false>(index);
+            layout.lanes == 1 ? update_block<true>(index) : update_block<false>(index);
         }
         cursor = nullptr;
     }
 
 private:
-    using Lanes = std::uint8_t;  // a bit for each
-    static_assert(few_lanes <= 8);
-
     template <bool one_lane>
     STANCE_NOINLINE void update_block(std::size_t index) {
         turn_to_block(index);
@@ -52,182 +48,186 @@ private:
             if (focused_ != everyone) pack_alone();
             store.refile(index);
         }};
-        flagged_end_ = block_.alarms.take_due(store.now, flagged_);
-        if (block_.groups.count != 0) {
-            flag_due<one_lane>();
-            flag_by_guards<one_lane>();
+        flag_all<one_lane>();
+        Slot* first = flagged_;
+        for (const Run& run : Slice<const Run>{runs_, runs_end_}) {
+            step_run<one_lane>(run, first, flagged_ + run.end);
+            first = flagged_ + run.end;
         }
-        step_flagged<one_lane>();
         bool busy = run_all_stays();
         if (parked_words_ != 0) busy = list_parked() || busy;
         recover.dismiss();
         store.next_pass(index) = busy ? 0 : block_.alarms.bound();
     }
 
-    STANCE_INLINE Group* group_of(StateIndex leaf) const noexcept {
-        const GroupIndex group = block_.layout->filings[leaf].group;
-        return group == no_group ? nullptr : &block_.groups.groups[group];
-    }
+    /// Phase 3 tells who has just moved by their times, which a frame of no length does not allow.
+    [[nodiscard]] STANCE_INLINE bool all_go_alone() const noexcept { return !time_moved_ || !block_.layout->grouped; }
 
-    /// Starts to fetch what a flagged agent's step will touch.
-    STANCE_INLINE void expect(Slot slot) const noexcept {
-        prefetch(&block_.alarms.at(slot));
-        prefetch(&block_.leaves[slot]);
-        if (storage_stride != 0) prefetch(block_.storage(slot) + storage_stride - 1);
+    /// Whether an `every` may be due in a leaf. Those run for one agent at a time.
+    [[nodiscard]] STANCE_INLINE bool may_repeat(StateIndex leaf, bool due) const noexcept {
+        return machine.chart->shortcuts.updates[leaf].repeats && (due || machine.chart->stay_on_entry);
     }
 
     template <bool one_lane>
-    STANCE_INLINE void flag_due() noexcept {
-        const Slice<const Slot> due{flagged_, flagged_end_};
-        for (const Slot slot : due) {
-            expect(slot);
-            prefetch(first_context_ + slot * contexts.stride);
-        }
-        for (const Slot& slot : due) {
-            if constexpr (one_lane) {
-                if (Group* const group = group_of(block_.leaves[slot])) block_.groups.remove(*group, 0, slot);
-            } else {
-                cursor = &slot;
-                unpack();
-                for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-                    const StateIndex lane = machine.chart->states[leaf].lane;
-                    const bool last_chance = flagged_lanes_[slot] == 0 && machine.next_leaf(leaf) == 0;
-                    if (lane_deadline(machine, leaf) > store.now && !last_chance) continue;
-                    flagged_lanes_[slot] |= static_cast<Lanes>(1U << lane);
-                    if (Group* const group = group_of(leaf)) block_.groups.remove(*group, lane, slot);
-                }
-            }
-        }
-    }
-
-    /// Lists, after the flagged, those of some slots for which a condition holds. @return the end of that list.
-    STANCE_INLINE Slot* sift(const Callback& condition, const Slot* first, const Slot* last) {
-        held = flagged_end_;
-        if (condition.thunks.batch != nullptr) [[likely]] {
-            turns_ += static_cast<std::size_t>(last - first);
-            condition.thunks.batch(&condition, first_context_, call, first, last);
+    STANCE_INLINE void step_run(const Run& run, Slot* first, const Slot* last) {
+        const Candidate& expected = machine.chart->shortcuts.candidates[run.candidate];
+        const bool due = &run < due_end_;
+        if (expected.verdict != Verdict::jump || all_go_alone() || observers_.any() || store.has_late_delays ||
+            may_repeat(expected.target, due)) [[unlikely]] {
+            for (; first != last; ++first) step_any(first);
+        } else if (storage_stride == 0) {
+            jump_run<true, true>(expected, run.leaf, due, first, last);
         } else {
-            sift_machines(condition, first, last);
-        }
-        return held;
-    }
-
-    /// Likewise for one of the library's own conditions.
-    STANCE_NOINLINE void sift_machines(Callback condition, const Slot* first, const Slot* last) {
-        condition.last = true;
-        for (cursor = first; cursor != last; ++cursor) {
-            unpack();
-            const bool holds = condition(nullptr, call) != nullptr;
-            *held = *cursor;
-            held += holds ? 1 : 0;
+            jump_run<one_lane, false>(expected, run.leaf, due, first, last);
         }
     }
 
-    /// Lists, after the flagged, the members of a group for which all of a candidate's conditions hold.
-    STANCE_INLINE Slot* sift(const Callback& link, const Group& group) {
-        const ChartData& chart = *machine.chart;
-        const Slot* const members = block_.groups.members(group);
-        Slot* end = sift(link, members, members + group.count);
-        if (end != flagged_end_) {
-            for (const Callback& next : chart.callbacks[chart.shortcuts.candidates[link.candidate].conditions]) {
-                end = sift(next, flagged_end_, end);
+    /// Steps the agents of a run. What the expected jump needs is looked up once, and those who take it join its
+    /// target's group together.
+    template <bool one_lane, bool compact>
+    STANCE_NOINLINE void jump_run(const Candidate& expected, StateIndex leaf, bool due, Slot* const first,
+                                  const Slot* last) {
+        const Shortcuts& tables = machine.chart->shortcuts;
+        const Callback& guards = *tables.updates[leaf].guards[due ? 1 : 0];
+        const Callback* const link = &tables.links[expected.link];
+        const LeafUpdate& target = tables.updates[expected.target];
+        const bool settles = one_lane ? target.immediates != nullptr : machine.chart->settles;
+        const bool plain = expected.conditions.empty() && expected.skip == 0;
+        const StateIndex lane = one_lane ? 0 : expected.lane;
+        const Seat seats = block_.seat(lane, 0);
+        StateIndex* const leaves = block_.leaves + seats;
+        Ticks* const alarms = &block_.alarms.at(seats);
+        const Ticks alarm = store.now + target.first_deadline;
+        const bool fixed_alarm = compact || (target.fixed_deadline && expected.kept != leaf);
+        const Jump jump{call, machine, expected};
+        machine.now = store.now;
+        machine.flags = compact ? 0 : Machine::has_storage;
+
+        Slot* moved = first;
+        for (const Slot* at = first; at != last; ++at) {
+            const Slot slot = *at;
+            if (!one_lane && flagged_lanes_[slot] != 1U << lane) [[unlikely]] {
+                step_any(at);
+                continue;
             }
-        }
-        if (call.queue.empty()) [[likely]]
-            return end;
-        // A guard has queued something, though guards should not. It will do so again for the agent that it is for.
-        call.queue.clear();
-        std::memcpy(flagged_end_, members, group.count * sizeof(Slot));
-        return flagged_end_ + group.count;
-    }
-
-    template <bool one_lane>
-    STANCE_INLINE void flag_by_guards() {
-        const StateGroups groups = block_.groups;
-        Group* group = groups.groups;
-        for (const CrowdLayout::Work& work : block_.layout->work) {
-            const std::uint32_t lane = one_lane ? 0 : work.lane;
-            for (const Callback* link = work.guards; link != nullptr && group->count != 0; link = next(link)) {
-                const Slot* const last = sift(*link, *group);
-                Slot* end = flagged_end_;
-                for (const Slot slot : Slice<const Slot>{end, last}) {
-                    expect(slot);
-                    groups.remove(*group, lane, slot);
-                    if constexpr (one_lane) {
-                        ++end;
-                    } else {
-                        *end = slot;
-                        end += flagged_lanes_[slot] == 0 ? 1 : 0;
-                        flagged_lanes_[slot] |= static_cast<Lanes>(1U << lane);
-                    }
-                }
-                flagged_end_ = end;
+            cursor = at;
+            focused_ = first_agent + slot;
+            block_.unpack<compact>(slot, one_lane ? leaf : block_.leaves[slot], machine);
+            void* const context = context_of(slot);
+            const Callback* const found = guards(context, call);
+            if (found != link || (!plain && !is_sole_choice(expected, context))) [[unlikely]] {
+                step_otherwise(context, lane, found);
+                continue;
             }
-            group->settled = group->count;
-            group->least_kept = no_state;
-            group++->most_kept = 0;
+            jump.take<one_lane>(context);
+            if ((settles || !call.queue.empty()) && follow_jump(expected, context)) [[unlikely]]
+                continue;
+            if constexpr (!one_lane) flagged_lanes_[slot] = 0;
+            if constexpr (!compact) block_.pack_entry_time(machine);
+            leaves[slot] = expected.target;
+            alarms[slot] = fixed_alarm ? alarm : lane_deadline(machine, expected.target);
+            *moved++ = slot;
         }
-    }
-
-    STANCE_INLINE static const Callback* next(const Callback* link) noexcept { return link->last ? nullptr : link + 1; }
-
-    template <bool one_lane, std::invocable<StateIndex> Visit>
-    STANCE_INLINE static void for_each_lane(Lanes lanes, Visit visit) {
-        if constexpr (one_lane) return visit(StateIndex{0});
-        for (unsigned rest = lanes; rest != 0; rest &= rest - 1) visit(static_cast<StateIndex>(std::countr_zero(rest)));
-    }
-
-    template <bool one_lane>
-    STANCE_INLINE void step_flagged() {
-        // Phase 4 tells who has just moved by their times, which a frame of no length does not allow.
-        const bool all_alone = !time_moved_ || !block_.layout->grouped || (!one_lane && block_.groups.count == 0);
-        for (const Slot& slot : Slice<const Slot>{flagged_, flagged_end_}) {
-            cursor = &slot;
-            unpack();
-            void* const context = first_context_ + slot * contexts.stride;
-            const Lanes lanes = one_lane ? Lanes{1} : std::exchange(flagged_lanes_[slot], Lanes{0});
-            if (all_alone || machine.is(Machine::off_shortcuts)) [[unlikely]] {
-                go_alone(lanes, [&] {
-                    if (!machine.is(Machine::halted)) update_machine(call, context, true);
-                });
-            } else {
-                step<one_lane>(slot, lanes, context);
-            }
+        if (!fixed_alarm || target.first_deadline < longest_span) {
+            for (const Slot slot : Slice<const Slot>{first, moved})
+                block_.alarms.lower_bounds(seats + slot, alarms[slot]);
         }
+        join(expected.target, lane, expected.kept, {first, moved});
     }
 
-    template <bool one_lane>
-    STANCE_INLINE void step(Slot slot, Lanes lanes, void* context) {
-        const ChartData& chart = *machine.chart;
-        const LeafUpdate* const updates = chart.shortcuts.updates.begin();
-        const bool late = block_.alarms.at(slot) <= machine.now;
+    /// Whether the expected candidate, whose link has just held, may fire and is all that its lane offers.
+    STANCE_INLINE bool is_sole_choice(const Candidate& expected, void* context) {
+        return may_fire(call, context, expected.transition, expected.conditions) &&
+               (expected.skip == 0 ||
+                machine.chart->shortcuts.links[expected.link + expected.skip](context, call) == nullptr);
+    }
+
+    /// Puts agents in a leaf's group. They are due the stays of `kept` and its ancestors.
+    STANCE_INLINE void join(StateIndex leaf, StateIndex lane, StateIndex kept, Slice<const Slot> agents) noexcept {
+        Group* const group = block_.group_of(leaf);
+        if (group == nullptr) return;
+        if (kept == leaf || machine.chart->stay_on_entry) {
+            for (const Slot slot : agents) block_.groups.add_settled(*group, lane, slot);
+            return;
+        }
+        block_.groups.add(*group, lane, agents);
+        group->least_kept = kept < group->least_kept ? kept : group->least_kept;
+        group->most_kept = kept > group->most_kept ? kept : group->most_kept;
+    }
+
+    /// The lanes in which the agent at the cursor is flagged, which is then forgotten.
+    STANCE_INLINE Lanes take_flags() noexcept {
+        return block_.layout->lanes == 1 ? Lanes{1} : std::exchange(flagged_lanes_[*cursor], Lanes{0});
+    }
+
+    [[nodiscard]] STANCE_INLINE bool is_due(StateIndex lane) const noexcept {
+        return block_.alarms.at(block_.seat(lane, *cursor)) <= store.now;
+    }
+
+    STANCE_INLINE static StateIndex first_lane(unsigned lanes) noexcept {
+        return static_cast<StateIndex>(std::countr_zero(lanes));
+    }
+
+    /// The step of any flagged agent.
+    STANCE_NOINLINE void step_any(const Slot* at) {
+        cursor = at;
+        unpack();
+        void* const context = context_of(*at);
+        const Lanes lanes = take_flags();
+        if (all_go_alone() || machine.is(Machine::off_shortcuts)) [[unlikely]] {
+            return go_alone(lanes, [&] {
+                if (!machine.is(Machine::halted)) update_late(call, context);
+            });
+        }
         Choice choice{call, context};
-        for_each_lane<one_lane>(
-            lanes, [&](StateIndex lane) { choice.ask(updates[machine.deepest(lane)].guards[late ? 1 : 0]); });
+        for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
+            const StateIndex lane = first_lane(rest);
+            choice.ask(*machine.chart->shortcuts.updates[machine.deepest(lane)].guards[is_due(lane) ? 1 : 0]);
+        }
+        finish_step(choice, lanes, context);
+    }
+
+    /// The step of an agent whose guards have stopped at `found`, and not as expected.
+    STANCE_NOINLINE void step_otherwise(void* context, StateIndex lane, const Callback* found) {
+        Choice choice{call, context};
+        choice.ask_from(found);
+        static_cast<void>(take_flags());
+        finish_step(choice, static_cast<Lanes>(1U << lane), context);
+        machine.now = store.now;
+        machine.set(Machine::halted, false);
+    }
+
+    /// Sees to what the expected jump may have left to do. @return whether that has finished the agent's update.
+    STANCE_NOINLINE bool follow_jump(const Candidate& jump, void* context) {
+        const Aftermath after = aftermath(call, context);
+        if (!after.needs_engine) return false;
+        Choice choice{call, context};
+        choice.add(jump);
+        go_alone(take_flags(), [&] { follow_jumps(call, context, choice, after.found, true); });
+        machine.set(Machine::halted, false);
+        return true;
+    }
+
+    STANCE_INLINE void finish_step(Choice& choice, Lanes lanes, void* context) {
         if (choice.verdict != Verdict::jump) [[unlikely]]
-            return go_alone(lanes, [&] { finish_update(call, context, choice, late); });
-        if (!choice.empty()) [[likely]] {
+            return go_alone(lanes, [&] { finish_update(call, context, choice, true); });
+        if (!choice.empty()) {
             const Aftermath after = take_jumps(call, context, choice);
             if (after.needs_engine) [[unlikely]]
                 return go_alone(lanes, [&] { follow_jumps(call, context, choice, after.found, true); });
         }
-        bool repeats = false;
-        for_each_lane<one_lane>(lanes, [&](StateIndex lane) { repeats |= updates[machine.deepest(lane)].repeats; });
-        if (!call.queue.empty() || (repeats && (late || chart.stay_on_entry))) [[unlikely]]
+        bool alone = !call.queue.empty();
+        for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
+            alone = alone || may_repeat(machine.deepest(first_lane(rest)), is_due(first_lane(rest)));
+        }
+        if (alone) [[unlikely]]
             return go_alone(lanes, [&] { run_stays(call, context, choice, true); });
-
-        block_.pack(slot, machine);
-        const Candidate* const* jump = choice.jumps().first;
-        for_each_lane<one_lane>(lanes, [&](StateIndex lane) {
-            const bool moved = jump != choice.jumps().last && (one_lane || (*jump)->lane == lane);
-            const StateIndex kept = moved ? (*jump++)->kept : no_state;
-            Group* const group = group_of(machine.deepest(lane));
-            if (group == nullptr) return;
-            if (!moved || chart.stay_on_entry) return block_.groups.add_settled(*group, lane, slot);
-            block_.groups.add(*group, lane, slot);
-            group->least_kept = kept < group->least_kept ? kept : group->least_kept;
-            group->most_kept = kept > group->most_kept ? kept : group->most_kept;
-        });
+        for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
+            const StateIndex lane = first_lane(rest);
+            const StateIndex leaf = machine.deepest(lane);
+            block_.pack(lane, *cursor, machine);
+            join(leaf, lane, choice.kept(leaf), {cursor, cursor + 1});
+        }
     }
 
     /// @return whether any group has members.
@@ -261,11 +261,12 @@ private:
     /// Runs a stay for those who have arrived without entering its state.
     STANCE_NOINLINE void run_stay_of_arrivals(const Callback& stay, const Group& group) {
         const Slot* const members = block_.groups.members(group);
+        const std::size_t entry =
+            machine.chart->storage.cells + machine.chart->states[stay.state].first_cell * sizeof(Ticks);
         Slot* last = flagged_;
-        for (cursor = members + group.settled; cursor != members + group.count; ++cursor) {
-            unpack();
-            *last = *cursor;
-            last += machine.entry_time(stay.state) != machine.now ? 1 : 0;
+        for (const Slot slot : Slice<const Slot>{members + group.settled, members + group.count}) {
+            *last = slot;
+            last += *static_cast<const Ticks*>(static_cast<void*>(block_.storage(slot) + entry)) != store.now ? 1 : 0;
         }
         for (const Slot* slot = flagged_;
              (slot = stay.thunks.batch(&stay, first_context_, call, slot, last)) != last;) {
@@ -278,7 +279,7 @@ private:
         slot_ = slot;
         cursor = &slot_;
         unpack();
-        void* const context = first_context_ + slot * contexts.stride;
+        void* const context = context_of(slot);
         go_alone(0, [&] {
             with_engine(call, context, none, [&](Engine& engine) {
                 for_each_active(machine, [&](StateIndex state) {
@@ -302,7 +303,8 @@ private:
 
     STANCE_NOINLINE void leave_groups(Lanes left) noexcept {
         for (StateIndex lane = 0; lane < block_.layout->lanes; ++lane) {
-            Group* const group = (left >> lane & 1U) != 0 ? nullptr : group_of(machine.deepest(lane));
+            Group* const group =
+                (left >> lane & 1U) != 0 ? nullptr : block_.group_of(block_.leaves[block_.seat(lane, *cursor)]);
             if (group != nullptr) block_.groups.remove_in_update(*group, lane, *cursor);
         }
     }
@@ -323,23 +325,15 @@ private:
         for (; parked_words_ != 0; parked_words_ &= parked_words_ - 1) {
             const int word = std::countr_zero(parked_words_);
             for (std::uint64_t bits = parked_[word]; bits != 0; bits &= bits - 1) {
-                slot_ = static_cast<Slot>(word * 64 + std::countr_zero(bits));
-                cursor = &slot_;
-                unpack();
-                listed |= block_.relist(slot_, {}, block_.listing_of(machine));
+                listed |= block_.list(static_cast<Slot>(word * 64 + std::countr_zero(bits)));
             }
         }
         return listed;
     }
 
-    std::byte* first_context_ = nullptr;
     bool time_moved_ = true;
-    std::size_t turns_ = 0;  // of the batches' loops, in this block
-    Slot* flagged_end_ = nullptr;
     std::uint64_t parked_words_ = 0;  // a bit for each word of `parked_` that is in use
     std::uint64_t parked_[largest_block / 64];
-    Slot flagged_[2 * largest_block];  // with room to sift a whole block after a whole block is flagged
-    Lanes flagged_lanes_[largest_block];
 };
 
 }  // namespace stance::detail

@@ -25,7 +25,7 @@ inline void call_update(Machine& machine, void* context, double seconds) {
     machine.next_deadline = 0;
     CallState call{machine, seconds};
     const OutermostCall outermost{machine, call};
-    update_machine(call, context, true);
+    update_late(call, context);
 }
 
 /// Serves a request on the general path. Inside a callback it queues one, other than an event.

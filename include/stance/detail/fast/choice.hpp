@@ -1,11 +1,11 @@
-// Selection and the step, read from the tables: which candidate each lane offers, and the jumps that follow.
+// Selection, read from the tables: which candidate each lane offers for a step.
 #pragma once
 
 #include <cstdint>
 
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/engine/conditions.hpp>
-#include <stance/detail/machine/history.hpp>
+#include <stance/detail/fast/jump.hpp>
 
 namespace stance::detail {
 
@@ -24,9 +24,7 @@ public:
     }
 
     /// Asks one lane, by its chain of guards. Lanes must be asked in order.
-    STANCE_INLINE void ask(const Callback* guards) {
-        if (guards != nullptr) ask_from((*guards)(context_, call_));
-    }
+    STANCE_INLINE void ask(const Callback& guards) { ask_from(guards(context_, call_)); }
 
     /// Likewise from the link at which a chain has stopped, if it has.
     STANCE_INLINE void ask_from(const Callback* held) {
@@ -56,18 +54,18 @@ public:
         }
     }
 
-    /// Takes the step. As in the engine, it is finished without its hooks if one throws.
+    /// Takes the step.
     STANCE_INLINE void take() {
         STANCE_ASSERT(verdict == Verdict::jump && !empty());
-        if (count_ != 1) [[unlikely]]
-            return take_all();
-        const Candidate& jump = *jumps_[0];
-        record_history(jump);
-        ScopeGuard finish{[&] { land(jump); }};
-        exit(jump);
-        act(jump);
-        finish.dismiss();
-        enter(jump);
+        count_ == 1 ? jump(0).take(context_) : take_all();
+    }
+
+    /// The deepest state at or above an active leaf that the step has not entered.
+    [[nodiscard]] STANCE_INLINE StateIndex kept(StateIndex leaf) const noexcept {
+        for (const Candidate* const taken : jumps()) {
+            if (taken->target == leaf) return taken->kept;
+        }
+        return leaf;
     }
 
 private:
@@ -87,59 +85,23 @@ private:
         if (sooner || verdict == Verdict::jump) verdict = sooner ? candidate.verdict : Verdict::engine;
     }
 
+    [[nodiscard]] STANCE_INLINE Jump jump(std::uint32_t at) const noexcept {
+        return {call_, call_.machine, *jumps_[at]};
+    }
+
+    /// Each phase is done for all the lanes before the next begins.
     STANCE_NOINLINE void take_all() {
-        for (const Candidate* const jump : jumps()) record_history(*jump);
+        for (std::uint32_t at = 0; at < count_; ++at) jump(at).record_history();
         std::uint32_t entering = 0;
         const ScopeGuard finish{[&] {
-            while (entering < count_) land(*jumps_[entering++]);
+            while (entering < count_) jump(entering++).land();
         }};
-        for (std::uint32_t at = count_; at-- != 0;) exit(*jumps_[at]);
-        for (const Candidate* const jump : jumps()) act(*jump);
-        while (entering < count_) enter(*jumps_[entering++]);
-    }
-
-    STANCE_INLINE void record_history(const Candidate& jump) const noexcept {
-        if (!jump.records_history) [[likely]]
-            return;
-        const Machine& machine = call_.machine;
-        detail::record_history(machine, machine.deepest(jump.lane), static_cast<StateIndex>(jump.kept + 1));
-    }
-
-    STANCE_INLINE void run_hooks(Range hooks, StateIndex& deepest) const {
-        for (std::uint32_t at = hooks.first; at != hooks.last; ++at) {
-            const Callback& hook = tables_.links[at];
-            deepest = hook.state;
-            hook(context_, call_);
+        for (std::uint32_t at = count_; at-- != 0;) jump(at).exit(context_, jump(at).lane());
+        for (std::uint32_t at = 0; at < count_; ++at) jump(at).act(context_);
+        while (entering < count_) {
+            const Jump next = jump(entering++);
+            next.enter(context_, next.lane());
         }
-    }
-
-    STANCE_INLINE void exit(const Candidate& jump) const {
-        StateIndex& deepest = call_.machine.deepest(jump.lane);
-        run_hooks(jump.exits, deepest);
-        deepest = jump.kept;
-    }
-
-    STANCE_INLINE void act(const Candidate& jump) const {
-        for (std::uint32_t at = jump.actions.first; at != jump.actions.last; ++at) {
-            call_.machine.chart->callbacks[at](context_, call_);
-        }
-    }
-
-    /// Makes the target active and starts the timers, with no hooks.
-    STANCE_INLINE void land(const Candidate& jump) const noexcept {
-        Machine& machine = call_.machine;
-        machine.deepest(jump.lane) = jump.target;
-        if (jump.sets_entered) machine.entered = machine.now;
-        for (std::uint32_t at = 0; at != jump.cells; ++at) {
-            machine.cell(jump.first_cell + at) = (jump.clocks >> at & 1U) != 0 ? machine.now : 0;
-        }
-    }
-
-    STANCE_INLINE void enter(const Candidate& jump) const {
-        land(jump);
-        StateIndex& deepest = call_.machine.deepest(jump.lane);
-        const ScopeGuard arrive{[&] { deepest = jump.target; }};
-        run_hooks(jump.entries, deepest);
     }
 
     CallState& call_;

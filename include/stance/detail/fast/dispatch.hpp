@@ -53,16 +53,19 @@ STANCE_NOINLINE Aftermath look_for_immediates(CallState& call, void* context) {
     const Machine& machine = call.machine;
     Choice choice{call, context};
     for (StateIndex leaf = machine.leaf; leaf != 0 && choice.verdict == Verdict::jump; leaf = machine.next_leaf(leaf)) {
-        choice.ask(machine.chart->shortcuts.updates[leaf].immediates);
+        if (const Callback* const guards = machine.chart->shortcuts.updates[leaf].immediates) choice.ask(*guards);
     }
     return {choice.found, choice.verdict != Verdict::jump || !call.queue.empty()};
+}
+
+STANCE_INLINE Aftermath aftermath(CallState& call, void* context) {
+    return call.machine.chart->settles ? look_for_immediates(call, context) : Aftermath{none, !call.queue.empty()};
 }
 
 STANCE_INLINE Aftermath take_jumps(CallState& call, void* context, Choice& choice) {
     call.machine.next_deadline = 0;
     choice.take();
-    if (call.machine.chart->settles) return look_for_immediates(call, context);
-    return {none, !call.queue.empty()};
+    return aftermath(call, context);
 }
 
 inline void note_entries(Engine& engine, const Choice& choice) noexcept {
@@ -94,12 +97,8 @@ STANCE_INLINE void run_stays(CallState& call, void* context, const Choice& choic
     Machine& machine = call.machine;
     const ChartData& chart = *machine.chart;
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-        StateIndex deepest_due = leaf;
-        for (const Candidate* const jump : choice.jumps()) {
-            if (jump->target == leaf && !chart.stay_on_entry) deepest_due = jump->kept;
-        }
-        const Callback* const stays = chart.shortcuts.updates[deepest_due].stays[late ? 1 : 0];
-        const Callback* const link = stays == nullptr ? nullptr : (*stays)(context, call);
+        const StateIndex deepest_due = chart.stay_on_entry ? leaf : choice.kept(leaf);
+        const Callback* const link = (*chart.shortcuts.updates[deepest_due].stays[late ? 1 : 0])(context, call);
         if (link == nullptr) [[likely]]
             continue;
         return with_engine(call, context, none, [&](Engine& engine) {
@@ -124,19 +123,29 @@ STANCE_INLINE void finish_update(CallState& call, void* context, Choice& choice,
     run_stays(call, context, choice, late || !choice.empty());
 }
 
-/// A whole update, once time has advanced.
-STANCE_NOINLINE void update_machine(CallState& call, void* context, bool late) {
+/// A whole update, once time has advanced, of a machine that may have reached its deadline.
+STANCE_NOINLINE void update_late(CallState& call, void* context) {
     const Machine& machine = call.machine;
     Choice choice{call, context};
-    if (late && !can_update_by_shortcuts(machine)) [[unlikely]] {
-        choice.verdict = Verdict::unknown;
-    } else {
+    if (can_update_by_shortcuts(machine)) [[likely]] {
         const LeafUpdate* const updates = machine.chart->shortcuts.updates.begin();
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-            choice.ask(updates[leaf].guards[late ? 1 : 0]);
+            choice.ask(*updates[leaf].guards[lane_deadline(machine, leaf) <= machine.now ? 1 : 0]);
         }
+    } else {
+        choice.verdict = Verdict::unknown;
     }
-    finish_update(call, context, choice, late);
+    finish_update(call, context, choice, true);
+}
+
+/// Likewise inside a parallel state, before the deadline.
+STANCE_INLINE void update_early(CallState& call, void* context) {
+    const Machine& machine = call.machine;
+    Choice choice{call, context};
+    const LeafUpdate* const updates = machine.chart->shortcuts.updates.begin();
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf))
+        choice.ask(*updates[leaf].guards[0]);
+    finish_update(call, context, choice, false);
 }
 
 /// The rest of an update whose `LeafUpdate::whole` has stopped at `link`.

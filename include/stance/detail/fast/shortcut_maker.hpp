@@ -15,7 +15,7 @@ inline const Callback* always_hold(const Callback* self, void*, CallState&) { re
 inline const Callback* do_nothing(const Callback*, void*, CallState&) { return nullptr; }
 
 inline const Callback* update_regions(const Callback*, void* context, CallState& call) {
-    update_machine(call, context, false);
+    update_early(call, context);
     return nullptr;
 }
 
@@ -55,6 +55,7 @@ public:
             add_update(state);
             if (facts_[state].allowed && !by_key_.empty()) add_events(state);
         }
+        facts_[0] = {};
         tables_.updates[0] = {};  // once handed down, the root's is that of a stopped machine
         point_at_links();
         for (Candidate& candidate : tables_.candidates) {
@@ -71,7 +72,7 @@ private:
     static constexpr std::uint32_t longest_chain = 24;
     static constexpr std::uint32_t most_event_candidates = 8;
     static constexpr std::uint32_t unknown_link = 0;
-    static constexpr std::uint32_t idle_link = 1;
+    static constexpr std::uint32_t idle_link = Shortcuts::empty_link;
     static constexpr std::uint32_t regions_link = 2;
 
     /// A `LeafUpdate` as positions, which stay true while the links grow; and what a state hands down.
@@ -148,16 +149,18 @@ private:
         facts.immediates = allowed ? add_guards(leaf, true) : unknown_link;
         allowed = allowed && ranking_.add(leaf, polled_key, longest_chain);
         update.busy = update.busy || !facts.allowed;
-        facts.guards[1] = allowed ? add_guards(leaf, true) : unknown_link;
-        facts.guards[0] = !update.busy ? none : allowed ? add_guards(leaf, false) : unknown_link;
 
         update.fixed_deadline = !facts.timed_above && !update.repeats;
+        std::uint32_t deadlines = 0;
         for (const std::uint32_t index : chart_.timers[node.timers]) {
             const TransitionNode& timer = chart_.transitions[index];
             if (is_polled_by(update, timer)) continue;
             update.first_deadline = earlier(update.first_deadline, timer.fixed_delay - slack);
             update.fixed_deadline = update.fixed_deadline && timer.delay_cell == none;
+            ++deadlines;
         }
+        facts.guards[1] = allowed ? add_guards(leaf, true, update.fixed_deadline && deadlines == 1) : unknown_link;
+        facts.guards[0] = !update.busy ? none : allowed ? add_guards(leaf, false) : unknown_link;
 
         if (ranking_.region_of(leaf) != 0) {
             facts.whole = regions_link;
@@ -211,12 +214,21 @@ private:
         }
     }
 
-    /// Likewise, with a chain of their first conditions. @return its first link, or `none`.
-    STANCE_COLD std::uint32_t add_guards(StateIndex leaf, bool late) {
+    /// Likewise, with a chain of their first conditions. With `only_timer`, the chain is for when the leaf's one
+    /// deadline has been reached, so it need not ask. @return its first link, or `none`.
+    STANCE_COLD std::uint32_t add_guards(StateIndex leaf, bool late, bool only_timer = false) {
         std::uint32_t at = add_candidates(leaf, late);
         const std::uint32_t first = tables_.links.size();
         for (; at < tables_.candidates.size(); ++at) {
             Candidate& candidate = tables_.candidates[at];
+            const TransitionNode& transition = chart_.transitions[candidate.transition];
+            LeafUpdate& update = tables_.updates[leaf];
+            if (transition.polled_timer() && !is_polled_by(update, transition)) {
+                if (update.first_timer == 0) update.first_timer = at;
+                const bool known = only_timer && transition.fixed_delay <= longest_span &&
+                                   chart_.callbacks[candidate.conditions.first].condition == Condition::due;
+                if (known) ++candidate.conditions.first;
+            }
             Callback link{{always_hold}, nullptr, candidate.transition};
             if (!candidate.conditions.empty()) link = chart_.callbacks[candidate.conditions.first++];
             link.candidate = at;
@@ -239,15 +251,15 @@ private:
     }
 
     STANCE_COLD void point_at_links() {
-        const auto link = [&](std::uint32_t at) { return at == none ? nullptr : &tables_.links[at]; };
+        const auto link = [&](std::uint32_t at) { return &tables_.links[at == none ? idle_link : at]; };
         for (std::uint32_t state = 0; state < facts_.size(); ++state) {
             const Facts& facts = facts_[state];
             LeafUpdate& update = tables_.updates[state];
             update.whole = link(facts.whole);
-            update.immediates = link(facts.immediates);
+            update.immediates = facts.immediates == none ? nullptr : link(facts.immediates);
             for (const int late : {0, 1}) {
                 update.guards[late] = link(facts.guards[late]);
-                update.stays[late] = facts.allowed ? link(facts.stays[late]) : nullptr;
+                update.stays[late] = link(facts.allowed ? facts.stays[late] : none);
             }
         }
     }
@@ -256,8 +268,8 @@ private:
     STANCE_COLD void find_lone_hook(Candidate& jump) const {
         if (jump.verdict != Verdict::jump || !jump.sets_entered || ranking_.region_of(jump.target) != 0) return;
         const LeafUpdate& update = tables_.updates[jump.target];
-        const std::uint32_t other_work = jump.conditions.size() + jump.exits.size() + jump.actions.size() + jump.cells;
-        if (other_work != 0 || jump.entries.size() > 1 || jump.records_history) return;
+        const std::uint32_t other_work = jump.conditions.size() + jump.cells;
+        if (other_work != 0 || jump.entries.size() > 1 || jump.has_prelude) return;
         if (update.immediates != nullptr || !update.fixed_deadline) return;
         jump.enter = &tables_.links[jump.entries.empty() ? idle_link : jump.entries.first];
         jump.enter_call = jump.enter->thunks.call;

@@ -23,8 +23,9 @@ public:
     std::size_t first_agent = 0;    ///< the agent in slot 0
     std::byte* storages = nullptr;  ///< the storage of slot 0
     std::size_t storage_stride = 0;
-    Slot* held = nullptr;  ///< the end of the list to which a batch adds the slots whose guard holds
-    Prefetcher ahead;      ///< the contexts that will be needed next
+    Slot* held = nullptr;      ///< the end of the list to which a batch adds the slots whose guard holds
+    bool often_holds = false;  ///< so often that a branch on the guard would cost more than it saves
+    Prefetcher ahead;          ///< the contexts that will be needed next
 
     [[nodiscard]] std::size_t agent() const noexcept { return first_agent + *cursor; }
 

@@ -1,0 +1,93 @@
+// A step that is read from a table, in the three phases that every step has.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/base/scope_guard.hpp>
+#include <stance/detail/machine/call_state.hpp>
+#include <stance/detail/machine/history.hpp>
+
+namespace stance::detail {
+
+/// A candidate's jump with its lists looked up, so that a crowd can take it for many agents in turn.
+class Jump {
+public:
+    STANCE_INLINE Jump(CallState& call, Machine& machine, const Candidate& jump) noexcept
+        : call_{call},
+          machine_{machine},
+          jump_{jump},
+          exits_{machine.chart->shortcuts.links[jump.exits]},
+          actions_{machine.chart->callbacks[jump.actions]},
+          entries_{machine.chart->shortcuts.links[jump.entries]} {
+        STANCE_ASSERT(jump.verdict == Verdict::jump);
+    }
+
+    /// The whole step. As in the engine, it is finished without its hooks if one throws. `in_lane_0` may say so of a
+    /// jump that is known to be.
+    template <bool in_lane_0 = false>
+    STANCE_INLINE void take(void* context) const {
+        StateIndex& deepest = in_lane_0 ? machine_.leaf : lane();
+        if (jump_.has_prelude) {
+            record_history();
+            ScopeGuard finish{[&] { land(); }};
+            exit(context, deepest);
+            act(context);
+            finish.dismiss();
+        }
+        enter(context, deepest);
+    }
+
+    [[nodiscard]] STANCE_INLINE StateIndex& lane() const noexcept { return machine_.deepest(jump_.lane); }
+
+    STANCE_INLINE void record_history() const noexcept {
+        if (jump_.records_history) [[unlikely]]
+            detail::record_history(machine_, lane(), static_cast<StateIndex>(jump_.kept + 1));
+    }
+
+    STANCE_INLINE void exit(void* context, StateIndex& deepest) const {
+        run_hooks(exits_, context, deepest);
+        deepest = jump_.kept;
+    }
+
+    STANCE_INLINE void act(void* context) const {
+        for (const Callback& action : actions_) action(context, call_);
+    }
+
+    STANCE_INLINE void enter(void* context, StateIndex& deepest) const {
+        start_timers();
+        const ScopeGuard arrive{[&] { deepest = jump_.target; }};
+        run_hooks(entries_, context, deepest);
+    }
+
+    /// Finishes the step with no more hooks.
+    STANCE_COLD void land() const noexcept {
+        start_timers();
+        lane() = jump_.target;
+    }
+
+private:
+    STANCE_INLINE void run_hooks(Slice<const Callback> hooks, void* context, StateIndex& deepest) const {
+        for (const Callback& hook : hooks) {
+            deepest = hook.state;
+            hook(context, call_);
+        }
+    }
+
+    STANCE_INLINE void start_timers() const noexcept {
+        const Ticks now = machine_.now;
+        if (jump_.sets_entered) machine_.entered = now;
+        if (jump_.cells == 0) return;
+        Ticks* cell = &machine_.cell(jump_.first_cell);
+        const Ticks* const end = cell + jump_.cells;
+        for (std::uint32_t clocks = jump_.clocks; cell != end; clocks >>= 1U) *cell++ = (clocks & 1U) != 0 ? now : 0;
+    }
+
+    CallState& call_;
+    Machine& machine_;
+    const Candidate& jump_;
+    Slice<const Callback> exits_;
+    Slice<const Callback> actions_;
+    Slice<const Callback> entries_;
+};
+
+}  // namespace stance::detail
