@@ -38,6 +38,7 @@ struct Candidate {
     StateIndex lane = 0;
     StateIndex kept = 0;    ///< the deepest state that it does not exit
     StateIndex target = 0;  ///< the leaf in which it ends
+    Passage passage{};      ///< empty for a reaction
     Range exits{};          ///< in `links`
     Range actions{};        ///< in `callbacks`
     Range entries{};        ///< in `links`

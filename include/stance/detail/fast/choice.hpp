@@ -85,7 +85,9 @@ private:
         if (sooner || verdict == Verdict::jump) verdict = sooner ? candidate.verdict : Verdict::engine;
     }
 
+    /// Turns to one of the jumps.
     [[nodiscard]] STANCE_INLINE Jump jump(std::uint32_t at) const noexcept {
+        call_.passage = jumps_[at]->passage;
         return {call_, call_.machine, *jumps_[at]};
     }
 

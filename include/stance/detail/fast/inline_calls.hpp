@@ -44,6 +44,7 @@ STANCE_INLINE bool send_inline(Machine& machine, void* context, const E& event) 
     machine.leaf = first->target;
     machine.entered = machine.now;
     machine.next_deadline = earlier(machine.now + first->first_deadline, clock_limit);
+    call.passage = first->passage;
     first->enter_call(first->enter, context, call);
     if (!call.queue.empty()) [[unlikely]]
         machine.chart->entry_points.follow_jump(call, context, *first);

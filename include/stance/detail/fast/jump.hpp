@@ -27,6 +27,7 @@ public:
     template <bool in_lane_0 = false>
     STANCE_INLINE void take(void* context) const {
         StateIndex& deepest = in_lane_0 ? machine_.leaf : lane();
+        call_.passage = jump_.passage;
         if (jump_.has_prelude) {
             record_history();
             ScopeGuard finish{[&] { land(); }};

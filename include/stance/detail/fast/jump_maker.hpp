@@ -31,6 +31,7 @@ public:
         jump.kept = jump.target = leaf;
         if (transition.targets.empty() || (transition.domain >= region && add_exits(jump, leaf) && add_entries(jump))) {
             jump.verdict = Verdict::jump;
+            if (!transition.targets.empty()) jump.passage = {leaf, jump.target};
             jump.has_prelude = jump.records_history || !jump.exits.empty() || !jump.actions.empty();
         }
     }
