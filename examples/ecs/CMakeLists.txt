@@ -1,8 +1,10 @@
 find_package(EnTT QUIET)
 if(NOT EnTT_FOUND)
-    message(STATUS "EnTT is not installed, so the ecs example is not built")
+    message(STATUS "EnTT is not installed, so the ecs and herd examples are not built")
     return()
 endif()
 
-stance_add_example(ecs ecs.cpp)
-target_link_libraries(ecs PRIVATE EnTT::EnTT)
+foreach(name ecs herd)
+    stance_add_example(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE EnTT::EnTT)
+endforeach()

@@ -183,4 +183,18 @@ TEST_CASE("a machine that is a component keeps its state and timer while entitie
     CHECK(outcome.lines("flowers").size() == 2);
     CHECK(outcome.lines("Plants") == Lines{"[  2.00s] Plants: 1", "[  8.00s] Plants: 0"});
 }
+
+TEST_CASE("a deer keeps its timer through a spell in the far crowd") {
+    const Outcome outcome = play("herd spawn 5 5 wait 1 shout walk 30 5 wait 0.5 walk 8 5 wait 2");
+    CHECK(outcome.lines("sight").size() == 2);
+    CHECK(outcome.lines("calms") == Lines{"[  3.00s] Deer 1 calms down"});
+}
+
+TEST_CASE("a warning finds its deer in either crowd, after others have been destroyed") {
+    // Deer 3 takes the index of deer 1. Deer 4 then warns it, it warns the far deer 2, and that one's mate is gone.
+    const Outcome outcome = play("herd spawn 4 5 spawn 28 5 spawn 11 5 shoot spawn 2 5 walk 0 5 wait 0.2 shout count");
+    CHECK(outcome.lines("bolts") ==
+          Lines{"[  0.20s] Deer 4 bolts", "[  0.20s] Deer 3 bolts", "[  0.20s] Deer 2 bolts"});
+    CHECK(outcome.lines("Near") == Lines{"[  0.20s] Near: 1, far: 2, fleeing: 3"});
+}
 #endif
