@@ -1,0 +1,25 @@
+# Runs the commands of printed.txt in gdb, first on the stopped program and then on a core dump of it.
+cmake_minimum_required(VERSION 3.24)
+
+file(READ ${CMAKE_CURRENT_LIST_DIR}/printed.txt expected)
+string(REGEX MATCHALL "\\(gdb\\) [^\n]*" prompts "${expected}")
+set(script "set may-call-functions off\nset host-charset ASCII\nset width 0\nsource ${PRINTERS}\nframe function main\n")
+foreach(prompt IN LISTS prompts)
+    string(REPLACE "(gdb) " "" command "${prompt}")
+    string(APPEND script "echo ${prompt}\\n\n${command}\necho \\n\n")
+endforeach()
+file(WRITE commands.gdb "${script}")
+
+function(compare what)
+    execute_process(COMMAND ${GDB} -nx -batch ${ARGN} -x commands.gdb OUTPUT_VARIABLE output ERROR_VARIABLE errors)
+    string(REGEX MATCH "\\(gdb\\) .*" printed "${output}")
+    if(NOT printed STREQUAL expected OR errors MATCHES "Python Exception")
+        message(NOTICE "${output}${errors}")
+        message(FATAL_ERROR "On ${what}, gdb printed the above, and not what printed.txt has.")
+    endif()
+endfunction()
+
+file(REMOVE subject.core)
+compare("a live process" ${SUBJECT} -ex "break stop_here" -ex run -ex "generate-core-file subject.core")
+compare("a core dump" ${SUBJECT} subject.core)
+file(REMOVE subject.core)
