@@ -11,6 +11,7 @@ add_library(stance INTERFACE)
 add_library(stance::stance ALIAS stance)
 target_include_directories(stance INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(stance INTERFACE cxx_std_20)
+include(.cmake/compiled.cmake)
 
 option(STANCE_BUILD_TESTS "Build Stance's tests" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_EXAMPLES "Build Stance's examples" ${PROJECT_IS_TOP_LEVEL})

@@ -12,8 +12,10 @@ install(TARGETS stance EXPORT stance INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUD
 # file, and that would overwrite the caller's PACKAGE_VERSION.
 install(EXPORT stance NAMESPACE stance:: FILE stance-targets.cmake DESTINATION ${package_folder})
 file(CONFIGURE OUTPUT stance-config.cmake CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/stance-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/compiled.cmake")
 ]] @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/stance-config.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake
+              .cmake/compiled.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY include/stance TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stance)

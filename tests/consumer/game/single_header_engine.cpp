@@ -1,0 +1,2 @@
+#define STANCE_IMPLEMENTATION
+#include <stance/stance.hpp>
