@@ -6,6 +6,7 @@
 
 #include <stance/detail/build/bind_callable.hpp>
 #include <stance/detail/build/bind_object.hpp>
+#include <stance/detail/build/transition_ref_fwd.hpp>
 #include <stance/ids.hpp>
 #include <stance/seconds.hpp>
 
@@ -19,7 +20,7 @@ namespace stance {
 /// Modifiers need the builder to be alive and unbuilt; the conversion to an id works for good.
 ///
 /// With none of `on`, `on_done`, `manual` and `immediately`, the transition is polled on each update.
-template <class C, class E = void>
+template <class C, class E>
 class TransitionRef {
 public:
     TransitionRef() = default;

@@ -1,0 +1,79 @@
+// Declares Stance's classes without defining them, for a game's headers that only name them in declarations.
+// No other header includes it, so it adds names only where it is asked for.
+#pragma once
+
+#include <stance/detail/build/transition_ref_fwd.hpp>
+
+namespace stance {
+
+template <class C>
+class AnyRef;
+template <class C>
+class Builder;
+template <class C>
+class Chart;
+template <class C>
+class Crowd;
+template <class C>
+class FSM;
+template <class C>
+class State;
+template <class C>
+class StateRef;
+template <class C>
+class Transition;
+
+class ActiveStates;
+class Control;
+class Error;
+struct Seconds;
+class StateId;
+class TransitionId;
+
+class Archive;
+struct LoadOptions;
+class LoadResult;
+class SavedTypes;
+
+class Blackboard;
+class BlackboardEntry;
+template <class T>
+class Key;
+class WatchId;
+
+struct Explanation;
+class Observation;
+class Observer;
+class Recorder;
+
+template <class C>
+class ScxmlResult;
+template <class C>
+class Vocabulary;
+
+namespace goap {
+
+template <class C>
+class Action;
+template <class C>
+class Agent;
+template <class C>
+class AgentState;
+template <class C>
+class Role;
+template <class C>
+class RoleBuilder;
+
+class ActionId;
+class Condition;
+class Domain;
+class Fact;
+class Goal;
+struct Plan;
+class Planner;
+struct PlanOptions;
+struct Tick;
+class World;
+
+}  // namespace goap
+}  // namespace stance
