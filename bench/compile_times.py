@@ -1,12 +1,33 @@
-"""Times the compiler on the "tick" machine and on a large generated one."""
+"""Times the compiler on files that use Stance, against a file with only the standard headers that Stance needs.
+
+bench/run prints these times last. For them alone: python3 bench/compile_times.py COMPILER...
+"""
 
 from __future__ import annotations
 
 import resource
 import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 STATES, EVENTS, TRANSITIONS = 100, 20, 300
+ROUNDS = 7
+ENOUGH_SECONDS = 12  # a file that has taken this long in all sits out the remaining rounds
+
+SEPARATE = "#define STANCE_SEPARATE_COMPILATION\n"
+
+DRIVER = """\
+#include <stance/fsm.hpp>
+struct Enemy;
+struct Hit { int damage; };
+bool drive(const stance::FSM<Enemy>& prototype, Enemy& enemy, float dt) {
+    stance::FSM<Enemy> fsm = prototype;
+    fsm.start(enemy);
+    fsm.update(enemy, dt);
+    return fsm.send(enemy, Hit{3});
+}
+"""
 
 TICK = """\
 #include "machines/charts.hpp"
@@ -22,6 +43,8 @@ int main() {
 INCLUDES_ONLY = """\
 #include <chrono>
 #include <memory>
+#include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 int main() {}
@@ -44,6 +67,10 @@ def large_machine() -> str:
     return "\n".join([*lines, "return context.value;", "}", ""])
 
 
+def readme_machine(root: Path) -> str:
+    return (root / "README.md").read_text(encoding="utf-8").split("```cpp\n")[1].split("```")[0]
+
+
 def processor_seconds(command: list[str]) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, check=True)
@@ -51,13 +78,32 @@ def processor_seconds(command: list[str]) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def measure(compiler: str, root: Path, folder: Path) -> dict[str, float]:
-    """The least of three runs for each file, in seconds."""
-    sources = {"standard headers alone": INCLUDES_ONLY, "tick machine": TICK, "300 transitions": large_machine()}
-    source = folder / "compile_time.cpp"
-    command = [compiler, "-std=c++20", "-O2", f"-I{root}/include", f"-I{root}/bench", "-c", str(source)]
-    times: dict[str, float] = {}
-    for name, text in sources.items():
-        source.write_text(text, encoding="utf-8")
-        times[name] = min(processor_seconds([*command, "-o", f"{source}.o"]) for _ in range(3))
-    return times
+def measure(compiler: str, root: Path) -> dict[str, str]:
+    """Each file's least time, and its ratio to the first's. The files take turns, so that a slow spell hits them all."""
+    sources = {
+        "standard headers alone": INCLUDES_ONLY,
+        "driving a machine": DRIVER,
+        "README's machine": readme_machine(root),
+        "README's machine, separate": SEPARATE + readme_machine(root),
+        "tick machine": TICK,
+        "300 transitions": large_machine(),
+        "300 transitions, separate": SEPARATE + large_machine(),
+        "implementation.hpp": SEPARATE + "#include <stance/implementation.hpp>\n",
+    }
+    times: dict[str, list[float]] = {name: [] for name in sources}
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder) / "compile_time.cpp"
+        command = [compiler, "-std=c++20", "-O2", f"-I{root}/include", f"-I{root}/bench", "-c", str(source)]
+        for _ in range(ROUNDS):
+            for name, text in sources.items():
+                if sum(times[name]) < ENOUGH_SECONDS:
+                    source.write_text(text, encoding="utf-8")
+                    times[name].append(processor_seconds([*command, "-o", f"{source}.o"]))
+    baseline = min(times["standard headers alone"])
+    return {name: f"{min(runs):.2f} s ({min(runs) / baseline:.2f})" for name, runs in times.items()}
+
+
+if __name__ == "__main__":
+    for compiler_name in sys.argv[1:] or ["c++"]:
+        for file_name, result in measure(compiler_name, Path(__file__).resolve().parent.parent).items():
+            print(f"{compiler_name:<12}{file_name:<30}{result}")
