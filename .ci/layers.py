@@ -3,6 +3,8 @@
 
 A header may reach its own layer and those before it. That holds through public headers too: one of them belongs to the
 highest layer that it reaches. The modules, such as goap/ and debug/, lie above every layer.
+
+It also checks that separate compilation compiles each header that defines an entry once, through implementation.hpp.
 """
 
 from __future__ import annotations
@@ -19,6 +21,10 @@ ROOT = Path(__file__).resolve().parent.parent / "include" / "stance"
 
 Header = PurePosixPath
 Graph = dict[Header, list[Header]]
+
+IMPLEMENTATION = Header("implementation.hpp")
+ENTRY_DEFINITION = re.compile(r"^\s*STANCE_(COLD_)?ENTRY\b[^;]*?\)[\w\s]*\{", re.MULTILINE)
+HEADER_ONLY_PART = re.compile(r"#ifndef STANCE_SEPARATE_COMPILATION\n.*?#endif", re.DOTALL)
 
 
 def layer_of(header: Header) -> int | None:
@@ -44,13 +50,29 @@ def ways_up(graph: Graph, header: Header, layer: int) -> Iterator[list[Header]]:
                 yield [*chain, included]
 
 
+def includes_of(text: str) -> list[Header]:
+    return [Header(name) for name in re.findall(r"^\s*#\s*include\s*<stance/(.+?)>", text, re.MULTILINE)]
+
+
+def misplaced_entries(texts: dict[Header, str]) -> Iterator[str]:
+    heavy = {header for header, text in texts.items() if ENTRY_DEFINITION.search(text)}
+    for header in sorted(heavy.difference(includes_of(texts[IMPLEMENTATION]))):
+        yield f"{header} defines an entry. Include it in {IMPLEMENTATION}."
+    for header in sorted(texts.keys() - heavy - {IMPLEMENTATION}):
+        for included in sorted(heavy.intersection(includes_of(HEADER_ONLY_PART.sub("", texts[header])))):
+            yield f"{header} includes {included}, which defines an entry. Use #ifndef STANCE_SEPARATE_COMPILATION."
+
+
 def problems() -> Iterator[str]:
     graph: Graph = {}
+    texts: dict[Header, str] = {}
     for path in sorted(path for path in ROOT.rglob("*") if path.is_file()):
         header, text = Header(path.relative_to(ROOT)), path.read_text(encoding="utf-8")
-        graph[header] = [Header(name) for name in re.findall(r"^\s*#\s*include\s*<stance/(.+?)>", text, re.MULTILINE)]
+        graph[header], texts[header] = includes_of(text), text
         for name in re.findall(r'^\s*#\s*include\s*(".+?")', text, re.MULTILINE):
             yield f"{header} includes {name}. Write <stance/...>, which this check and the single header can follow."
+
+    yield from misplaced_entries(texts)
 
     for header in graph:
         layer = layer_of(header)

@@ -16,6 +16,14 @@ else()
     target_compile_options(stance_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
 endif()
 
+# Most tests and examples link this, which is stance::compiled with our warnings, and with assertions when tests are built.
+# The benchmarks, and a few programs that link stance::stance, keep the header-only mode tested.
+add_library(stance_engine STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/stance_compiled.cpp)
+target_link_libraries(stance_engine PUBLIC stance::stance stance_warnings)
+target_compile_definitions(stance_engine PUBLIC STANCE_SEPARATE_COMPILATION
+                           $<$<BOOL:${STANCE_BUILD_TESTS}>:STANCE_ENABLE_ASSERTS>)
+set_target_properties(stance_engine PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
 # Adds every folder here that has a CMakeLists.txt, so that a new suite needs no edit elsewhere.
 function(stance_add_subdirectories)
     file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

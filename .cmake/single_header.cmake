@@ -31,6 +31,8 @@ function(paste header conditional)
     list(APPEND included ${header})
     file(READ ${root}/${header} rest)
     string(REPLACE "\n#pragma once\n" "\n" rest "\n${rest}")
+    # The engine is pasted once, at the end, for both modes.
+    string(REGEX REPLACE "\n#ifndef STANCE_SEPARATE_COMPILATION\n(#include[^\n]*\n)+#endif\n" "" rest "${rest}")
 
     if(conditional)
         set_property(GLOBAL PROPERTY guarded_${header} TRUE)
@@ -86,7 +88,10 @@ endfunction()
 # What an optional part pastes is not sure to be in for the next one, so `included` does not leave this function.
 function(paste_optional_part macro)
     list(FILTER public_headers INCLUDE REGEX "${${macro}}")
-    write("\n#ifdef ${macro}")
+    write("\n#if defined(${macro})")
+    if(macro STREQUAL "STANCE_IMPLEMENTATION")
+        write(" || !defined(STANCE_SEPARATE_COMPILATION)")
+    endif()
     foreach(header IN LISTS public_headers)
         paste(${header} TRUE)
     endforeach()
@@ -112,6 +117,10 @@ Define any of these before you include it. It may be included again with more of
 ${licence}*/
 #ifndef STANCE_SINGLE_HEADER
 #define STANCE_SINGLE_HEADER
+
+#if defined(STANCE_IMPLEMENTATION) && !defined(STANCE_SEPARATE_COMPILATION)
+#define STANCE_SEPARATE_COMPILATION
+#endif
 ")
 set(included "")
 foreach(header IN ITEMS stance.hpp LISTS plain_headers)

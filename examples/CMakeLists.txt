@@ -1,7 +1,7 @@
 add_library(stance_example_shell STATIC common/files.cpp common/play.cpp common/shell.cpp common/terminal.cpp
             common/words.cpp)
 target_include_directories(stance_example_shell PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(stance_example_shell PUBLIC stance::stance stance_warnings)
+target_link_libraries(stance_example_shell PUBLIC stance_engine)
 
 # One command-line example, `bin/<name>`, whose story the `demo` target plays.
 function(stance_add_example name)

@@ -3,8 +3,7 @@ find_package(Threads REQUIRED)
 
 add_library(stance_test_support STATIC support/main.cpp support/allocations.cpp)
 target_include_directories(stance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(stance_test_support PUBLIC STANCE_ENABLE_ASSERTS)
-target_link_libraries(stance_test_support PUBLIC stance::stance stance_warnings Catch2::Catch2 Threads::Threads)
+target_link_libraries(stance_test_support PUBLIC stance_engine Catch2::Catch2 Threads::Threads)
 
 # Stance's own headers are left out, so that each test still has to include what it uses.
 target_precompile_headers(stance_test_support PRIVATE support/catch.hpp

@@ -2,8 +2,9 @@
 // library, or link the CMake target stance::compiled.
 #pragma once
 
-#ifndef STANCE_SEPARATE_COMPILATION
-#error "stance: define STANCE_SEPARATE_COMPILATION for every file of the game, this one too, or leave this header out."
+// This file may do without the macro, unless an earlier header of Stance's has settled the mode already.
+#if !defined(STANCE_SEPARATE_COMPILATION) && !defined(STANCE_ENTRY)
+#define STANCE_SEPARATE_COMPILATION
 #endif
 
 #include <stance/detail/build/build_chart.hpp>

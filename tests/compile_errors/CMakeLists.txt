@@ -2,6 +2,7 @@
 function(stance_expect_errors test subject)
     add_library(wrong_${subject} OBJECT EXCLUDE_FROM_ALL ${subject}.cpp)
     target_link_libraries(wrong_${subject} PRIVATE stance::stance)
+    target_compile_definitions(wrong_${subject} PRIVATE STANCE_SEPARATE_COMPILATION) # quicker, and never linked
     set_target_properties(wrong_${subject} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
     add_test(NAME ${test}

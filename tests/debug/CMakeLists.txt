@@ -3,7 +3,7 @@ stance_add_test(debug diagrams.cpp explain.cpp lint.cpp observing.cpp random_cha
 # Real readers judge the formats: Graphviz the DOT, and CMake's own parser the JSON.
 if(NOT CMAKE_CROSSCOMPILING)
     add_executable(write_samples write_samples.cpp)
-    target_link_libraries(write_samples PRIVATE stance::stance stance_warnings)
+    target_link_libraries(write_samples PRIVATE stance_engine)
     find_program(STANCE_DOT dot)
     if(NOT STANCE_DOT)
         message(STATUS "Graphviz is not installed, so it does not check the diagrams")

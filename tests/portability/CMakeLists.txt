@@ -11,14 +11,24 @@ function(write_includes name)
     file(CONFIGURE OUTPUT ${name} CONTENT "@text@" @ONLY)
 endfunction()
 
-# Each public header alone. A test builds them, so that only one compiler spends the time.
+# Each public header alone. A test builds them, so that only one compiler spends the time. Separate compilation is the
+# quicker mode, and the stricter, since it includes less. A header that has two modes is compiled in both.
 add_library(headers_alone OBJECT EXCLUDE_FROM_ALL)
 target_link_libraries(headers_alone PRIVATE stance::stance stance_warnings)
 foreach(header IN LISTS public_headers)
     string(MAKE_C_IDENTIFIER ${header} name)
     write_includes(${name}.cpp ${header})
     target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp
+                                PROPERTIES COMPILE_DEFINITIONS STANCE_SEPARATE_COMPILATION)
+    file(STRINGS ${root}/${header} has_two_modes REGEX "^#if.*STANCE_SEPARATE_COMPILATION")
+    if(has_two_modes)
+        write_includes(whole_${name}.cpp ${header})
+        target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/whole_${name}.cpp)
+    endif()
 endforeach()
+target_sources(headers_alone PRIVATE forward.cpp)
+target_include_directories(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME headers_alone COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target headers_alone --config $<CONFIG>)
 set_tests_properties(headers_alone PROPERTIES LABELS once RESOURCE_LOCK build_tree)
 
@@ -62,9 +72,36 @@ expect_abort_without_exceptions(no_role "has no role")
 if(NOT EMSCRIPTEN)
     add_library(game_plugin SHARED plugin.cpp)
     target_link_libraries(game_plugin PRIVATE stance::stance stance_warnings)
-    set_target_properties(game_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_definitions(game_plugin PRIVATE STANCE_ENABLE_ASSERTS) # as in the host, whose program it also joins
+    add_library(compiled_plugin SHARED plugin.cpp)
+    target_link_libraries(compiled_plugin PRIVATE stance_engine)
+    set_target_properties(game_plugin compiled_plugin PROPERTIES DEFINE_SYMBOL game_plugin_EXPORTS
+                          CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+    # The host has the compiled engine. Its plugin is header-only, or has an engine of its own, or is header-only and
+    # linked into the host.
     stance_add_test(plugin host.cpp)
     target_link_libraries(test_plugin PRIVATE game_plugin)
+    stance_add_test(compiled_plugin $<TARGET_OBJECTS:test_plugin>)
+    target_link_libraries(test_compiled_plugin PRIVATE compiled_plugin)
+    stance_add_test(mixed_modes $<TARGET_OBJECTS:test_plugin> $<TARGET_OBJECTS:game_plugin>)
+endif()
+
+# A game that lacks the engine, or has one with the other setting for exceptions, must fail to link, and be told why.
+function(expect_link_error name symbol)
+    add_executable(${name} EXCLUDE_FROM_ALL ../consumer/game/main.cpp)
+    set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target ${name} --config $<CONFIG>)
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "abi:${symbol}]" LABELS once RESOURCE_LOCK build_tree)
+endfunction()
+
+if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
+    expect_link_error(missing_engine from_stance_implementation_hpp)
+    target_link_libraries(missing_engine PRIVATE stance::stance)
+    target_compile_definitions(missing_engine PRIVATE STANCE_SEPARATE_COMPILATION)
+    expect_link_error(wrong_engine from_stance_implementation_hpp_without_exceptions)
+    target_link_libraries(wrong_engine PRIVATE stance_engine)
+    target_compile_options(wrong_engine PRIVATE -fno-exceptions)
 endif()
 
 # For .ci/cross, which cannot afford the whole suites: the tests that load the committed saves, and those of the encoding.
