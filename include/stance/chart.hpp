@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -79,6 +80,13 @@ public:
     /// For an `any()` it is the scope, and null for the builder's.
     [[nodiscard]] StateId source(TransitionId id) const noexcept {
         return owns(id) ? data().declared_id(data().draft.transitions[id.index()].source) : StateId{};
+    }
+
+    /// As they were given to `to`, so one may be a history. A reaction has none. They last as long as the chart.
+    [[nodiscard]] std::span<const StateId> targets(TransitionId id) const noexcept {
+        if (!owns(id)) return {};
+        const detail::Range targets = data().transitions[id.index()].targets;
+        return {data().target_ids.begin() + targets.first, targets.size()};
     }
 
     /// Histories count as states. Each id's `index()` is below its count.

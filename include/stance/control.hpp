@@ -43,6 +43,18 @@ public:
         return call_.machine.chart->transition_id(callback_.transition);
     }
 
+    /// In a step's callbacks, the deepest state that the step exits. It is null in a start or a reaction, and in a
+    /// guard, a stay, an `every` or an `at`. Where several regions move, each callback sees the move that it is part
+    /// of. If that exits several leaves, this is the first.
+    [[nodiscard]] StateId from() const noexcept {
+        return callback_.in_step ? call_.machine.chart->state_id(call_.passage.from) : StateId{};
+    }
+
+    /// Likewise the deepest state that the step enters, which is never a history. It is null in a stop.
+    [[nodiscard]] StateId to() const noexcept {
+        return callback_.in_step ? call_.machine.chart->state_id(call_.passage.to) : StateId{};
+    }
+
     /// The event that caused this step, or null if it was not an `E`. It lasts through `immediately()` hops.
     template <detail::EventValue E>
     [[nodiscard]] const E* event() const noexcept {

@@ -168,6 +168,12 @@ public:
     [[nodiscard]] double time_in(std::size_t agent, StateId state) const {
         return inside_.view("time_in()", agent).time_in(state);
     }
+    [[nodiscard]] double time_left(std::size_t agent, TransitionId transition) const {
+        return inside_.view("time_left()", agent).time_left(transition);
+    }
+    [[nodiscard]] double progress(std::size_t agent, TransitionId transition) const {
+        return inside_.view("progress()", agent).progress(transition);
+    }
     [[nodiscard]] bool running(std::size_t agent) const {
         return !inside_.view("running()", agent).is(detail::Machine::halted);
     }

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -108,6 +109,12 @@ public:
     /// The seconds for which a state has been active; 0 if it is not.
     [[nodiscard]] double time_in(StateId state) const noexcept { return inside_.time_in(state); }
 
+    /// The seconds until a transition's `after` has passed; 0 once it has, or if its source is not active.
+    [[nodiscard]] double time_left(TransitionId transition) const noexcept { return inside_.time_left(transition); }
+
+    /// How much of that delay has passed, from 0 to 1. It is 0 if the source is not active.
+    [[nodiscard]] double progress(TransitionId transition) const noexcept { return inside_.progress(transition); }
+
     /// Started and not stopped since. A finished machine is still running.
     [[nodiscard]] bool running() const noexcept { return !inside_.is(detail::Machine::halted); }
 
@@ -124,8 +131,13 @@ public:
     requires std::is_class_v<T>
     [[nodiscard]] const T* get(detail::OwnerId owner) const noexcept { return detail::find_object<T>(inside_, owner); }
 
-    /// The active states, history, timers, disabled transitions and owned objects, and whether it is running.
+    /// The active states, history, timers, kept events, disabled transitions and owned objects, and whether it is
+    /// running.
     [[nodiscard]] std::vector<std::byte> save() const { return detail::save_machine(inside_); }
+
+    /// A number that covers all that `save` does, for finding desyncs. It allocates nothing, and is the same on every
+    /// platform, for a copy, and after a save and a load.
+    [[nodiscard]] std::uint64_t checksum() const { return detail::checksum_of_machine(inside_); }
 
     /// Becomes the machine that was saved, perhaps from an older version of the chart, or else changes nothing. It
     /// runs no hook but `serialize`.

@@ -3,6 +3,8 @@
 // An object that is given by value is a prototype: each machine owns a copy, which is copied and moved with the
 // machine and keeps its members across visits. An object that is given by `std::shared_ptr` serves every machine,
 // so it keeps what belongs to one agent in the context.
+//
+// `C` is the builder's context or a base of it, so one class can serve several kinds of agent.
 #pragma once
 
 #include <stance/control.hpp>

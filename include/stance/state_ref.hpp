@@ -106,7 +106,7 @@ private:
 
     template <ObjectArgument T>
     static StateRef<C> with_object(StateRef<C> child, T&& object) {
-        bind_object<C, State<C>>(Access::inside(child), std::forward<T>(object));
+        bind_object<C, State>(Access::inside(child), std::forward<T>(object));
         return child;
     }
 };
@@ -190,6 +190,34 @@ public:
     template <auto action>
     StateRef every(Seconds period) const {
         return every(period, detail::Bound<action>{});
+    }
+
+    /// Runs once in each visit, when the state's time reaches `delay`. An update runs all that are due, earliest first,
+    /// before it tries any transition.
+    template <detail::Storable F>
+    StateRef at(Seconds delay, F&& action) const {
+        detail::bind_callable<C, void, detail::Hook::at>(inside_, static_cast<F&&>(action));
+        detail::declare_moment(inside_, delay.value);
+        return *this;
+    }
+
+    template <auto action>
+    StateRef at(Seconds delay) const {
+        return at(delay, detail::Bound<action>{});
+    }
+
+    /// While the guard holds, this state and all inside it stay active and stand still: their time stops, and none of
+    /// their stays, `every`s, `at`s or transitions run. The guard takes `([const C&], [const Control&])`. If there are
+    /// several, one is enough.
+    template <detail::Storable F>
+    StateRef paused_while(F&& guard) const {
+        detail::bind_callable<C, void, detail::Hook::pause>(inside_, static_cast<F&&>(guard));
+        return *this;
+    }
+
+    template <auto guard>
+    StateRef paused_while() const {
+        return paused_while(detail::Bound<guard>{});
     }
 
     /// Adds a target that resumes the child that was active when this state last exited.

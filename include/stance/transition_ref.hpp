@@ -98,6 +98,33 @@ public:
         return after(detail::Bound<delay>{});
     }
 
+    /// Holds only while the source has been active for less than this: the exact complement of `after`.
+    TransitionRef before(Seconds delay) const {
+        detail::declare_before(place(), delay.value);
+        return *this;
+    }
+
+    /// Also takes its event if that was sent up to this long ago and nothing took it, as an input buffer does. It comes
+    /// after `on`, whose event must be one value of an enum, or an empty type.
+    TransitionRef within([[maybe_unused]] Seconds delay) const {
+        if constexpr (std::is_void_v<E>) {
+            static_assert(!std::is_void_v<E>, "stance: within() keeps an event, so on() must come before it.");
+        } else if constexpr (!detail::Keepable<E>) {
+            static_assert(detail::Keepable<E>,
+                          "stance: within() is for enum values and empty event types. A machine notes only when the "
+                          "event was sent, so that it stays cheap to copy and save. Put the data in the context.");
+        } else if (detail::editable(chart_)) {
+            E event{};
+            if constexpr (detail::Enum<E>) event = static_cast<E>(chart_->draft.transitions[id_.index()].event.value);
+            detail::declare_within(place(), delay.value, detail::keep<E>(*chart_, std::move(event)));
+        }
+        return *this;
+    }
+
+    /// For a timer: the states that it enters start with the part of this frame that came after it was due. So a cycle
+    /// of timers keeps its pace at any frame rate.
+    TransitionRef carry_over() const { return flag(&detail::DeclaredTransition::carry_over); }
+
     /// Appends an action, which runs between the exits and the entries. It takes `([C&], [const E&], [Control&])`.
     template <detail::Storable F>
     STANCE_COLD TransitionRef then(F&& action) const {
@@ -113,7 +140,7 @@ public:
     /// Adds a `Transition<C>`: by value, for each machine to own a copy, or by `std::shared_ptr`, for all to share.
     template <detail::ObjectArgument T>
     TransitionRef via(T&& object) const {
-        detail::bind_object<C, Transition<C>>(place(), std::forward<T>(object));
+        detail::bind_object<C, Transition>(place(), std::forward<T>(object));
         return *this;
     }
 

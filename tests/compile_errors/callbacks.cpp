@@ -6,6 +6,10 @@
 
 struct Hit {};
 
+struct Blow {
+    int damage;
+};
+
 struct Enemy {
     bool tired();
 };
@@ -23,6 +27,8 @@ void declare(stance::StateRef<Enemy> state) {
     transition.after([] { return "soon"; });     // says: a computed delay must return seconds
     transition.then([](Enemy&, const Hit&) {});  // says: a transition's callback takes
     transition.on(Hit{});                        // says: on(value) is for one value of an enum
+    transition.within(1);                        // says: within() keeps an event, so on() must come before it
+    transition.on<Blow>().within(1);             // says: within() is for enum values and empty event types
     state.to("Idle");                            // says: to() takes the handle that state() gave
 }
 

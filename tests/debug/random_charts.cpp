@@ -43,12 +43,13 @@ void add_children(Dice& dice, std::vector<stance::StateRef<Switches>>& states, s
     if (count != 0 && !parallel && dice.roll(3) == 0) parent.to(parent.final_state("end")).on<charts::Hit>().local();
 }
 
-stance::Chart<Switches> random_chart(Dice& dice) {
+stance::Chart<Switches> random_chart(Dice& dice, bool keeps_events = false) {
     stance::Builder<Switches> b;
     b.max_steps(20);
     std::vector<stance::StateRef<Switches>> states;
     add_children(dice, states, b.parallel("P"), true, 3);
     add_children(dice, states, b.state("Q"), false, 2);
+    states[1].paused_while([](const Switches& s) { return s.bits % 5 == 0; });
     const auto pick = [&] { return states[dice.roll(states.size())]; };
     for (std::size_t left = states.size() * 2; left != 0; --left) {
         const stance::StateRef<Switches> source = pick();
@@ -57,11 +58,15 @@ stance::Chart<Switches> random_chart(Dice& dice) {
             target = dice.roll(2) == 0 ? target.history() : target.deep_history();
         auto transition = dice.roll(5) == 0 ? source.any().to(target) : source.to(target);
         const std::uint32_t wait = dice.roll(12);
-        if (wait < 4) transition.on(static_cast<Order>(wait % 2));
+        if (wait < 4) {
+            const auto on_order = transition.on(static_cast<Order>(wait % 2));
+            if (keeps_events && dice.roll(2) == 0) on_order.within(dice.roll(4));
+        }
         if (wait == 4) transition.on<Order>();
         if (wait == 5) transition.on_done();
         if (wait == 6) transition.immediately();
         if (dice.roll(3) == 0) transition.after(dice.roll(3));
+        if (dice.roll(8) == 0) transition.before(3);
         if (dice.roll(4) != 0)
             transition.when([bit = dice.roll(8)](const Switches& s) { return (s.bits >> bit) % 2 != 0; });
     }
@@ -139,7 +144,7 @@ TEST_CASE("nothing that lint calls unreachable or shadowed ever happens") {
     for (std::uint32_t seed = 0; seed < 200; ++seed) {
         INFO("seed " << seed);
         Dice dice{seed};
-        const stance::Chart<Switches> chart = random_chart(dice);
+        const stance::Chart<Switches> chart = random_chart(dice, true);
         std::set<stance::StateId> states;
         Transitions transitions;
         for (const stance::LintWarning& warning : lint(chart)) {

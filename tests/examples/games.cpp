@@ -52,6 +52,20 @@ TEST_CASE("character_movement prints one line after each command") {
                 "[  4.00s] Crouching/Idle      speed 0.0  energy 0.0  fatigued yes"});
 }
 
+TEST_CASE("the fighter keeps a press through hitstop, and ignores one that comes after the window") {
+    const Outcome early = play("fighter red wait 0.07 red wait 1");
+    CHECK(early.lines("in hitstop").size() == 1);
+    CHECK(early.lines("Cross") == Lines{"[  0.17s] Red: Cross, move 2 of the combo, health 100"});
+    CHECK(play("fighter red wait 0.2 red wait 1").lines("Cross").empty());
+}
+
+TEST_CASE("the fighter's peers differ while a press is on its way, and agree after the rollback") {
+    const Lines checks = play("fighter lag 10 blue check wait 0.2 check").lines("Checksums");
+    REQUIRE(checks.size() == 2);
+    CHECK(mentions(checks[0], "differ"));
+    CHECK(mentions(checks[1], "agree"));
+}
+
 TEST_CASE("the menu brings the player back to where they were") {
     const auto last_line = [](const std::string& buttons) { return play("menu " + buttons).lines().back(); };
     CHECK(mentions(last_line("options video advanced close options"), "Options/Video/Advanced"));

@@ -32,8 +32,9 @@ Visit visit(const Actor& actor, Site site, int argument, const Control* control)
     const StateSet active = built.states_where([&](stance::StateId state) { return control->is_in(state); });
     const Index owner = site.of_transition() ? index_of(built.transitions, control->transition())
                                              : index_of(built.states, control->state());
+    const Passage passage{index_of(built.states, control->from()), index_of(built.states, control->to())};
     return {site, argument,
-            View{active, beats(control->dt()), beats(control->time_in_state()), cause_of(*control), owner}};
+            View{active, beats(control->dt()), beats(control->time_in_state()), cause_of(*control), owner, passage}};
 }
 
 bool call_machine(Actor& actor, const Call& call) {
@@ -131,27 +132,32 @@ void add_actions(Hook hook, Index owner, const Lambdas& lambdas, Add add) {
     for (const Lambda lambda : lambdas) add_action<Argument...>({hook, owner, position++}, lambda, add);
 }
 
-template <class... Argument, class Ref>
-void add_guard(Ref ref, Site site, Lambda lambda) {
+template <class... Argument, class Add>
+void add_guard(Add add, Site site, Lambda lambda) {
     if (lambda.argument && lambda.control) {
-        ref.when([site](const Actor& actor, Argument... value, const Control& c) {
+        add([site](const Actor& actor, Argument... value, const Control& c) {
             return allows(actor, site, (0 + ... + value_of(value)), &c);
         });
     } else if (lambda.argument) {
-        ref.when([site](const Actor& actor, Argument... value) {
+        add([site](const Actor& actor, Argument... value) {
             return allows(actor, site, (0 + ... + value_of(value)), nullptr);
         });
     } else if (lambda.control) {
-        ref.when([site](const Actor& actor, const Control& c) { return allows(actor, site, 0, &c); });
+        add([site](const Actor& actor, const Control& c) { return allows(actor, site, 0, &c); });
     } else {
-        ref.when([site](const Actor& actor) { return allows(actor, site, 0, nullptr); });
+        add([site](const Actor& actor) { return allows(actor, site, 0, nullptr); });
     }
 }
 
 template <class... Argument, class Ref>
 void add_callbacks(Ref ref, Index index, const TransitionSketch& sketch) {
     int position = 0;
-    for (const Lambda guard : sketch.guards) add_guard<Argument...>(ref, {Hook::guard, index, position++}, guard);
+    for (const Lambda lambda : sketch.guards) {
+        add_guard<Argument...>([&](auto guard) { ref.when(guard); }, {Hook::guard, index, position++}, lambda);
+    }
+    if constexpr (std::is_same_v<Ref, stance::TransitionRef<Actor, Signal>>) {
+        if (sketch.within) ref.within(seconds(*sketch.within));
+    }
     add_actions<Argument...>(Hook::fire, index, sketch.actions, [&](auto action) { ref.then(action); });
 }
 
@@ -214,6 +220,15 @@ private:
             add_action({Hook::every, state, position++}, periodic.action,
                        [&](auto action) { ref.every(seconds(periodic.period), action); });
         }
+        position = 0;
+        for (const Moment& moment : sketch.at) {
+            add_action({Hook::at, state, position++}, moment.action,
+                       [&](auto action) { ref.at(seconds(moment.delay), action); });
+        }
+        position = 0;
+        for (const Lambda lambda : sketch.pauses) {
+            add_guard([&](auto guard) { ref.paused_while(guard); }, {Hook::pause, state, position++}, lambda);
+        }
     }
 
     template <class Source>
@@ -233,6 +248,8 @@ private:
         if (sketch.local) ref.local();
         if (sketch.reenter) ref.reenter();
         if (sketch.delay) ref.after(seconds(*sketch.delay));
+        if (sketch.before) ref.before(seconds(*sketch.before));
+        if (sketch.carry_over) ref.carry_over();
         if (sketch.computed_delay) ref.after([t](Actor& actor) { return seconds(actor.agent.delay(t)); });
         switch (sketch.wait) {
         case Wait::poll: add_callbacks(ref, t, sketch); break;

@@ -84,6 +84,9 @@ struct BuiltChart {
         for (Index state = 1; state < states.size(); ++state) {
             if ((outcome.active & bit(state)) != 0) outcome.times.push_back(beats(machine.time_in(states[state])));
         }
+        for (Index t = 0; t < transitions.size() && t < watched_transitions; ++t) {
+            outcome.times_left.push_back(beats(machine.time_left(transitions[t])));
+        }
         return outcome;
     }
 };

@@ -11,7 +11,8 @@ constexpr int requests_per_call = 6;
 
 constexpr std::array event_names{"none", "Signal", "Hit", "Note"};
 constexpr std::array verb_names{"start", "stop", "update", "send", "trigger", "go_to", "enable", "disable", "fail"};
-constexpr std::array hook_names{"enter", "stay", "exit", "every", "delay", "arm", "guard", "fire", "disarm"};
+constexpr std::array hook_names{"enter", "stay", "exit",  "every", "at",    "pause",
+                                "delay", "arm",  "guard", "fire",  "disarm"};
 
 template <class... Values>
 std::uint64_t mix_all(std::uint64_t hash, Values... values) {
@@ -60,8 +61,10 @@ std::vector<Call> Agent::act(const Visit& visit) {
 
 bool Agent::allows(const Visit& visit) const {
     const View view = visit.view.value_or(View{});
-    const std::uint64_t seen = mix_all(luck_, visit.site.owner, visit.site.position, visit.argument, view.active,
-                                       view.dt, view.time_in_state, view.event.type, view.event.value, view.owner);
+    const std::uint64_t seen =
+        mix_all(luck_, visit.site.owner, visit.site.position, visit.argument, view.active, view.dt, view.time_in_state,
+                view.event.type, view.event.value, view.owner, view.passage.from, view.passage.to);
+    if (visit.site.hook == Site::Hook::pause) return Random{mix(seen, 1)}.percent(30);
     return Random{seen}.percent(sketch_->transitions[visit.site.owner].wait == Wait::immediately ? 25 : 50);
 }
 
@@ -113,7 +116,8 @@ std::string describe(const Trace& trace) {
             << '#' << site.position << " (" << argument << ')';
         if (view) {
             out << " of " << view->owner << " dt " << view->dt << " time " << view->time_in_state << ' '
-                << describe(view->event) << ' ' << describe(view->active);
+                << describe(view->event) << ' ' << describe(view->active) << " from s" << view->passage.from << " to s"
+                << view->passage.to;
         }
         out << '\n';
     }
@@ -127,6 +131,8 @@ std::string describe(const Outcome& outcome) {
     for (const Index leaf : outcome.leaves) out << " s" << leaf;
     out << " times";
     for (const int time : outcome.times) out << ' ' << time;
+    out << " left";
+    for (const int time : outcome.times_left) out << ' ' << time;
     return out.str() + '\n';
 }
 

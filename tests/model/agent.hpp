@@ -35,7 +35,7 @@ struct Call {
 
 /// Which callback runs.
 struct Site {
-    enum class Hook { enter, stay, exit, every, delay, arm, guard, fire, disarm };
+    enum class Hook { enter, stay, exit, every, at, pause, delay, arm, guard, fire, disarm };
     static constexpr int object = -1;
 
     Hook hook = Hook::enter;
@@ -46,6 +46,14 @@ struct Site {
     bool operator==(const Site&) const = default;
 };
 
+/// Where a step comes from and leads. The root stands for no state.
+struct Passage {
+    Index from = root;
+    Index to = root;
+
+    bool operator==(const Passage&) const = default;
+};
+
 /// What a callback reads from its `Control`.
 struct View {
     StateSet active = 0;
@@ -53,6 +61,7 @@ struct View {
     int time_in_state = 0;
     Event event{};
     Index owner = 0;
+    Passage passage{};
 
     bool operator==(const View&) const = default;
 };
@@ -67,6 +76,8 @@ struct Visit {
 };
 using Trace = std::vector<Visit>;
 
+inline constexpr Index watched_transitions = 4;
+
 /// What a call did, and what the queries say after it.
 struct Outcome {
     Trace trace;
@@ -74,6 +85,7 @@ struct Outcome {
     StateSet active = 0;
     Indices leaves;
     std::vector<int> times;
+    std::vector<int> times_left;  ///< of the first `watched_transitions`
 
     bool operator==(const Outcome&) const = default;
 };

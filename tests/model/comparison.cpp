@@ -64,7 +64,7 @@ TEST_CASE("The engine and a naive interpreter give the same traces on random cha
         }
         steps += script.steps;
     }
-    CHECK(exercised.size() == 24);  // three shapes of chart, and the eight hooks that leave a trace
+    CHECK(exercised.size() == 27);  // three shapes of chart, and the nine hooks that leave a trace
 }
 
 TEST_CASE("Observing a machine changes no trace, and shows every entry and exit once") {

@@ -22,6 +22,7 @@ struct Member {
     [[nodiscard]] bool finished() const { return crowd.finished(agent); }
     [[nodiscard]] bool is_in(stance::StateId state) const { return crowd.is_in(agent, state); }
     [[nodiscard]] double time_in(stance::StateId state) const { return crowd.time_in(agent, state); }
+    [[nodiscard]] double time_left(stance::TransitionId timer) const { return crowd.time_left(agent, timer); }
     [[nodiscard]] stance::ActiveStates active() const { return crowd.active(agent); }
 
     const stance::Crowd<Actor>& crowd;

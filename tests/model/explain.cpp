@@ -24,12 +24,17 @@ struct Witness : stance::Observer {
     Indices fired;
 };
 
-/// The transitions that an explanation says are ready, and that are `immediately()` or not.
-Indices ready(const Sketch& sketch, const stance::Explanation& explanation, bool immediate) {
+Cause cause_of(const TransitionSketch& transition) {
+    if (transition.wait == Wait::immediately) return Cause::immediate;
+    return transition.wait >= Wait::one_signal ? Cause::event : Cause::polled;
+}
+
+/// The transitions that an explanation says are ready, of those that fire for one cause.
+Indices ready(const Sketch& sketch, const stance::Explanation& explanation, Cause cause) {
     Indices found;
     for (const auto& prospect : explanation) {
         const Index index = prospect.transition.index();
-        const bool wanted = (sketch.transitions[index].wait == Wait::immediately) == immediate;
+        const bool wanted = cause_of(sketch.transitions[index]) == cause;
         if (wanted && prospect.obstacle == stance::Explanation::Obstacle::nothing) found.push_back(index);
     }
     return found;
@@ -44,18 +49,24 @@ Index foretell(const Sketch& sketch, const Actor& actor, const Call& call) {
         sends ? with_typed(call.event, [&](const auto& event) { return stance::explain(asked.fsm, asked, event); })
               : stance::explain(asked.fsm, asked);
     Witness witness;
-    Indices foretold = ready(sketch, explanation, true);
-    witness.cause = sends ? Cause::event : foretold.empty() ? Cause::polled : Cause::immediate;
-    if (foretold.empty()) foretold = ready(sketch, explanation, false);
+    Indices foretold;
+    for (const Cause cause : {Cause::immediate, Cause::event, Cause::polled}) {
+        if (!foretold.empty() || (sends && cause != Cause::event)) continue;
+        witness.cause = cause;
+        foretold = ready(sketch, explanation, cause);
+    }
 
     Actor driven = actor;
     stance::observe(driven.fsm, witness);
     try {
-        driven.apply(call);
+        const Trace trace = driven.apply(call).trace;
+        if (!trace.empty() && trace.front().site.hook == Site::Hook::at) return 0;  // it gave the guards new answers
     } catch (const stance::Error&) {
         return 0;  // a cycle of steps
     }
-    if (witness.cause == Cause::immediate) witness.fired.resize(std::min(witness.fired.size(), foretold.size()));
+    // Later steps can have the same cause: more immediately() transitions, or kept events.
+    if (witness.cause != Cause::polled && !foretold.empty())
+        witness.fired.resize(std::min(witness.fired.size(), foretold.size()));
     if (!std::is_permutation(foretold.begin(), foretold.end(), witness.fired.begin(), witness.fired.end())) {
         FAIL(describe(sketch) << describe(call) << '\n' << explanation.text());
     }

@@ -33,6 +33,9 @@ private:
     /// The odds of a feature in this chart: `odds`, or none at all.
     int sometimes(int odds) { return random_.percent(richness_) ? odds : 0; }
 
+    /// Likewise for a feature that keeps states off the faster paths, which most charts should still test.
+    int seldom(int odds) { return random_.percent(35) ? sometimes(odds) : 0; }
+
     Index add_state(Index parent, Kind kind) {
         const Index state = sketch_.states.size();
         sketch_.states.emplace_back().parent = parent;
@@ -95,6 +98,9 @@ private:
         state.exit = lambdas(hook_odds_, false);
         state.stay = lambdas(hook_odds_, true);
         while (random_.percent(every_odds_)) state.every.push_back({random_.between(1, 5), lambda(false)});
+        const bool time_passes = state.kind != Kind::final_state || state.parent != root;
+        while (time_passes && random_.percent(at_odds_)) state.at.push_back({random_.between(0, 5), lambda(false)});
+        state.pauses = lambdas(pause_odds_, false);
         if (state.kind == Kind::plain) state.object = object();
     }
 
@@ -151,6 +157,10 @@ private:
             made.computed_delay = random_.percent(computed_odds_);
             if (!made.computed_delay) made.delay = random_.between(0, 6);
         }
+        if (random_.percent(before_odds_)) made.before = made.delay.value_or(0) + random_.between(1, 4);
+        if (made.wait == Wait::one_signal && random_.percent(within_odds_)) made.within = random_.between(0, 6);
+        made.carry_over =
+            made.timed() && made.wait <= Wait::immediately && !made.targets.empty() && random_.percent(carry_odds_);
         made.object = object();
         const bool has_event = made.wait >= Wait::any_signal;
         const bool repeats = made.wait == Wait::immediately || made.wait == Wait::completion;
@@ -172,6 +182,11 @@ private:
     int any_odds_ = sometimes(50);
     int immediate_odds_ = sometimes(12);
     int computed_odds_ = sometimes(40);
+    int before_odds_ = sometimes(20);
+    int carry_odds_ = sometimes(50);
+    int at_odds_ = seldom(35);
+    int pause_odds_ = seldom(25);
+    int within_odds_ = seldom(70);
     int most_transitions_ = random_.percent(4) ? 40 : 4;  // so many that the engine makes no table of them
     int timer_odds_ = random_.pick(std::array{0, 15, 35});
 };
@@ -187,6 +202,9 @@ Sketch random_patch(Random& random, Sketch sketch) {
         if (transition.source == root || !random.percent(25)) continue;
         transition.computed_delay = random.percent(50);
         transition.delay = transition.computed_delay ? std::nullopt : std::optional{random.between(1, 6)};
+        if (transition.before) transition.before = transition.delay.value_or(0) + random.between(1, 4);
+        if (transition.within)
+            transition.within = random.percent(70) ? std::optional{random.between(0, 6)} : std::nullopt;
     }
     for (Index index = 1; index < sketch.states.size(); ++index) {
         StateSketch& state = sketch.states[index];
@@ -196,6 +214,8 @@ Sketch random_patch(Random& random, Sketch sketch) {
                                   !sketch.is_parallel(state.parent);
         if (can_be_final && random.percent(30))
             state.kind = state.kind == Kind::plain ? Kind::final_state : Kind::plain;
+        if (random.percent(3)) state.at.resize(random.below(3), {random.between(0, 5), {}});
+        if (state.kind == Kind::final_state && state.parent == root) state.at.clear();
     }
     return sketch;
 }

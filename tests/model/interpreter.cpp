@@ -1,6 +1,7 @@
 #include "model/interpreter.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace model {
 namespace {
@@ -28,6 +29,10 @@ bool Interpreter::complete(Index state) const {
     if (sketch_.is_parallel(state)) return all(children, [&](Index child) { return complete(child); });
     return some(children,
                 [&](Index child) { return active(child) && sketch_.states[child].kind == Kind::final_state; });
+}
+
+bool Interpreter::paused(Index state) const {
+    return some(pausing_, [&](Index pausing) { return pausing == state || sketch_.inside(state, pausing); });
 }
 
 StateSet Interpreter::active_set() const {
@@ -58,7 +63,7 @@ Visit Interpreter::visit(Site site, Lambda lambda) const {
     if (lambda.control) {
         const Index state = site.of_transition() ? sketch_.transitions[site.owner].source : site.owner;
         const int time = site.hook == Hook::fire ? times_before_step_.at(state) : time_in(state);
-        made.view = View{active_set(), dt_, time, cause_, site.owner};
+        made.view = View{active_set(), dt_, time, cause_, site.owner, passage_};
     }
     return made;
 }
@@ -102,7 +107,8 @@ int Interpreter::delay_of(Index transition) const {
 bool Interpreter::holds(Index transition) const {
     const TransitionSketch& sketch = sketch_.transitions[transition];
     if (!active(sketch.source) || disabled_.count(transition) != 0) return false;
-    if (time_in(sketch.source) < delay_of(transition)) return false;
+    if (paused(sketch.source) || time_in(sketch.source) < delay_of(transition)) return false;
+    if (sketch.before && time_in(sketch.source) >= *sketch.before) return false;
     Site site{Hook::guard, transition, Site::object};
     if (sketch.object != Object::none && !agent_.allows(visit_object(site))) return false;
     return all(sketch.guards, [&](Lambda guard) {
@@ -114,6 +120,7 @@ bool Interpreter::holds(Index transition) const {
 bool Interpreter::waits_for(const TransitionSketch& transition, Occasion occasion) const {
     using Type = Occasion::Type;
     const Event event = occasion.type == Type::event ? cause_ : Event{};
+    if (occasion.age && !(transition.within && *occasion.age <= *transition.within)) return false;
     switch (transition.wait) {
     case Wait::poll: return occasion.type == Type::poll;
     case Wait::immediately: return occasion.type == Type::immediate;
@@ -231,24 +238,33 @@ Interpreter::States Interpreter::exits_of(Index transition) const {
     return sketch.targets.empty() ? States{} : active_inside(domain_of(sketch));
 }
 
-void Interpreter::add_path(States& entries, const Indices& targets) const {
-    for (Index state : resolve(targets)) {
-        for (; !active(state) && entries.insert(state).second; state = sketch_.states[state].parent) {
-        }
-    }
-}
-
-void Interpreter::enter_all(const Indices& targets) {
+Interpreter::States Interpreter::entries_of(const Indices& targets, const States& exits) const {
     States entries;
-    add_path(entries, targets);
-    const auto present = [&](Index state) { return active(state) || entries.count(state) != 0; };
+    const auto present = [&](Index state) {
+        return (active(state) && exits.count(state) == 0) || entries.count(state) != 0;
+    };
+    const auto add_paths = [&](const Indices& ends) {
+        for (Index state : resolve(ends)) {
+            for (; !present(state); state = sketch_.states[state].parent) entries.insert(state);
+        }
+    };
+    add_paths(targets);
     for (Index state = 0; state < sketch_.states.size(); ++state) {
         const Indices& children = sketch_.states[state].children;
         if (present(state) && !children.empty() && (sketch_.is_parallel(state) || !some(children, present))) {
-            add_path(entries, default_of(state));
+            add_paths(default_of(state));
         }
     }
-    for (const Index state : entries) enter(state);
+    return entries;
+}
+
+Passage Interpreter::passage_of(const Part& part) const {
+    const auto first_leaf = [&](const States& states) {
+        const auto found = std::find_if(states.begin(), states.end(),
+                                        [&](Index state) { return sketch_.states[state].children.empty(); });
+        return found == states.end() ? root : *found;
+    };
+    return {first_leaf(part.exits), first_leaf(part.entries)};
 }
 
 void Interpreter::record_history(const States& exits) {
@@ -262,11 +278,12 @@ void Interpreter::record_history(const States& exits) {
     }
 }
 
-void Interpreter::enter(Index state) {
+void Interpreter::enter(Index state, int carried) {
     const StateSketch& sketch = sketch_.states[state];
     active_.insert(state);
     entered_.insert(state);
-    entered_at_[state] = now_;
+    times_[state] = finished() ? 0 : carried;
+    moments_run_[state].clear();
     periods_served_[state].assign(sketch.every.size(), 0);
     run_hooks(Hook::enter, state, sketch.object, sketch.enter);
     for (const Index t : transitions_of(state)) {
@@ -284,35 +301,56 @@ void Interpreter::enter(Index state) {
 void Interpreter::exit(Index state) {
     for (const Index t : transitions_of(state)) run_hooks(Hook::disarm, t, sketch_.transitions[t].object, {});
     run_hooks(Hook::exit, state, sketch_.states[state].object, sketch_.states[state].exit);
-    active_.erase(state);
+    for (States* const states : {&active_, &pausing_, &pausing_in_update_}) states->erase(state);
     std::erase_if(owed_, [&](Index owing) { return !complete(owing); });
     std::erase_if(queue_, [&](const Queued& item) { return !item.request && !complete(item.completed); });
 }
 
-void Interpreter::change(const States& exits, const Indices& transitions, const Indices& targets) {
+void Interpreter::change(const std::vector<Part>& parts) {
     if (++steps_ - steps_before_call_ > longest_call) throw Endless{};
     for (const Index state : active_) times_before_step_[state] = time_in(state);
-    record_history(exits);
-    for (auto state = exits.rbegin(); state != exits.rend(); ++state) exit(*state);
-    for (const Index t : transitions) {
-        const TransitionSketch& sketch = sketch_.transitions[t];
-        if (sketch.wait == Wait::completion && !threw_) owed_.erase(sketch.source);
-        run_hooks(Hook::fire, t, sketch.object, sketch.actions);
+    std::map<Index, const Part*> exits;
+    std::map<Index, const Part*> entries;
+    for (const Part& part : parts) {
+        for (const Index state : part.exits) exits[state] = &part;
+        for (const Index state : part.entries) entries[state] = &part;
     }
-    enter_all(targets);
+    for (auto exiting = exits.rbegin(); exiting != exits.rend(); ++exiting) {
+        passage_ = passage_of(*exiting->second);
+        exit(exiting->first);
+    }
+    for (const Part& part : parts) {
+        if (!part.transition) continue;
+        const TransitionSketch& sketch = sketch_.transitions[*part.transition];
+        if (sketch.wait == Wait::completion && !threw_) owed_.erase(sketch.source);
+        passage_ = passage_of(part);
+        run_hooks(Hook::fire, *part.transition, sketch.object, sketch.actions);
+    }
+    for (const auto& [state, part] : entries) {
+        passage_ = passage_of(*part);
+        enter(state, part->carried);
+    }
+    passage_ = {};
     if (threw_) throw Abandoned{};
 }
 
 bool Interpreter::step(const Indices& transitions) {
     if (transitions.empty()) return false;
-    States exits;
-    Indices targets;
-    for (const Index t : transitions) {
-        exits.merge(exits_of(t));
-        targets.insert(targets.end(), sketch_.transitions[t].targets.begin(), sketch_.transitions[t].targets.end());
+    std::vector<Part> parts;
+    for (const Index t : transitions) parts.push_back({t, exits_of(t)});
+    for (Part& part : parts) {
+        const TransitionSketch& sketch = sketch_.transitions[*part.transition];
+        record_history(part.exits);
+        part.entries = entries_of(sketch.targets, part.exits);
+        if (sketch.carry_over) part.carried = std::min(time_in(sketch.source) - delay_of(*part.transition), dt_);
     }
-    change(exits, transitions, targets);
+    change(parts);
     return true;
+}
+
+void Interpreter::change_to(const Indices& targets, const States& exits) {
+    record_history(exits);
+    change({{.exits = exits, .entries = entries_of(targets, exits)}});
 }
 
 void Interpreter::go_to(Index target) {
@@ -320,19 +358,49 @@ void Interpreter::go_to(Index target) {
     while (!active(nearest)) nearest = sketch_.states[nearest].parent;
     States exits = active_inside(active(target) ? target : nearest);
     if (active(target)) exits.insert(target);
-    change(exits, {}, {target});
+    change_to({target}, exits);
+}
+
+void Interpreter::read_pauses() {
+    pausing_.clear();
+    for (const Index state : active_) {
+        int position = 0;
+        for (const Lambda guard : sketch_.states[state].pauses) {
+            if (agent_.allows(visit({Hook::pause, state, position++}, guard))) pausing_.insert(state);
+        }
+    }
+}
+
+bool Interpreter::send(Event event) {
+    if (!live()) return false;
+    const Indices chosen = select({Occasion::Type::event});
+    std::erase_if(kept_, [&](const Kept& kept) { return kept.event == event; });
+    if (chosen.empty()) kept_.push_back({event, now_});
+    return step(chosen);
+}
+
+bool Interpreter::offer_kept_events() {
+    for (auto kept = kept_.begin(); kept != kept_.end(); ++kept) {
+        cause_ = kept->event;
+        const Indices chosen = select({.type = Occasion::Type::event, .age = now_ - kept->sent});
+        if (chosen.empty()) continue;
+        kept_.erase(kept);
+        return step(chosen);
+    }
+    return false;
 }
 
 bool Interpreter::serve(const Call& request) {
     if (!running()) return false;
     cause_ = request.event;
+    read_pauses();
     switch (request.verb) {
-    case Verb::send: return step(select({Occasion::Type::event}));
+    case Verb::send: return send(request.event);
     case Verb::trigger:
         return holds(request.subject) && !already_there(sketch_.transitions[request.subject]) &&
                step({request.subject});
     case Verb::go_to: go_to(request.subject); return true;
-    default: change(States{active_}, {}, {}); return true;
+    default: change_to({}, States{active_}); return true;
     }
 }
 
@@ -343,13 +411,14 @@ bool Interpreter::serve_completion(Index state) {
 
 void Interpreter::drain() {
     for (bool stepped = true;;) {
-        while (stepped) stepped = step(select({Occasion::Type::immediate}));
+        while (stepped) stepped = step(select({Occasion::Type::immediate})) || offer_kept_events();
         if (queue_.empty()) break;
         const Queued item = queue_.front();
         queue_.pop_front();
         stepped = item.request ? serve(*item.request) : serve_completion(item.completed);
     }
     cause_ = {};
+    pausing_ = pausing_in_update_;
 }
 
 void Interpreter::stay(Index state) {
@@ -364,15 +433,35 @@ void Interpreter::stay(Index state) {
     if (!queue_.empty()) drain();
 }
 
+void Interpreter::run_moments() {
+    std::set<std::tuple<int, Index, Index>> due;  // when it came due, counted from now; the state; which of its `at`s
+    for (const Index state : active_) {
+        const std::vector<Moment>& moments = sketch_.states[state].at;
+        for (Index k = 0; k < moments.size() && !paused(state); ++k) {
+            const int when = moments[k].delay - time_in(state);
+            if (when <= 0 && moments_run_[state].count(k) == 0) due.emplace(when, state, k);
+        }
+    }
+    for (const auto& [when, state, k] : due) {
+        moments_run_[state].insert(k);
+        act(visit({Hook::at, state, static_cast<int>(k)}, sketch_.states[state].at[k].action));
+        if (threw_) throw Abandoned{};
+    }
+}
+
 void Interpreter::update(int beats) {
     if (!live()) return;
     dt_ = beats;
+    read_pauses();
+    pausing_in_update_ = pausing_;
     now_ += beats;
+    for (const Index state : active_) times_[state] += paused(state) ? 0 : beats;
+    run_moments();
     drain();
     if (step(select({Occasion::Type::poll}))) drain();
     States stayed;
     const auto due = [&](Index state) {
-        return stayed.count(state) == 0 && (sketch_.stay_on_entry || entered_.count(state) == 0);
+        return stayed.count(state) == 0 && !paused(state) && (sketch_.stay_on_entry || entered_.count(state) == 0);
     };
     while (live() && some(active_, due)) {
         const Index state = *std::find_if(active_.begin(), active_.end(), due);
@@ -388,7 +477,8 @@ bool Interpreter::run(const Call& call) {
     case Verb::update: update(call.beats); return false;
     case Verb::start:
         recorded_.clear();
-        change({}, {}, {root});
+        kept_.clear();
+        change_to({root}, {});
         drain();
         return false;
     default:
@@ -401,6 +491,8 @@ bool Interpreter::run(const Call& call) {
 std::optional<Outcome> Interpreter::apply(const Call& call) {
     agent_.begin_call();
     entered_.clear();
+    pausing_.clear();
+    pausing_in_update_.clear();
     cause_ = {};
     dt_ = 0;
     threw_ = false;
@@ -420,6 +512,10 @@ std::optional<Outcome> Interpreter::apply(const Call& call) {
     outcome.active = active_set();
     outcome.leaves = leaves();
     for (const Index state : active_inside(root)) outcome.times.push_back(time_in(state));
+    for (Index t = 0; t < sketch_.transitions.size() && t < watched_transitions; ++t) {
+        const Index source = sketch_.transitions[t].source;
+        outcome.times_left.push_back(active(source) ? std::max(0, delay_of(t) - time_in(source)) : 0);
+    }
     return outcome;
 }
 

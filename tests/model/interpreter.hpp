@@ -26,6 +26,17 @@ private:
     struct Occasion {
         enum class Type { event, completion, immediate, poll } type;
         Index completed = root;
+        std::optional<int> age{};  ///< of a kept event
+    };
+    /// One transition's share of a step, or the whole of a start, a stop or a `go_to`.
+    struct Part {
+        std::optional<Index> transition{};
+        States exits{}, entries{};
+        int carried = 0;
+    };
+    struct Kept {
+        Event event;
+        int sent;
     };
     /// A request, or else the completion of a state.
     struct Queued {
@@ -41,7 +52,8 @@ private:
     [[nodiscard]] bool finished() const { return complete(root); }
     [[nodiscard]] bool live() const { return running() && !finished(); }
     [[nodiscard]] bool complete(Index state) const;
-    [[nodiscard]] int time_in(Index state) const { return active(state) ? now_ - entered_at_.at(state) : 0; }
+    [[nodiscard]] int time_in(Index state) const { return active(state) ? times_.at(state) : 0; }
+    [[nodiscard]] bool paused(Index state) const;
     [[nodiscard]] StateSet active_set() const;
     [[nodiscard]] Indices leaves() const;
     [[nodiscard]] Indices transitions_of(Index state) const;
@@ -67,20 +79,25 @@ private:
     [[nodiscard]] Index domain_of(const TransitionSketch& transition) const;
     [[nodiscard]] States active_inside(Index state) const;
     [[nodiscard]] States exits_of(Index transition) const;
-    void add_path(States& entries, const Indices& targets) const;
-    void enter_all(const Indices& targets);
+    [[nodiscard]] States entries_of(const Indices& targets, const States& exits) const;
+    [[nodiscard]] Passage passage_of(const Part& part) const;
     void record_history(const States& exits);
-    void enter(Index state);
+    void enter(Index state, int carried);
     void exit(Index state);
-    void change(const States& exits, const Indices& transitions, const Indices& targets);
+    void change(const std::vector<Part>& parts);
     bool step(const Indices& transitions);
+    void change_to(const Indices& targets, const States& exits);
     void go_to(Index target);
 
     // Calls
+    void read_pauses();
+    bool send(Event event);
+    bool offer_kept_events();
     bool serve(const Call& request);
     bool serve_completion(Index state);
     void drain();
     void stay(Index state);
+    void run_moments();
     void update(int beats);
     bool run(const Call& call);
 
@@ -92,7 +109,9 @@ private:
     std::set<Index> disabled_;
     std::map<Index, Indices> recorded_;
     int now_ = 0;
-    std::map<Index, int> entered_at_;
+    std::map<Index, int> times_;
+    std::map<Index, std::set<Index>> moments_run_;
+    std::vector<Kept> kept_;  ///< in the order sent
     std::map<Index, std::vector<int>> periods_served_;
     std::map<Index, int> computed_delays_;
     std::map<std::pair<bool, Index>, int> object_hooks_run_;
@@ -100,6 +119,9 @@ private:
     // These last for one call.
     std::deque<Queued> queue_;
     States entered_;
+    States pausing_;            ///< those whose own guard held when it was last read
+    States pausing_in_update_;  ///< likewise when the update read it
+    Passage passage_;
     Event cause_;
     int dt_ = 0;
     std::map<Index, int> times_before_step_;

@@ -31,6 +31,9 @@ TEST_CASE("A machine restored by assignment replays the same trace, and the assi
 
         actor.agent = snapshot.agent;
         REQUIRE(support::allocations_in([&] { actor.fsm = snapshot.fsm; }) == 0);
+        std::uint64_t checksum = 0;
+        REQUIRE(support::allocations_in([&] { checksum = actor.fsm.checksum(); }) == 0);
+        REQUIRE(checksum == snapshot.fsm.checksum());
         play(script, actor, middle, end);
 
         Actor moved = std::move(snapshot);
@@ -55,8 +58,12 @@ TEST_CASE(
             INFO(result.message());
             REQUIRE(static_cast<bool>(result));
             if (loaded.fsm.save() != bytes) FAIL("the loaded machine saves differently, before call " << call);
+            if (loaded.fsm.checksum() != saved.fsm.checksum()) FAIL("the checksum differs, before call " << call);
             loaded.agent = saved.agent;
             script.expect(call, loaded.apply(script.calls[call]));
+            if ((loaded.fsm.checksum() == saved.fsm.checksum()) != (loaded.fsm.save() == bytes)) {
+                FAIL("the checksum and the save disagree on whether call " << call << " changed the machine");
+            }
         }
         steps += script.steps;
     }

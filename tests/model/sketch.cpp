@@ -24,6 +24,8 @@ void print(std::ostream& out, const StateSketch& state) {
     print(out, "stay", state.stay);
     print(out, "exit", state.exit);
     for (const Periodic& periodic : state.every) out << " every " << periodic.period;
+    for (const Moment& moment : state.at) out << " at " << moment.delay;
+    print(out, "paused_while", state.pauses);
 }
 
 void print(std::ostream& out, const TransitionSketch& transition) {
@@ -32,6 +34,9 @@ void print(std::ostream& out, const TransitionSketch& transition) {
     out << ", " << wait_names[static_cast<Index>(transition.wait)];
     if (transition.wait == Wait::one_signal) out << ' ' << transition.signal;
     if (transition.delay) out << " after " << *transition.delay;
+    if (transition.before) out << " before " << *transition.before;
+    if (transition.within) out << " within " << *transition.within;
+    if (transition.carry_over) out << " carry_over";
     out << (transition.computed_delay ? " after(computed)" : "") << (transition.reenter ? " reenter" : "")
         << (transition.local ? " local" : "") << object_names[static_cast<Index>(transition.object)];
     print(out, "when", transition.guards);

@@ -31,14 +31,20 @@ struct Periodic {
     Lambda action;
 };
 
+struct Moment {
+    int delay = 0;
+    Lambda action;
+};
+
 struct StateSketch {
     Index parent = root;
     Kind kind = Kind::plain;
     Indices children;  ///< without histories
     std::optional<Index> initial;
     Object object = Object::none;
-    Lambdas enter, stay, exit;
+    Lambdas enter, stay, exit, pauses;
     std::vector<Periodic> every;
+    std::vector<Moment> at;
 };
 
 struct TransitionSketch {
@@ -46,8 +52,8 @@ struct TransitionSketch {
     Indices targets;
     Wait wait = Wait::poll;
     int signal = 0;
-    bool any = false, reenter = false, local = false;
-    std::optional<int> delay;
+    bool any = false, reenter = false, local = false, carry_over = false;
+    std::optional<int> delay, before, within;
     bool computed_delay = false;
     Object object = Object::none;
     Lambdas guards, actions;

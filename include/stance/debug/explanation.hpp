@@ -16,9 +16,11 @@ struct Explanation {
         nothing,           ///< it fires on the next update, or on the event that was asked about
         disabled,          ///< by `set_enabled`
         finished,          ///< a top-level final state is active
+        paused,            ///< its source stands still, by its own `paused_while` or an ancestor's
         target_active,     ///< an `any()` whose target is active already
         needs_completion,  ///< `on_done()`, and its source is not complete
         waiting,           ///< for its delay
+        too_late,          ///< its `before` has passed
         needs_event,       ///< its guards are not run, since they may read the event
         guard_false,
         needs_trigger,  ///< `manual()`, and a `trigger` would fire it

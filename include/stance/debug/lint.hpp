@@ -15,12 +15,12 @@ namespace stance {
 
 /// Something in a chart that is legal, but probably not meant.
 struct LintWarning {
-    enum class Kind : std::uint8_t { unreachable_state, shadowed_transition, repeating_transition };
+    enum class Kind : std::uint8_t { unreachable_state, shadowed_transition, repeating_transition, unreached_at };
 
     Kind kind;
-    StateId state;            ///< the unreachable state, or the transition's source
+    StateId state;            ///< the state that is at fault, or the transition's source
     TransitionId transition;  ///< the shadowed or repeating transition, or null
-    TransitionId rival;       ///< what shadows it, or null
+    TransitionId rival;       ///< what shadows it, or what leaves before the `at`, or null
     std::string message;
 };
 
@@ -38,6 +38,35 @@ inline const char* repetition_of(const TransitionNode& transition) noexcept {
                               "source's time. Give it a guard, or declare it on the children that it should leave."
                             : " fires on every update, because it does not leave its source. Give it a guard or an "
                               "event, or declare it on the children that it should leave.";
+}
+
+/// One of a state's own transitions that is sure to leave it before its last `at` is due, or `none`.
+inline std::uint32_t leaves_before_last_moment(const ChartData& chart, StateIndex state) noexcept {
+    const Ticks last = chart.moments[chart.timings[state].moments.last - 1].delay;
+    for (const std::uint32_t index : chart.timers[chart.states[state].timers]) {
+        const TransitionNode& timer = chart.transitions[index];
+        const bool leaves = timer.needs_no_cause() && !timer.targets.empty() && !timer.any && !timer.local;
+        const bool sooner = timer.delay_cell == none && timer.fixed_delay + slack < last;
+        if (leaves && sooner && is_unguarded(chart, index)) return index;
+    }
+    return none;
+}
+
+inline void lint_moments(const ChartData& chart, std::vector<LintWarning>& warnings) {
+    for (StateIndex state = 1; state < chart.timings.size(); ++state) {
+        const Range moments = chart.timings[state].moments;
+        const std::uint32_t timer = moments.empty() ? none : leaves_before_last_moment(chart, state);
+        if (timer == none) continue;
+        warnings.push_back(
+            {LintWarning::Kind::unreached_at,
+             chart.state_id(state),
+             {},
+             chart.transition_id(timer),
+             concat({chart.describe(state), " has an at() for ", short_seconds(chart.moments[moments.last - 1].delay),
+                     ", but ", describe_transition(chart.draft, timer), " leaves after ",
+                     short_seconds(chart.transitions[timer].fixed_delay),
+                     ", so only a long frame reaches it. Make the at() earlier, or use on_exit()."})});
+    }
 }
 
 inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
@@ -64,7 +93,7 @@ inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
                  {" never fires, because ", describe_transition(chart.draft, rival),
                   " always goes first. Give that one a guard, or remove one of the two."});
             told_to_guard[rival] = true;
-        } else if (holds_again(chart, chart.transitions[index])) {
+        } else if (holds_again(chart, index)) {
             warn(LintWarning::Kind::repeating_transition, index, none, {repetition_of(chart.transitions[index])});
             told_to_guard[index] = true;
         }
@@ -75,14 +104,15 @@ inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
              {" repeats without end, because unguarded immediately() transitions lead back to it. Give one of them a "
               "guard, or drop immediately() so that it waits for the next update."});
     }
+    lint_moments(chart, warnings);
     return warnings;
 }
 
 }  // namespace detail
 
 /// Warns of states that no declared transition reaches (the outermost of each such group), of transitions that an
-/// unconditional one always shadows, and of those that repeat without end or on every update. It cannot see `go_to`,
-/// `trigger` or `set_enabled`.
+/// unconditional one always shadows, of those that repeat without end or on every update, and of an `at` that comes
+/// after a timer has left its state. It cannot see `go_to`, `trigger` or `set_enabled`.
 template <class C>
 [[nodiscard]] std::vector<LintWarning> lint(const Chart<C>& chart) {
     return chart ? detail::lint_chart(*detail::Access::inside(chart).get()) : std::vector<LintWarning>{};

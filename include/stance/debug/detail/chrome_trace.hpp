@@ -24,7 +24,7 @@ public:
         switch (seen.what) {
         case TraceEvent::What::entered: return open(seen.state, seen.time);
         case TraceEvent::What::exited:
-            open(seen.state, seen.entered);  // its entry may be older than the oldest observation
+            find_or_open(seen.state, seen.entered);  // its entry may be older than the oldest observation
             return close_from(seen.state);
         default: break;
         }
@@ -36,9 +36,10 @@ public:
     /// Brings the trace up to the machine's present, with states that have been active all along.
     void add_present(const Machine& machine) {
         if (machine.leaf == 0) return;
-        advance(*machine.chart, machine.now);
+        const Ticks start = machine.entry_time(0);  // which observations count from, even in a crowd
+        advance(*machine.chart, machine.now - start);
         for (StateIndex state = 1; state < chart_->states[0].end; ++state) {
-            if (machine.is_active(state)) open(state, machine.entry_time(state));
+            if (machine.is_active(state)) find_or_open(state, machine.entry_time(state) - start);
         }
     }
 
@@ -101,6 +102,20 @@ private:
         // Assignment and load change states unseen, and an exception can skip an exit.
         if (!fits_run(state, time)) start_run(*chart_);
         open_.push_back({state, time, time});
+    }
+
+    /// Likewise for an active state whose own clock says that it began at `time`. A pause makes that later than the
+    /// entry, and a `carry_over` earlier, so there what was seen counts for more.
+    void find_or_open(StateIndex state, Ticks time) {
+        if (chart_->uses(feature::pause | feature::carry_over)) {
+            if (std::any_of(open_.begin(), open_.end(), [&](const Stay& stay) { return stay.state == state; })) return;
+            for (const std::vector<Stay>* const stays : {&open_, &closed_}) {
+                for (const Stay& stay : *stays) {
+                    if (stay.state != state && chart_->contains(state, stay.state)) time = earlier(time, stay.from);
+                }
+            }
+        }
+        open(state, time < 0 ? 0 : time);  // an adopted agent's state can be older than its crowd
     }
 
     void close_from(StateIndex state) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -24,7 +25,7 @@ class Explainer final : CrowdContext {
 public:
     /// With an `event`, the question is what sending it would do. @pre the machine is running
     Explainer(const Machine& machine, std::size_t agent_index, void* context, const Event* event)
-        : machine_{machine}, chart_{*machine.chart}, context_{context}, event_{event} {
+        : machine_{machine}, chart_{*machine.chart}, context_{context}, event_{event}, scratch_(chart_.lanes) {
         cursor = &slot_;
         first_agent = agent_index;
         if (machine.is(Machine::has_storage)) storages = machine.storage();
@@ -33,6 +34,7 @@ public:
     }
 
     [[nodiscard]] Explanation run() {
+        if (chart_.uses(feature::pause)) read_pauses(call_, context_, scratch_.data());
         for (StateIndex state = 0; state < chart_.states[0].end;) {
             if (state != 0 && !machine_.is_active(state)) {
                 state = chart_.states[state].end;
@@ -69,9 +71,11 @@ private:
         const TransitionNode& transition = node(index);
         if (!machine_.is_enabled(index)) return Obstacle::disabled;
         if (machine_.finished() && transition.wait != Wait::manual) return Obstacle::finished;
+        if (is_paused(chart_, scratch_.data(), transition.source)) return Obstacle::paused;
         if (machine_.yields(transition)) return Obstacle::target_active;
         // Guards that take the event cannot run without one.
-        const bool lacks_event = is_event(transition.wait) && event_ == nullptr;
+        call_.event = event_for(index);
+        const bool lacks_event = is_event(transition.wait) && call_.event == nullptr;
         const Range conditions{transition.conditions.first,
                                lacks_event ? transition.guards.first : transition.guards.last};
         if (const Callback* const refusal = first_refusal(call_, context_, conditions))
@@ -80,42 +84,68 @@ private:
         return transition.wait == Wait::manual ? Obstacle::needs_trigger : Obstacle::nothing;
     }
 
+    /// The kept event that a transition would be offered on the next update, or null.
+    [[nodiscard]] const KeptEvent* kept_for(std::uint32_t index) const noexcept {
+        const DeclaredTransition& declared = chart_.draft.transitions[index];
+        if (event_ != nullptr || declared.within == unset) return nullptr;
+        const KeptEvent* const kept = find_kept(chart_, chart_.key_of(declared.event));
+        return is_kept(machine_, *kept) && takes_kept(declared, age_of(machine_, *kept)) ? kept : nullptr;
+    }
+
+    /// The event that a transition's guards would see, or null.
+    [[nodiscard]] const Event* event_for(std::uint32_t index) const noexcept {
+        return kept_for(index) != nullptr ? &chart_.draft.transitions[index].event : event_;
+    }
+
     Obstacle explain(const Callback& refusal, Prospect& prospect) const {
         const TransitionNode& transition = node(refusal.transition);
         switch (refusal.condition) {
         case Condition::completed: return Obstacle::needs_completion;
-        case Condition::due: prospect.seconds_left = to_seconds(time_left(transition)); return Obstacle::waiting;
+        case Condition::due:
+            prospect.seconds_left = to_seconds(machine_.until_due(transition));
+            return Obstacle::waiting;
+        case Condition::early: return Obstacle::too_late;
         case Condition::guard: break;
         }
         prospect.guard = static_cast<std::size_t>(&refusal - &chart_.callbacks[transition.guards.first]);
         return Obstacle::guard_false;
     }
 
-    [[nodiscard]] Ticks time_left(const TransitionNode& transition) const noexcept {
-        const Ticks delay = machine_.delay_of(transition);
-        return delay > longest_span ? delay : delay - machine_.elapsed(transition.source);
+    [[nodiscard]] Indices selected(std::uint32_t count) const {
+        Indices chosen(count);
+        for (std::size_t at = 0; at < chosen.size(); ++at) chosen[at] = scratch_[at].move.transition;
+        return chosen;
     }
 
     Indices select(std::uint32_t key) {
-        std::vector<LaneScratch> scratch(chart_.lanes);
-        Indices chosen(Selector{call_, context_, scratch.data(), key}.select());
-        for (std::size_t at = 0; at < chosen.size(); ++at) chosen[at] = scratch[at].move.transition;
-        return chosen;
+        call_.event = event_;
+        return selected(Selector{call_, context_, scratch_.data(), key}.select());
+    }
+
+    /// An update takes `immediately()` transitions, then those of kept events, and then polled ones.
+    [[nodiscard]] std::size_t phase_of(std::uint32_t index) const noexcept {
+        return node(index).wait == Wait::immediate ? 0 : is_event(node(index).wait) ? 1 : 2;
     }
 
     void rank() {
         if (machine_.finished()) return;
-        // An update settles immediately() transitions before it polls.
-        const Indices settled = event_ == nullptr ? select(immediate_key) : Indices{};
-        const Indices chosen = select(event_ == nullptr ? polled_key : chart_.key_of(*event_));
+        std::array<Indices, 3> phases;
+        if (event_ != nullptr) {
+            phases[1] = select(chart_.key_of(*event_));
+        } else {
+            phases[0] = select(immediate_key);
+            phases[1] = selected(select_kept(call_, context_, scratch_.data()).count);
+            phases[2] = select(polled_key);
+        }
         for (Prospect& prospect : prospects_) {
             if (prospect.obstacle != Obstacle::nothing) continue;
             const std::uint32_t index = prospect.transition.index();
-            const bool immediate = node(index).wait == Wait::immediate;
-            const Indices& winners = immediate ? settled : chosen;
+            const Indices& winners = phases[phase_of(index)];
             std::uint32_t rival = none;
-            for (const std::uint32_t first : settled) {
-                if (!immediate && exits(move_of(machine_, first), node(index).source)) rival = first;
+            for (std::size_t phase = phase_of(index); phase-- != 0;) {
+                for (const std::uint32_t first : phases[phase]) {
+                    if (exits(move_of(machine_, first), node(index).source)) rival = first;
+                }
             }
             if (rival == none && std::find(winners.begin(), winners.end(), index) != winners.end()) continue;
             prospect.obstacle = Obstacle::outranked;
@@ -145,9 +175,9 @@ private:
         const std::uint32_t index = other.transition.index();
         const TransitionNode& rival = node(index);
         const TransitionNode& own = node(loser);
-        const bool competes = (rival.wait == Wait::immediate) == (own.wait == Wait::immediate) &&
-                              is_event(rival.wait) == is_event(own.wait) && rival.wait != Wait::manual;
-        if (!competes) return 0;
+        if (phase_of(index) != phase_of(loser) || rival.wait == Wait::manual) return 0;
+        if (kept_for(index) != kept_for(loser)) return won ? 1 : 0;  // an older press goes first
+        call_.event = event_for(index);
         const bool same_list = rival.source == own.source && rival.any == own.any;
         if (other.obstacle == Obstacle::target_active) return same_list && may_fire(call_, context_, index) ? 5 : 0;
         if (other.obstacle != Obstacle::nothing && other.obstacle != Obstacle::outranked) return 0;
@@ -167,11 +197,12 @@ private:
         case Obstacle::nothing: break;
         case Obstacle::disabled: return "disabled";
         case Obstacle::finished: return "the machine has finished";
+        case Obstacle::paused: return paused_state(node(index).source) + " is paused";
         case Obstacle::target_active: return "its target is already active";
         case Obstacle::needs_completion: return "needs its source to complete";
         case Obstacle::waiting:
-            return concat({short_seconds(time_left(node(index))), " still to wait",
-                           is_event(declared.wait) ? ", then needs " + awaited_event(chart_.draft, declared) : ""});
+            return concat({short_seconds(machine_.until_due(node(index))), " still to wait", after_waiting(index)});
+        case Obstacle::too_late: return "too late: it holds only before " + short_seconds(declared.before);
         case Obstacle::needs_event: return "needs " + awaited_event(chart_.draft, declared);
         case Obstacle::guard_false:
             if (guards == 1) return "its guard is false";
@@ -180,13 +211,30 @@ private:
         case Obstacle::outranked:
             return prospect.rival ? "outranked by " + route_of(chart_, prospect.rival.index()) : "outranked";
         }
-        return "ready";
+        return kept_for(index) == nullptr ? "ready" : "ready, with a kept " + awaited_event(chart_.draft, declared);
+    }
+
+    [[nodiscard]] std::string paused_state(StateIndex state) const {
+        while (is_paused(chart_, scratch_.data(), chart_.states[state].parent)) state = chart_.states[state].parent;
+        return path_of(chart_, state);
+    }
+
+    [[nodiscard]] std::string after_waiting(std::uint32_t index) const {
+        const DeclaredTransition& declared = chart_.draft.transitions[index];
+        if (!is_event(declared.wait)) return {};
+        const std::string event = awaited_event(chart_.draft, declared);
+        const KeptEvent* const kept = kept_for(index);
+        if (kept == nullptr || !takes_kept(declared, age_of(machine_, *kept) + machine_.until_due(node(index)))) {
+            return ", then needs " + event;
+        }
+        return ", then takes a kept " + event;
     }
 
     Machine machine_;
     const ChartData& chart_;
     void* context_;
     const Event* event_;
+    std::vector<LaneScratch> scratch_;
     CallState call_{machine_, 0};
     Slot slot_ = 0;
     std::vector<Prospect> prospects_;

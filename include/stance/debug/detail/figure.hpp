@@ -52,9 +52,12 @@ inline std::string trigger_label(const ChartData& chart, std::uint32_t index) {
     std::string text;
     const auto add = [&](std::string_view part) { append(text, {text.empty() ? "" : " ", part}); };
     if (is_event(declared.wait)) add(awaited_event(chart.draft, declared));
+    if (declared.within != unset) add("within " + short_seconds(declared.within));
     if (declared.wait == Wait::done) add("done");
     if (declared.delay == Delay::fixed) add("after " + short_seconds(declared.fixed_delay));
     if (declared.delay == Delay::computed) add("after a delay");
+    if (declared.before != unset) add("before " + short_seconds(declared.before));
+    if (declared.carry_over) add("(carried over)");
     if (!declared.name.empty()) return text;  // the name says the rest better
     if (declared.wait == Wait::manual) add("manual");
     if (declared.wait == Wait::immediate) add("immediately");
@@ -68,6 +71,18 @@ inline std::string transition_label(const ChartData& chart, std::uint32_t index,
     // A transition from a file is named for its event, perhaps with a condition after it.
     if (name == trigger || name.starts_with(trigger + " [")) return concat({name});
     return concat({name, name.empty() || trigger.empty() ? "" : separator, trigger});
+}
+
+/// A state's name, with a line for its pause and one for its `at`s.
+inline std::string state_label(const ChartData& chart, StateIndex state) {
+    std::string text = concat({name_of(chart, state)});
+    if (chart.timings.empty()) return text;
+    if (!chart.timings[state].pauses.empty()) text += "\npaused while [guard]";
+    const char* separator = "\nat ";
+    for (const Moment& moment : chart.moments[chart.timings[state].moments]) {
+        append(text, {std::exchange(separator, ", "), short_seconds(moment.delay)});
+    }
+    return text;
 }
 
 /// The first boxes are the chart's states, in its numbering, so box 0 is the root.
@@ -107,7 +122,7 @@ private:
             if (chart_->draft.states[node.declared].initial != none) arrows.push_back({state, node.initial, {}, true});
             return;
         }
-        box.label = name_of(*chart_, state);
+        box.label = state_label(*chart_, state);
         box.lit = machine.leaf != 0 && machine.is_active(state);
         if (node.leaf) {
             box.shape = node.kind == Kind::final ? Shape::final : Shape::state;

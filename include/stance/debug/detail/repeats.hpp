@@ -11,9 +11,13 @@ namespace stance::detail {
 
 /// Whether a transition that needs no event holds again as soon as it has fired. Its source neither exits nor
 /// re-enters, so even a delay that has passed stays passed.
-inline bool holds_again(const ChartData& chart, const TransitionNode& transition) noexcept {
-    if (transition.wait != Wait::polled && transition.wait != Wait::immediate) return false;
-    if (!is_unguarded(transition) || transition.yields) return false;
+inline bool holds_again(const ChartData& chart, std::uint32_t index) noexcept {
+    const TransitionNode& transition = chart.transitions[index];
+    // A `before` ends the repeats of a polled transition, but no time passes between those of an `immediately()`.
+    const bool unchecked = transition.wait == Wait::immediate
+                               ? transition.guards.empty()
+                               : transition.wait == Wait::polled && is_unguarded(chart, index);
+    if (!unchecked || transition.yields) return false;
     const bool keeps_source = transition.any || (transition.local && chart.states[transition.source].compound());
     for (const StateIndex target : chart.targets[transition.targets]) {
         const bool inside =
@@ -53,7 +57,7 @@ private:
     /// itself is not sure to fire.
     [[nodiscard]] std::uint32_t follower(std::uint32_t index) const noexcept {
         const TransitionNode& fired = chart_.transitions[index];
-        if (fired.wait != Wait::immediate || !is_unguarded(fired) || fired.timed || fired.targets.size() != 1)
+        if (fired.wait != Wait::immediate || !is_unguarded(chart_, index) || fired.timed || fired.targets.size() != 1)
             return none;
         StateIndex state = chart_.targets[fired.targets.first];
         while (chart_.states[state].compound()) state = chart_.states[state].initial;

@@ -14,7 +14,9 @@
 namespace stance::detail {
 
 /// Nothing but what it waits for, and perhaps a delay, holds it back.
-inline bool is_unguarded(const TransitionNode& transition) noexcept { return transition.guards.empty(); }
+inline bool is_unguarded(const ChartData& chart, std::uint32_t index) noexcept {
+    return chart.transitions[index].guards.empty() && chart.draft.transitions[index].before == unset;
+}
 
 class Shadows {
 public:
@@ -80,7 +82,7 @@ private:
             yielding_.insert({added.source, event_type(index), target});
         }
         list.has_timer = list.has_timer || added.timed;
-        if (!is_unguarded(added) || added.delay_cell != none) return;
+        if (!is_unguarded(chart_, index) || added.delay_cell != none) return;
 
         const auto keep_sooner = [&](std::uint32_t& best) {
             if (best == none || delay(index) < delay(best)) best = index;
@@ -94,6 +96,11 @@ private:
         if (list.leaving == none && !added.local && !added.targets.empty()) list.leaving = index;
     }
 
+    /// Whether `rival` is offered every kept event that the transition `index` is.
+    [[nodiscard]] bool keeps_as_long(std::uint32_t rival, std::uint32_t index) const noexcept {
+        return chart_.draft.transitions[rival].within >= chart_.draft.transitions[index].within;
+    }
+
     /// Once a polled timer holds, the choice is among timers alone, by deadline, wherever they were declared.
     [[nodiscard]] bool races(std::uint32_t index) const noexcept {
         return node(index).timed && node(index).wait == Wait::polled;
@@ -105,7 +112,7 @@ private:
             const std::uint32_t rival = !races(index)        ? list.soonest
                                         : list.untimed_leads ? list.untimed
                                                              : list.soonest_timer;
-            if (rival != none && delay(rival) <= delay(index)) return rival;
+            if (rival != none && delay(rival) <= delay(index) && keeps_as_long(rival, index)) return rival;
         }
         return none;
     }
@@ -129,7 +136,8 @@ private:
         StateIndex scope = own.any ? any_scope_above(chart_, own.source) : chart_.states[own.source].any_scope;
         for (; scope != no_state; scope = any_scope_above(chart_, scope)) {
             for (const List& list : rival_lists(index, scope, true)) {
-                if (list.untimed != none && !some_may_yield(scope, index)) return list.untimed;
+                if (list.untimed == none || !keeps_as_long(list.untimed, index)) continue;
+                if (!some_may_yield(scope, index)) return list.untimed;
             }
         }
         return none;

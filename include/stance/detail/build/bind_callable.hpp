@@ -100,7 +100,7 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
     if constexpr (std::is_null_pointer_v<F>) {
         note_null_callback(place, hook);
     } else {
-        using Deduced = decltype(deduce_signature<F, std::conditional_t<hook == Hook::guard, const C, C>>());
+        using Deduced = decltype(deduce_signature<F, std::conditional_t<is_guard(hook), const C, C>>());
         constexpr Fit fit = fit_of<C, E, hook, Deduced>;
         if constexpr (fit.mismatch != Mismatch::fits) {
             explain_mismatch<fit.mismatch>();
@@ -112,7 +112,9 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
                 if (is_null(*kept)) return note_null_callback(place, hook);
             }
             using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
-            declare_callback(place, hook, kept, ThunksFor<C, role_of(hook, std::is_void_v<E>), I>::value, fit.control);
+            // A pause is read for one agent at a time, as an event's guard is.
+            constexpr Role role = hook == Hook::pause ? Role::event_guard : role_of(hook, std::is_void_v<E>);
+            declare_callback(place, hook, kept, ThunksFor<C, role, I>::value, fit.control);
         }
     }
 }

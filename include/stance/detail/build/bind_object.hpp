@@ -20,6 +20,30 @@ concept ObjectArgument = std::is_class_v<std::remove_cvref_t<T>>;
 template <class T, class Base>
 concept Prototype = std::derived_from<T, Base> && std::copy_constructible<T>;
 
+template <class Base>
+inline constexpr bool is_state_class = false;
+template <class C>
+inline constexpr bool is_state_class<State<C>> = true;
+
+template <template <class> class Interface, class Context>
+Context* context_of(const Interface<Context>*);
+
+/// The `Interface`, which is `State` or `Transition`, through which a `T` serves the context `C`. It is the one for `C`
+/// itself, unless `T` is written for a base of `C`.
+template <class C, template <class> class Interface, class T>
+struct InterfaceOf {
+    using Type = Interface<C>;
+};
+
+template <class C, template <class> class Interface, class T>
+requires requires(C* context, T* object) { decltype(context_of<Interface>(object)){context}; }
+struct InterfaceOf<C, Interface, T> {
+    using Type = Interface<std::remove_pointer_t<decltype(context_of<Interface>(std::declval<T*>()))>>;
+};
+
+template <class C, template <class> class Interface, class T>
+struct InterfaceOf<C, Interface, std::shared_ptr<T>> : InterfaceOf<C, Interface, T> {};
+
 template <class T>
 void reconstruct(void* object, T&& from) noexcept {
     using Object = std::remove_cvref_t<T>;
@@ -127,7 +151,7 @@ void attach_hook([[maybe_unused]] Place place, [[maybe_unused]] const void* obje
 
 template <class C, class Base, class T, bool exact, class Where>
 void attach_hooks(Place place, const void* object) {
-    if constexpr (std::is_same_v<Base, State<C>>) {
+    if constexpr (is_state_class<Base>) {
         attach_hook<C, Base, T, exact, Where, Hook::enter>(place, object);
         attach_hook<C, Base, T, exact, Where, Hook::stay>(place, object);
         attach_hook<C, Base, T, exact, Where, Hook::exit>(place, object);
@@ -143,13 +167,13 @@ template <class C, class Base, Prototype<Base> T>
 void bind_owned(Place place, T prototype) {
     if (!editable(place.chart)) return;
     const T* const kept = keep<T>(*place.chart, std::move(prototype));
-    const std::size_t offset = declare_owned(place, std::is_same_v<Base, State<C>>, object_class<T, Base>, kept);
+    const std::size_t offset = declare_owned(place, is_state_class<Base>, object_class<T, Base>, kept);
     attach_hooks<C, Base, T, true, InStorage<T>>(place, keep<std::size_t>(*place.chart, offset));
 }
 
 template <class C, class Base, std::derived_from<Base> T>
 void bind_shared(Place place, std::shared_ptr<T> shared) {
-    constexpr bool is_state = std::is_same_v<Base, State<C>>;
+    constexpr bool is_state = is_state_class<Base>;
     if (!editable(place.chart)) return;
     if (!shared) return note_fault(place, is_state, "has a null object. Pass a shared_ptr that points to one.");
     T* const object = shared.get();
@@ -164,16 +188,18 @@ template <class Base, std::derived_from<Base> T>
 inline constexpr bool is_shared<std::shared_ptr<T>, Base> = true;
 
 /// Attaches an object of either kind, or gives one compile error that says why it cannot.
-template <class C, class Base, class From>
+template <class C, template <class> class Interface, class From>
 void bind_object([[maybe_unused]] Place place, [[maybe_unused]] From&& from) {
     using T = std::remove_cvref_t<From>;
+    using Base = typename InterfaceOf<C, Interface, T>::Type;
     constexpr bool may_slice = std::is_abstract_v<T> || (std::is_same_v<T, Base> && std::is_lvalue_reference_v<From>);
     if constexpr (is_shared<T, Base>) {
         bind_shared<C, Base>(place, std::forward<From>(from));
     } else if constexpr (!std::derived_from<T, Base>) {
-        static_assert(std::derived_from<T, Base>,
-                      "stance: a state's object must derive from State<C>, and a transition's from Transition<C>. "
-                      "Pass it by value, or by std::shared_ptr.");
+        static_assert(
+            std::derived_from<T, Base>,
+            "stance: a state's object must derive from State<C>, and a transition's from Transition<C>, where "
+            "C is the builder's context or a public base of it. Pass it by value, or by std::shared_ptr.");
     } else if constexpr (may_slice) {
         static_assert(!may_slice,
                       "stance: copying an object through its base would slice it. Pass it as its own type, or by "

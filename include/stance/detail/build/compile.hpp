@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 
 #include <stance/detail/build/declare.hpp>
 #include <stance/detail/build/trigger_keys.hpp>
@@ -23,7 +24,10 @@ public:
         for (std::uint32_t state = 0; state < draft_.states.size(); ++state) shape_state(state);
         for (std::uint32_t state = 0; state < draft_.states.size(); ++state) choose_initial(state);
         assign_lanes();
-        for (const std::uint32_t target : draft_.targets) chart_.targets.add(order(target));
+        for (const std::uint32_t target : draft_.targets) {
+            chart_.targets.add(order(target));
+            chart_.target_ids.add(chart_.declared_id(target));
+        }
         for (std::uint32_t index = 0; index < draft_.transitions.size(); ++index) compile_transition(index);
         TriggerKeyMaker{chart_}.run();
         chart_.wider_key[polled_key] = done_key;  // a completion that is still owed ranks among the polled
@@ -136,20 +140,23 @@ private:
         node.any = declared.any;
         node.local = declared.local;
         node.yields = declared.any && !declared.reenter && !declared.reaction;
-        if (node.timed && node.source == 0) chart_.root_timed = true;
+        if ((node.timed || declared.before != unset) && node.source == 0) chart_.root_timed = true;
         if (node.wait == Wait::done) node.features |= feature::completion;
         if (node.targets.size() > 1) node.features |= feature::regions;
         if (declared.delay == Delay::computed) node.features |= feature::computed_delay;
+        if (declared.carry_over) node.features |= feature::carry_over;
 
         node.conditions.first = chart_.callbacks.size();
         if (node.wait == Wait::done) add_condition<Condition::completed>(index);
         if (node.timed) add_condition<Condition::due>(index);
+        if (declared.before != unset) add_condition<Condition::early>(index);
         node.guards.first = chart_.callbacks.size();
         place(Hook::decide, node.source, index);
         node.conditions.last = node.guards.last = node.actions.first = place(Hook::guard, node.source, index);
         place(Hook::fire, node.source, index);
         node.actions.last = place(Hook::action, node.source, index);
         if (!declared.reaction) fix_domain(node);
+        chart_.features |= node.features;
     }
 
     STANCE_COLD void fix_domain(TransitionNode& node) const {
@@ -174,6 +181,8 @@ private:
         }
         node.every.last = chart_.repeats.size();
         node.clock_cells = node.cells;
+        if (state == 0 && !chart_.kept_events.empty()) give_cells_to_kept_events();
+        if (has_hook(declared, Hook::pause) || has_hook(declared, Hook::at)) compile_timing(state);
         if (!node.every.empty()) node.features |= feature::every;
         node.settles = states_[node.parent].settles;
 
@@ -203,6 +212,49 @@ private:
         if (parent.lane == node.lane) node.stay_above = parent.has_stay() ? node.parent : parent.stay_above;
         if (declared.histories != 0) chart_.history_owners.add(state);
         node.history_above = draft_.states[parent.declared].histories != 0 ? node.parent : parent.history_above;
+        chart_.features |= node.features;
+    }
+
+    static bool has_hook(const DeclaredState& state, Hook hook) noexcept {
+        return state.hooks[hook_slot(hook)].first != none;
+    }
+
+    /// They are the root's first cells. The root's feature sends every call to the engine, since any state may have to
+    /// keep an event.
+    STANCE_COLD void give_cells_to_kept_events() {
+        StateNode& root = states_[0];
+        for (KeptEvent& kept : chart_.kept_events) kept.sent_cell = root.cells++;
+        root.clock_cells = root.cells;
+        for (KeptEvent& kept : chart_.kept_events) kept.place_cell = root.cells++;
+        root.features |= feature::kept_events;
+        chart_.root_timed = true;
+    }
+
+    STANCE_COLD void compile_timing(StateIndex state) {
+        if (chart_.timings.empty()) chart_.timings.add(StateTiming{}, states_[0].end);
+        StateNode& node = states_[state];
+        StateTiming& timing = chart_.timings[state];
+        timing.pauses.first = chart_.callbacks.size();
+        timing.pauses.last = place(Hook::pause, state);
+        if (!timing.pauses.empty()) node.features |= feature::pause;
+
+        timing.moments.first = chart_.moments.size();
+        const Chain declared = draft_.states[node.declared].hooks[hook_slot(Hook::at)];
+        for (std::uint32_t at = declared.first; at != none; at = draft_.callbacks[at].next) {
+            chart_.moments.add({make_callback(at, state, none), draft_.callbacks[at].period, at});
+        }
+        timing.moments.last = chart_.moments.size();
+        if (timing.moments.empty()) return;
+        node.features |= feature::moments;
+        timing.moments_run = node.cells++;
+        std::qsort(&chart_.moments[timing.moments.first], timing.moments.size(), sizeof(Moment), compare_moments);
+    }
+
+    static int compare_moments(const void* a, const void* b) noexcept {
+        const Moment& left = *static_cast<const Moment*>(a);
+        const Moment& right = *static_cast<const Moment*>(b);
+        if (left.delay != right.delay) return left.delay < right.delay ? -1 : 1;
+        return left.declared < right.declared ? -1 : left.declared > right.declared ? 1 : 0;
     }
 
     /// @return how many cells a machine needs.
@@ -214,6 +266,7 @@ private:
             StateNode& node = states_[state];
             node.first_cell = starts[state];
             if (node.done_cell != none) node.done_cell += node.first_cell;
+            if ((node.features & feature::moments) != 0) chart_.timings[state].moments_run += node.first_cell;
             for (auto at = node.every.first; at != node.every.last; ++at) chart_.repeats[at].cell += node.first_cell;
         }
         for (TransitionNode& transition : chart_.transitions) {

@@ -62,6 +62,11 @@ STANCE_COLD_ENTRY void note_null_callback(Place place, Hook hook);
 
 /// Sets the period of the state's latest `every`.
 STANCE_COLD_ENTRY void declare_period(Place state, double seconds);
+/// Sets the delay of the state's latest `at`.
+STANCE_COLD_ENTRY void declare_moment(Place state, double seconds);
+STANCE_COLD_ENTRY void declare_before(Place place, double seconds);
+/// `payload` is the event that the transition waits for, and lives as long as the chart.
+STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* payload);
 
 constexpr std::size_t hook_slot(Hook hook) noexcept {
     return static_cast<std::size_t>(hook) - (is_state_hook(hook) ? 0 : state_hooks);

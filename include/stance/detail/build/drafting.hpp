@@ -158,6 +158,34 @@ STANCE_COLD_ENTRY void declare_period(Place state, double seconds) {
     if (latest != none) draft.callbacks[latest].period = period == 0 ? 1 : period;
 }
 
+STANCE_COLD_ENTRY void declare_moment(Place state, double seconds) {
+    if (state.chart->sealed) return;
+    if (is_negative_or_nan(seconds)) {
+        note_fault(state, true, "has an at() with a negative or NaN delay. Give it zero or more.");
+    }
+    Draft& draft = state.chart->draft;
+    const std::uint32_t latest = draft.states[state.index].hooks[hook_slot(Hook::at)].last;
+    if (latest != none) draft.callbacks[latest].period = to_ticks_or(seconds, never);
+}
+
+STANCE_COLD_ENTRY void declare_before(Place place, double seconds) {
+    if (!editable(place.chart)) return;
+    DeclaredTransition& transition = place.chart->draft.transitions[place.index];
+    if (transition.before != unset) note_fault(place, false, "has more than one before(). Keep one.");
+    if (is_negative_or_nan(seconds)) {
+        return note_fault(place, false, "has a negative or NaN before(). Give it more than zero.");
+    }
+    transition.before = to_ticks_or(seconds, never);
+}
+
+STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* payload) {
+    DeclaredTransition& transition = place.chart->draft.transitions[place.index];
+    if (transition.within != unset) note_fault(place, false, "has more than one within(). Keep one.");
+    if (is_negative_or_nan(seconds)) note_fault(place, false, "has a negative or NaN within(). Give it zero or more.");
+    transition.within = to_ticks_or(seconds, never);
+    transition.event.payload = payload;
+}
+
 STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type,
                                             const void* prototype) {
     Draft& draft = place.chart->draft;

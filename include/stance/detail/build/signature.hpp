@@ -157,7 +157,7 @@ constexpr Fit fit_parameters(Hook hook, bool has_event, std::initializer_list<Pa
         return fit;
     }
     for (const Parameter& parameter : parameters) {
-        if (hook == Hook::guard && !parameter.is_const) fit.mismatch = Mismatch::guard_not_const;
+        if (is_guard(hook) && !parameter.is_const) fit.mismatch = Mismatch::guard_not_const;
     }
     return fit;
 }
@@ -170,7 +170,7 @@ inline constexpr Fit fit_of<C, E, hook, Signature<R, is_const, P...>> = [] {
     Fit fit = fit_parameters(hook, !std::is_void_v<E>, {parameter_of<C, E, P>...});
     if constexpr (!is_const) fit.mismatch = Mismatch::is_mutable;
     if (fit.mismatch != Mismatch::fits) return fit;
-    if constexpr (hook == Hook::guard && !std::is_constructible_v<bool, R>) fit.mismatch = Mismatch::guard_result;
+    if constexpr (is_guard(hook) && !std::is_constructible_v<bool, R>) fit.mismatch = Mismatch::guard_result;
     if constexpr (hook == Hook::delay && !TimeSpan<std::remove_cvref_t<R>>) fit.mismatch = Mismatch::delay_result;
     return fit;
 }();

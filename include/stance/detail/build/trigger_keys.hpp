@@ -29,9 +29,22 @@ public:
             StateNode& source = chart_.states[node.source];
             (node.any ? source.any_keys : source.own_keys) |= key_bit(key);
         }
+        list_kept_events();
     }
 
 private:
+    STANCE_COLD void list_kept_events() {
+        Array<std::uint32_t> places;  // for each key
+        places.add(none, chart_.wider_key.size());
+        for (std::uint32_t index = 0; index < declared_.size(); ++index) {
+            if (declared_[index].within == unset) continue;
+            const std::uint32_t key = key_for(declared_[index]);
+            if (places[key] == none) places[key] = chart_.kept_events.add({key, index});
+            std::uint32_t& longest = chart_.kept_events[places[key]].transition;
+            if (declared_[index].within > declared_[longest].within) longest = index;
+        }
+    }
+
     STANCE_COLD std::uint32_t value_key(TypeId type, std::uint64_t value) {
         std::uint32_t& key = chart_.enum_keys.at(static_cast<std::uint64_t>(type), value);
         if (key == none) key = chart_.wider_key.add(chart_.key_of(type, 0, false));

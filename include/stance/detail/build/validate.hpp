@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <stance/detail/build/declare.hpp>
 #include <stance/detail/chart/chart_data.hpp>
 #include <stance/detail/chart/former_paths.hpp>
 #include <stance/detail/chart/topology.hpp>
@@ -120,6 +121,10 @@ private:
         } else if (is_history(state.kind) && parent.end == parent.order + 1) {
             blame_state(state.parent, "has a history but no children to remember. Add some, or target the state.");
         }
+        const bool has_moments = state.hooks[hook_slot(Hook::at)].first != none;
+        if (has_moments && state.kind == Kind::final && state.parent == 0) {
+            blame_state(index, "has an at(), but time stands still in a top-level final state. Use on_enter().");
+        }
         if (!is_history(state.kind)) return;
         bool acts = state.transitions.first != none;
         for (const Chain& hooks : state.hooks) acts = acts || hooks.first != none;
@@ -183,6 +188,7 @@ private:
 
     STANCE_COLD void check_transition(std::uint32_t index) {
         const DeclaredTransition& transition = draft_.transitions[index];
+        check_timing(index);
         if (transition.reaction && transition.wait == Wait::polled) {
             blame_transition(index, "cannot be polled. Give it an event with on(), or use every() or on_stay().");
         }
@@ -200,6 +206,31 @@ private:
             blame_transition(index,
                              "has targets that cannot be entered together. Choose at most one in each region of a "
                              "parallel state.");
+        }
+    }
+
+    STANCE_COLD void check_timing(std::uint32_t index) {
+        const DeclaredTransition& transition = draft_.transitions[index];
+        if (transition.before != unset && transition.before <= slack) {
+            blame_transition(index, "can never fire, because no time comes before(0). Give it a longer delay.");
+        } else if (transition.before != unset && transition.before <= transition.fixed_delay + slack) {
+            blame_transition(index,
+                             "can never fire, because its before() is not later than its after(). Both count from "
+                             "when the source was entered.");
+        }
+        if (transition.within != unset && transition.wait == Wait::event_type && transition.event.names->is_enum) {
+            blame_transition(index,
+                             "has a within() for a whole enum, but values are kept one by one. Add a transition with "
+                             "on(value) for each.");
+        }
+        if (!transition.carry_over) return;
+        const bool needs_cause = transition.wait != Wait::polled && transition.wait != Wait::immediate;
+        if (transition.delay == Delay::absent || needs_cause) {
+            blame_transition(index,
+                             "has carry_over(), but is not a timer. Give it an after(), and no on(), on_done() or "
+                             "manual().");
+        } else if (transition.reaction) {
+            blame_transition(index, "has carry_over(), but enters no state to carry the time into. Use every().");
         }
     }
 

@@ -39,7 +39,7 @@ struct Thunks {
 
 /// What a transition's condition asks. `build()` turns all that a transition waits for into conditions, so that the
 /// engine has only those to try. All but `guard` are the library's own, and read `CallState::machine`.
-enum class Condition : std::uint8_t { guard, completed, due };
+enum class Condition : std::uint8_t { guard, completed, due, early };
 
 /// A chain is a run of callbacks in an array, called links, each of which calls the next until one is `last`.
 struct Callback {

@@ -45,7 +45,11 @@ struct ChartData {
     Array<TransitionNode> transitions;
     Array<Callback> callbacks;
     Array<StateIndex> targets;
+    Array<StateId> target_ids;  ///< the same, for `Chart::targets`
     Array<Repeat> repeats;
+    Array<Moment> moments;
+    Array<StateTiming> timings;  ///< for each state, if any has a `paused_while` or an `at`
+    Array<KeptEvent> kept_events;
     Array<std::uint32_t> timers;
     Array<StateIndex> history_owners;  ///< the states that have a history
     IndexTable enum_keys;
@@ -54,6 +58,7 @@ struct ChartData {
     IndexTable lists;                ///< a state and a key to the first such transition
     IndexTable children;             ///< a declared parent and a name to the declared child
     StorageLayout storage;
+    Features features = 0;  ///< of all its states and transitions
     std::uint32_t lanes = 1;
     std::uint32_t max_steps = 1000;
     bool stay_on_entry = false;
@@ -76,6 +81,8 @@ struct ChartData {
     STANCE_COLD ~ChartData() {
         for (const Held& item : held) item.destroy(item.object);
     }
+
+    [[nodiscard]] STANCE_INLINE bool uses(Features some) const noexcept { return (features & some) != 0; }
 
     template <class Id>
     [[nodiscard]] static Id make_id(std::uint32_t number, std::uint32_t mark) noexcept {

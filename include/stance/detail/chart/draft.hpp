@@ -29,13 +29,14 @@ enum class Wait : std::uint8_t { polled, immediate, done, manual, event_type, ev
 
 enum class Delay : std::uint8_t { absent, fixed, computed };
 
-/// Where a callback is attached. The first four belong to a state, and the rest to a transition.
-enum class Hook : std::uint8_t { enter, stay, exit, every, delay, arm, disarm, decide, guard, fire, action };
+/// Where a callback is attached. The first six belong to a state, and the rest to a transition.
+enum class Hook : std::uint8_t { enter, stay, exit, every, at, pause, delay, arm, disarm, decide, guard, fire, action };
 
-inline constexpr std::size_t state_hooks = 4;
+inline constexpr std::size_t state_hooks = 6;
 inline constexpr std::size_t transition_hooks = 7;
 
-constexpr bool is_state_hook(Hook hook) noexcept { return hook <= Hook::every; }
+constexpr bool is_state_hook(Hook hook) noexcept { return hook <= Hook::pause; }
+constexpr bool is_guard(Hook hook) noexcept { return hook == Hook::guard || hook == Hook::pause; }
 
 constexpr bool runs_in_step(Hook hook) noexcept {
     return is_state_hook(hook) ? hook == Hook::enter || hook == Hook::exit
@@ -51,7 +52,7 @@ struct Chain {
 struct DeclaredCallback {
     Thunks thunks;
     const void* object = nullptr;
-    Ticks period = 0;  ///< of an `every`
+    Ticks period = 0;  ///< of an `every`; for an `at`, its delay
     std::uint32_t next = none;
 };
 
@@ -71,20 +72,26 @@ struct DeclaredState {
     std::uint32_t end = 0;
 };
 
+/// In place of a span of time that was not given.
+inline constexpr Ticks unset = -1;
+
 struct DeclaredTransition {
     Range name;
     Range targets;
     std::uint32_t source = 0;
     std::uint32_t next = none;
     std::uint32_t mark = 0;
-    Event event{};  ///< without a payload
+    Event event{};  ///< with a payload only if it has a `within`
     Ticks fixed_delay = 0;
+    Ticks before = unset;
+    Ticks within = unset;
     Wait wait = Wait::polled;
     Delay delay = Delay::absent;
     bool reaction = false;
     bool any = false;
     bool local = false;
     bool reenter = false;
+    bool carry_over = false;
     Chain hooks[transition_hooks];
     Chain objects;
 };

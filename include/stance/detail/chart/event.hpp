@@ -19,6 +19,10 @@ concept EventValue = std::is_object_v<E> && std::is_same_v<E, std::remove_cv_t<E
 template <class E>
 concept Enum = std::is_enum_v<E>;
 
+/// An event that `within` can keep: a machine need only note when it was sent.
+template <class E>
+concept Keepable = Enum<E> ||(std::is_empty_v<E>&& std::is_default_constructible_v<E>);
+
 /// An event argument: an rvalue, or an lvalue that can be copied should it have to wait in a queue.
 template <class E>
 concept Sendable = EventValue<std::remove_cvref_t<E>> && std::constructible_from<std::remove_cvref_t<E>, E>;
@@ -31,16 +35,11 @@ struct EventNames {
     bool is_enum;
 };
 
-template <auto... values>
-constexpr const char* values_signature() noexcept {
-    return STANCE_SIGNATURE;
-}
-
 template <class E, int... numbers>
 constexpr const char* spell_enumerators(std::integer_sequence<int, numbers...>) noexcept {
     // Only an enum with a fixed underlying type can be list-initialised from a number, or hold any number.
     if constexpr (requires { E{std::underlying_type_t<E>{}}; }) {
-        return values_signature<static_cast<E>(numbers)...>();
+        return constants_signature<static_cast<E>(numbers)...>();
     } else {
         return nullptr;
     }

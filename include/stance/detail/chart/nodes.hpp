@@ -6,7 +6,8 @@
 // machine keeps one number for each lane: the deepest active state there, or 0.
 //
 // Cells. Each state owns a few of the machine's 64-bit cells, reused in the same way: when it was entered, when
-// each `every` last came due, each computed delay, and whether its completion is still owed.
+// each `every` last came due, each computed delay, how many `at`s have run, and whether its completion is still
+// owed. The root also has those of the kept events.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +28,7 @@ enum TriggerKey : std::uint32_t { polled_key, immediate_key, done_key, unheard_k
 constexpr std::uint64_t key_bit(std::uint32_t key) noexcept { return std::uint64_t{1} << (key % 64U); }
 
 /// What a state or a transition uses beyond hooks, guards and a fixed delay. No shortcut touches a state or a
-/// transition with a feature, unless the allow-list in shortcut_maker.hpp names that feature.
+/// transition with a feature, unless the allow-list in jump_maker.hpp names that feature.
 using Features = std::uint32_t;
 namespace feature {
 inline constexpr Features regions = 1U << 0U;     ///< a parallel state, or a transition with several targets
@@ -35,6 +36,10 @@ inline constexpr Features completion = 1U << 1U;  ///< a final state, or an `on_
 inline constexpr Features history_target = 1U << 2U;
 inline constexpr Features every = 1U << 3U;
 inline constexpr Features computed_delay = 1U << 4U;
+inline constexpr Features pause = 1U << 5U;
+inline constexpr Features moments = 1U << 6U;      ///< an `at`
+inline constexpr Features kept_events = 1U << 7U;  ///< the root's, if any transition has a `within`
+inline constexpr Features carry_over = 1U << 8U;
 }  // namespace feature
 
 struct StateNode {
@@ -100,6 +105,28 @@ struct Repeat {
     Callback action;
     Ticks period;
     std::uint32_t cell;
+};
+
+/// An `at`.
+struct Moment {
+    Callback action;
+    Ticks delay;
+    std::uint32_t declared;  ///< which orders those with equal delays
+};
+
+/// A state's `paused_while`s and `at`s.
+struct StateTiming {
+    Range pauses;                      ///< in `callbacks`
+    Range moments;                     ///< in `moments`, earliest first
+    std::uint32_t moments_run = none;  ///< the cell that counts them
+};
+
+/// An event that some transition waits for with a `within`.
+struct KeptEvent {
+    std::uint32_t key;
+    std::uint32_t transition;  ///< the one with the longest `within`
+    std::uint32_t sent_cell = none;
+    std::uint32_t place_cell = none;
 };
 
 /// Where things lie in a machine's one block of memory, its storage. Owned objects come first.

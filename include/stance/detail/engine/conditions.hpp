@@ -33,6 +33,8 @@ const Callback* test_condition(const Callback* self, void* context, CallState& c
     bool holds = false;
     if constexpr (condition == Condition::completed) {
         holds = machine.owes_completion(machine.chart->states[self->state]);
+    } else if constexpr (condition == Condition::early) {
+        holds = !machine.has_reached(self->state, machine.chart->draft.transitions[self->transition].before);
     } else {
         static_assert(condition == Condition::due);
         holds = machine.is_due(machine.chart->transitions[self->transition]);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include <stance/detail/engine/moments.hpp>
 #include <stance/detail/engine/runaway.hpp>
 #include <stance/detail/engine/select.hpp>
 #include <stance/detail/engine/step.hpp>
@@ -34,7 +35,8 @@ public:
           found_{found} {
         for (std::uint32_t lane = 0; lane < chart_.lanes && lane < few_lanes; ++lane) scratch_[lane].goal = 0;
         for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
-            scratch_[chart_.states[leaf].lane].fresh = no_state;
+            LaneScratch& lane = scratch_[chart_.states[leaf].lane];
+            lane.fresh = lane.paused = lane.paused_in_update = no_state;
         }
     }
     Engine(const Engine&) = delete;
@@ -51,6 +53,8 @@ public:
 
     /// An update, once time has advanced.
     STANCE_NOINLINE void update() {
+        if (chart_.uses(feature::pause) && live()) pause_for_update(call_, context_, scratch_);
+        if (chart_.uses(feature::moments) && live()) run_moments(call_, context_, scratch_);
         if (found_ == none || chart_.transitions[found_].wait == Wait::immediate) drain();
         if (live()) {
             call_.queue.set_depth(1);
@@ -60,7 +64,7 @@ public:
         run_stays();
     }
 
-    /// Settles `immediately()` transitions and empties the queue.
+    /// Settles `immediately()` transitions and kept events, and empties the queue.
     STANCE_NOINLINE void drain() {
         const std::size_t limit = call_.queue.size() + most_waiting;
         settle();
@@ -78,6 +82,7 @@ public:
         call_.queue.clear();
         call_.queue.set_depth(0);
         call_.event = nullptr;
+        if (chart_.uses(feature::pause)) restore_pauses(machine_, scratch_);
     }
 
     /// The last phase of an update.
@@ -144,6 +149,19 @@ private:
     }
 
     STANCE_NOINLINE void settle() {
+        take_immediates();
+        while (chart_.uses(feature::kept_events) && live() && take_kept_event()) take_immediates();
+    }
+
+    bool take_kept_event() {
+        const KeptOffer offer = select_kept(call_, context_, scratch_);
+        if (offer.taken == nullptr) return false;
+        forget_event(machine_, *offer.taken);
+        call_.queue.set_depth(call_.queue.depth() + 1);
+        return step(offer.count, Cause::event);
+    }
+
+    void take_immediates() {
         for (StateIndex leaf = machine_.leaf; leaf != 0 && chart_.settles && live();) {
             if (!chart_.states[leaf].settles) {
                 leaf = machine_.next_leaf(leaf);
@@ -162,6 +180,7 @@ private:
         call_.event = request.cause == Cause::event ? &request.event : nullptr;
         if (machine_.is(Machine::halted)) return false;
         if (chart_.root_timed && machine_.finished()) stand_still();
+        if (chart_.uses(feature::pause) && reads_pauses(request.cause)) read_pauses(call_, context_, scratch_);
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
         switch (request.cause) {
@@ -176,6 +195,10 @@ private:
         return count != 0 && step(count, request.cause, state);
     }
 
+    static constexpr bool reads_pauses(Cause cause) noexcept {
+        return cause == Cause::event || cause == Cause::trigger || cause == Cause::go_to;
+    }
+
     /// Takes back the time that has passed since the machine finished. Only the root's time could show it.
     void stand_still() noexcept {
         machine_.now = machine_.entered;
@@ -186,6 +209,9 @@ private:
     std::uint32_t select_event(const Event& event) {
         const std::uint32_t key = chart_.key_of(event);
         const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select(key);
+        if (const KeptEvent* const kept = find_kept(chart_, key); kept != nullptr && !machine_.finished()) {
+            count == 0 ? keep_event(machine_, *kept, machine_.now) : forget_event(machine_, *kept);
+        }
         if (count == 0 && machine_.sink != nullptr) {
             machine_.sink->see(machine_, {TraceEvent::What::dropped, Cause::event, 0, none, &event});
         }
@@ -195,7 +221,7 @@ private:
     std::uint32_t select_triggered(std::uint32_t index) {
         const TransitionNode& transition = chart_.transitions[index];
         if (!machine_.is_active(transition.source) || machine_.yields(transition)) return 0;
-        if (!may_fire(call_, context_, index)) return 0;
+        if (is_paused(chart_, scratch_, transition.source) || !may_fire(call_, context_, index)) return 0;
         scratch_[0].move = move_of(machine_, index);
         return 1;
     }
@@ -214,7 +240,7 @@ private:
     STANCE_NOINLINE bool stay_down_to(StateIndex state) {
         const StateNode& node = chart_.states[state];
         if (node.stay_above != 0 && !stay_down_to(node.stay_above)) return false;
-        if (!node.has_stay() || !is_due_a_stay(state)) return true;
+        if (!node.has_stay() || !is_due_a_stay(state) || is_paused(chart_, scratch_, state)) return true;
         if (chart_.stay_on_entry) note_stayed(state);
         last_stayed_ = state;
         for (const Repeat& repeat : chart_.repeats[node.every]) catch_up(repeat, context_, call_);

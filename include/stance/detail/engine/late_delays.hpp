@@ -36,6 +36,7 @@ STANCE_COLD void note_late_delays(Machine& machine) {
 STANCE_COLD void compute_late_delays(CallState& call, void* context) {
     Machine& machine = call.machine;
     const ChartData& chart = *machine.chart;
+    call.passage = {};  // there is no step
     for_each_active(machine, [&](StateIndex state) {
         // A transition's delay is the first of its callbacks in its source's entry.
         for (const Callback& callback : chart.callbacks[chart.states[state].enter]) {

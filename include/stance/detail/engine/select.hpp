@@ -5,6 +5,8 @@
 
 #include <stance/detail/chart/topology.hpp>
 #include <stance/detail/engine/conditions.hpp>
+#include <stance/detail/engine/kept_events.hpp>
+#include <stance/detail/engine/pauses.hpp>
 #include <stance/detail/machine/history.hpp>
 #include <stance/detail/machine/scratch.hpp>
 
@@ -22,7 +24,8 @@ inline Move move_of(const Machine& machine, std::uint32_t index) noexcept {
 /// One selection. It runs guards and nothing else.
 class Selector {
 public:
-    Selector(CallState& call, void* context, LaneScratch* scratch, std::uint32_t key) noexcept
+    /// `age` is how long the event has been kept.
+    Selector(CallState& call, void* context, LaneScratch* scratch, std::uint32_t key, Ticks age = just_sent) noexcept
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
@@ -30,7 +33,8 @@ public:
           scratch_{scratch},
           key_{key},
           other_key_{chart_.wider_key[key]},
-          mask_{key_bit(key) | key_bit(other_key_)} {}
+          mask_{key_bit(key) | key_bit(other_key_)},
+          age_{age} {}
 
     /// Lists the step's moves in the scratch, in the order of their actions. @return how many there are.
     /// A shortcut may have `found` the first transition that may fire. No guard up to there is then run again.
@@ -69,10 +73,11 @@ private:
 
     /// Tries one list of one state. @return whether it offered a transition.
     STANCE_NOINLINE bool ask(StateIndex state, bool any) {
+        if (is_paused(chart_, scratch_, state)) return false;
         TransitionWalk candidates{chart_, state, any, key_, other_key_};
-        std::uint32_t chosen = candidates.next();
+        std::uint32_t chosen = next_of(candidates);
         while (chosen != none) {
-            const std::uint32_t next = candidates.next();
+            const std::uint32_t next = next_of(candidates);
             const bool found = chosen == found_;
             if (found) found_ = none;
             // A lone any() that would yield outranks nothing, so its guard need not run.
@@ -86,6 +91,14 @@ private:
             chosen = next;
         }
         return false;
+    }
+
+    /// A kept event passes over the transitions that it is too old for.
+    STANCE_INLINE std::uint32_t next_of(TransitionWalk& candidates) const noexcept {
+        for (;;) {
+            const std::uint32_t next = candidates.next();
+            if (age_ == just_sent || next == none || takes_kept(chart_.draft.transitions[next], age_)) return next;
+        }
     }
 
     std::uint32_t earliest_timer(std::uint32_t best, std::uint32_t rival, TransitionWalk& rest) {
@@ -128,9 +141,27 @@ private:
     std::uint32_t key_;
     std::uint32_t other_key_;
     std::uint64_t mask_;
+    Ticks age_;
     std::uint32_t found_ = none;
     std::uint32_t count_ = 0;
     StateIndex claimed_until_ = 0;  // an any() has answered for the leaves before this
 };
+
+struct KeptOffer {
+    const KeptEvent* taken = nullptr;
+    std::uint32_t count = 0;  ///< of moves in the scratch
+};
+
+/// Offers the kept events in the order sent, until one is taken. That one is then `call.event`.
+STANCE_NOINLINE KeptOffer select_kept(CallState& call, void* context, LaneScratch* scratch) {
+    const Machine& machine = call.machine;
+    for (const KeptEvent* kept = next_kept(machine); kept != nullptr; kept = next_kept(machine, kept)) {
+        call.event = &machine.chart->draft.transitions[kept->transition].event;
+        const std::uint32_t count = Selector{call, context, scratch, kept->key, age_of(machine, *kept)}.select();
+        if (count != 0) return {kept, count};
+    }
+    call.event = nullptr;
+    return {};
+}
 
 }  // namespace stance::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <stance/detail/base/scope_guard.hpp>
+#include <stance/detail/engine/pauses.hpp>
 #include <stance/detail/machine/call_state.hpp>
 #include <stance/detail/machine/history.hpp>
 #include <stance/detail/machine/scratch.hpp>
@@ -14,12 +15,12 @@ STANCE_INLINE void run_all(const ChartData& chart, Range actions, void* context,
     for (const Callback& action : chart.callbacks[actions]) action(context, call);
 }
 
-/// Makes a state the deepest in its lane, and starts its timers.
-STANCE_INLINE void activate(Machine& machine, StateIndex state, const StateNode& node) noexcept {
+/// Makes a state the deepest in its lane, and starts its timers from `start`.
+STANCE_INLINE void activate(Machine& machine, StateIndex state, const StateNode& node, Ticks start) noexcept {
     machine.set_deepest(node.lane, state);
-    if (node.inline_clock) machine.entered = machine.now;
+    if (node.inline_clock) machine.entered = start;
     for (std::uint32_t at = 0; at != node.cells; ++at) {
-        machine.cell(node.first_cell + at) = at < node.clock_cells ? machine.now : 0;
+        machine.cell(node.first_cell + at) = at < node.clock_cells ? start : 0;
     }
 }
 
@@ -52,16 +53,23 @@ public:
 
     /// Makes the first `count` moves of the scratch.
     STANCE_NOINLINE void run(std::uint32_t count) {
-        for (std::uint32_t at = 0; at < count; ++at) list_departures(scratch_[at].move);
-        for (std::uint32_t at = 0; at < count && cause_ != Cause::stop; ++at) list_arrivals(scratch_[at].move);
+        for (std::uint32_t at = 0; at < count; ++at) scratch_[at].passage = {list_departures(scratch_[at].move), 0};
+        for (std::uint32_t at = 0; at < count && cause_ != Cause::stop; ++at) {
+            scratch_[at].passage.to = list_arrivals(scratch_[at].move);
+        }
+        departing_ = count - 1;
         ScopeGuard commit{[this] { finish_without_hooks(); }};
         if (cause_ == Cause::start) {
-            activate(machine_, 0, chart_.states[0]);
+            activate(machine_, 0, chart_.states[0], machine_.now);
+            call_.passage = scratch_[0].passage;
             run_hooks(chart_.states[0].enter);
         }
         depart();
         if (cause_ == Cause::stop) run_hooks(chart_.states[0].exit);
-        for (std::uint32_t at = 0; at < count; ++at) fire(scratch_[at].move.transition);
+        for (std::uint32_t at = 0; at < count; ++at) {
+            call_.passage = scratch_[at].passage;
+            fire(scratch_[at].move.transition);
+        }
         arrive();
         commit.dismiss();
     }
@@ -73,17 +81,21 @@ private:
         arrive();
     }
 
-    void list_departures(Move move) noexcept {
-        if (move.first == move.last) return;
-        StateIndex leaf = machine_.deepest(chart_.states[move.first].lane);
-        for (; leaf >= move.first && leaf < move.last; leaf = machine_.next_leaf(leaf)) {
+    /// @return the first leaf that the move exits, or 0.
+    StateIndex list_departures(Move move) noexcept {
+        if (move.first == move.last) return 0;
+        const StateIndex first_leaf = machine_.deepest(chart_.states[move.first].lane);
+        for (StateIndex leaf = first_leaf; leaf >= move.first && leaf < move.last; leaf = machine_.next_leaf(leaf)) {
             scratch_[departures_++].departure = {chart_.states[leaf].lane, move.first};
             record_history(machine_, leaf, move.first);
         }
+        return first_leaf;
     }
 
-    void list_arrivals(Move move) noexcept {
-        if (move.first == move.last) return;
+    /// @return the first leaf that the move enters, or 0.
+    StateIndex list_arrivals(Move move) noexcept {
+        if (move.first == move.last) return 0;
+        const std::uint32_t first_arrival = arrivals_;
         if (move.transition == none) {
             aim_at(target_, move.first);
         } else {
@@ -100,6 +112,7 @@ private:
             state = scratch_[arrivals_++].arrival = goal;
             goal = 0;
         }
+        return scratch_[first_arrival].arrival;
     }
 
     /// Makes goals of a target and of its ancestors numbered `first` or more.
@@ -115,13 +128,33 @@ private:
     STANCE_NOINLINE void depart() {
         for (; departures_ != 0; --departures_) {
             const Departure departure = scratch_[departures_ - 1].departure;
+            while (scratch_[departing_].move.first != departure.first) --departing_;
+            call_.passage = scratch_[departing_].passage;
             while (machine_.deepest(departure.lane) >= departure.first) exit(machine_.deepest(departure.lane));
         }
     }
 
     STANCE_NOINLINE void arrive() {
-        for (std::uint32_t at = 0; at < arrivals_; ++at) enter_down_to(scratch_[at].arrival);
+        for (std::uint32_t at = 0; at < arrivals_; ++at) {
+            while (scratch_[at].arrival >= arriving_until_) begin_arrivals(scratch_[arriving_++]);
+            enter_down_to(scratch_[at].arrival);
+        }
         if (cause_ == Cause::stop) machine_.set(Machine::halted, true);
+    }
+
+    void begin_arrivals(const LaneScratch& part) noexcept {
+        arriving_until_ = part.move.last;
+        call_.passage = part.passage;
+        start_ = machine_.now - carried_over(part.move.transition);
+    }
+
+    /// How much of this frame came after a `carry_over` timer was due. Its source may have exited, but the source's
+    /// cells are intact until its own move enters something.
+    [[nodiscard]] Ticks carried_over(std::uint32_t index) const noexcept {
+        if (index == none || (chart_.transitions[index].features & feature::carry_over) == 0) return 0;
+        const TransitionNode& timer = chart_.transitions[index];
+        const Ticks overdue = machine_.elapsed(timer.source) - machine_.delay_of(timer);
+        return overdue < 0 ? 0 : earlier(overdue, call_.frame());
     }
 
     void exit(StateIndex state) {
@@ -149,7 +182,11 @@ private:
         if (!machine_.is_active(state)) {
             if (!machine_.is_active(node.parent)) enter_down_to(node.parent);
             STANCE_ASSERT(machine_.deepest(node.lane) == node.parent_in_lane);
-            activate(machine_, state, node);
+            activate(machine_, state, node, node.top_final() ? machine_.now : start_);
+            if (chart_.uses(feature::pause)) {
+                inherit_pause(chart_, scratch_, state, &LaneScratch::paused);
+                inherit_pause(chart_, scratch_, state, &LaneScratch::paused_in_update);
+            }
             StateIndex& fresh = scratch_[node.lane].fresh;
             if (node.depth < fresh) fresh = node.depth;
             show(TraceEvent::What::entered, state, none);
@@ -214,6 +251,10 @@ private:
     bool hooks_ = true;
     std::uint32_t departures_ = 0;
     std::uint32_t arrivals_ = 0;
+    std::uint32_t departing_ = 0;    // the move whose states are exiting
+    std::uint32_t arriving_ = 0;     // the move after the one whose states are entering
+    StateIndex arriving_until_ = 0;  // where those states end
+    Ticks start_ = 0;                // and when their time starts
 };
 
 }  // namespace stance::detail

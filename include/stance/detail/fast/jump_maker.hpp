@@ -9,8 +9,8 @@ namespace stance::detail {
 
 // The allow-list. A lane has shortcuts only while its active states, and the transitions that they try, have no
 // features but these. A new feature therefore takes the general path until someone adds it here.
-inline constexpr Features features_in_shortcuts =
-    feature::regions | feature::completion | feature::history_target | feature::every | feature::computed_delay;
+inline constexpr Features features_in_shortcuts = feature::regions | feature::completion | feature::history_target |
+                                                  feature::every | feature::computed_delay | feature::carry_over;
 
 /// Likewise for a jump's transition, and for the states that it exits and enters.
 inline constexpr Features features_in_jumps = feature::every | feature::computed_delay;

@@ -51,6 +51,9 @@ struct CallState {
         return crowd == nullptr ? machine.storage() : crowd->storages + *crowd->cursor * crowd->storage_stride;
     }
 
+    /// How far this call has moved the clock.
+    [[nodiscard]] Ticks frame() const noexcept { return to_ticks_or(dt, longest_span); }
+
     Machine& machine;
     double dt;
     const Event* event = nullptr;

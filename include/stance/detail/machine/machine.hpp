@@ -140,9 +140,16 @@ struct Machine {
     /// The time since the start. An agent that keeps no start takes its crowd's, unless its state is older.
     [[nodiscard]] Ticks age() const noexcept { return now - earlier(entry_time(0), entered); }
 
-    /// How long an active state has been so. Time stands still in a top-level final state.
-    [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept {
-        return earlier((finished() ? entered : now) - entry_time(state), longest_span);
+    /// Time stands still in a top-level final state.
+    [[nodiscard]] Ticks time_since(Ticks then) const noexcept {
+        return earlier((finished() ? entered : now) - then, longest_span);
+    }
+
+    /// How long an active state has been so, less the time for which it was paused.
+    [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept { return time_since(entry_time(state)); }
+
+    [[nodiscard]] bool has_reached(StateIndex state, Ticks delay) const noexcept {
+        return elapsed(state) + slack >= delay;
     }
 
     [[nodiscard]] Ticks delay_of(const TransitionNode& transition) const noexcept {
@@ -150,7 +157,13 @@ struct Machine {
     }
 
     [[nodiscard]] bool is_due(const TransitionNode& transition) const noexcept {
-        return elapsed(transition.source) + slack >= delay_of(transition);
+        return has_reached(transition.source, delay_of(transition));
+    }
+
+    /// How long until a transition of an active state is due.
+    [[nodiscard]] Ticks until_due(const TransitionNode& transition) const noexcept {
+        const Ticks delay = delay_of(transition);
+        return is_due(transition) ? 0 : delay > longest_span ? delay : delay - elapsed(transition.source);
     }
 
     [[nodiscard]] bool owes_completion(const StateNode& node) const noexcept {
@@ -192,6 +205,21 @@ struct Machine {
         const StateIndex state = active_index(id);
         return state == 0 ? 0 : to_seconds(elapsed(state));
     }
+    [[nodiscard]] const TransitionNode* active_transition(TransitionId id) const noexcept {
+        if (leaf == 0 || !chart->owns(id)) return nullptr;
+        const TransitionNode& transition = chart->transitions[id.index()];
+        return is_active(transition.source) ? &transition : nullptr;
+    }
+    [[nodiscard]] double time_left(TransitionId id) const noexcept {
+        const TransitionNode* const transition = active_transition(id);
+        return transition == nullptr ? 0 : to_seconds(until_due(*transition));
+    }
+    [[nodiscard]] double progress(TransitionId id) const noexcept {
+        const TransitionNode* const transition = active_transition(id);
+        if (transition == nullptr) return 0;
+        if (is_due(*transition)) return 1;
+        return static_cast<double>(elapsed(transition->source)) / static_cast<double>(delay_of(*transition));
+    }
 };
 
 /// Visits each active state, the root included. @pre The machine is between steps.
@@ -200,6 +228,20 @@ void for_each_active(const Machine& machine, Visit visit) {
     if (machine.leaf != 0) visit(StateIndex{0});
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         for (StateIndex state = leaf; state != 0; state = machine.chart->states[state].parent_in_lane) visit(state);
+    }
+}
+
+template <std::invocable<StateIndex> Visit>
+void visit_lane_down_to(const ChartData& chart, StateIndex state, Visit& visit) {
+    if (const StateIndex above = chart.states[state].parent_in_lane) visit_lane_down_to(chart, above, visit);
+    visit(state);
+}
+
+/// Likewise in document order, and without the root.
+template <std::invocable<StateIndex> Visit>
+void for_each_active_in_order(const Machine& machine, Visit visit) {
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        visit_lane_down_to(*machine.chart, leaf, visit);
     }
 }
 

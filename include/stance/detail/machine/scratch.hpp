@@ -24,12 +24,16 @@ struct Departure {
 struct LaneScratch {
     // Elements of lists.
     Move move;
+    Passage passage;  ///< of that move
     Departure departure;
     StateIndex arrival;  ///< a leaf to enter
     // Facts about the lane itself.
     StateIndex goal;   ///< the deepest state known to be entered there; 0 between steps
     StateIndex asked;  ///< the shallowest state whose transitions this selection has tried
     StateIndex fresh;  ///< the least depth that this update has entered
+    // The least depth that is paused, or `no_state`: see pauses.hpp.
+    StateIndex paused;
+    StateIndex paused_in_update;
 };
 
 }  // namespace stance::detail

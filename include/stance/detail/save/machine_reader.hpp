@@ -4,7 +4,9 @@
 #include <cstdint>
 
 #include <stance/archive.hpp>
+#include <stance/detail/engine/kept_events.hpp>
 #include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/engine/moments.hpp>
 #include <stance/detail/engine/step.hpp>
 #include <stance/detail/machine/machine.hpp>
 #include <stance/detail/save/catalog_reader.hpp>
@@ -43,6 +45,11 @@ public:
             if (!stream_.ok()) return;
             read_timers(machine);
             read_histories(machine);
+            if (chart_.uses(feature::moments)) pass_moments(machine);
+            if (stream_.version() >= 2) {
+                read_moments(machine);
+                read_kept_events(machine);
+            }
         }
         read_objects(machine);
     }
@@ -232,6 +239,42 @@ private:
         if (recorded == nullptr || !node->keeps_deep_history) return;
         if (legal_.drain(owner, false, [&](StateIndex lane, StateIndex state) { recorded[lane - node->lane] = state; }))
             recorded[0] = 0;
+    }
+
+    /// Unless the save says more, the `at`s whose time has gone by count as having run.
+    void pass_moments(Machine& machine) const {
+        for_each_active(machine, [&](StateIndex state) {
+            if (machine.elapsed(state) == 0) return;
+            while (due_moment(machine, state) != nullptr) ++machine.cell(chart_.timings[state].moments_run);
+        });
+    }
+
+    /// A state that has as many `at`s as it had is taken to have the same ones, whatever their delays are now.
+    void read_moments(Machine& machine) {
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
+            const StateIndex state = catalog_.read_state().match;
+            const std::uint64_t count = stream_.read_number();
+            const auto run = static_cast<Ticks>(stream_.read_number(count));
+            if (state >= chart_.timings.size() || !machine.is_active(state)) continue;
+            const StateTiming& timing = chart_.timings[state];
+            if (count != 0 && count == timing.moments.size()) machine.cell(timing.moments_run) = run;
+        }
+    }
+
+    void read_kept_events(Machine& machine) {
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
+            const std::uint32_t index = catalog_.read_transition();
+            const std::uint64_t value = stream_.read_number();
+            const Ticks sent = machine.now - read_ticks(machine.now);
+            if (index == none || !stream_.ok()) continue;
+            const Event& event = chart_.draft.transitions[index].event;
+            if (event.names == nullptr || event.value != value) continue;
+            // A patch can make the active leaf a final one, whose time stands still from when it was entered.
+            const Ticks latest = machine.finished() ? machine.entered : machine.now;
+            if (const KeptEvent* const kept = find_kept(chart_, chart_.key_of(event))) {
+                keep_event(machine, *kept, earlier(sent, latest));
+            }
+        }
     }
 
     void read_objects(Machine& machine) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <stance/archive.hpp>
+#include <stance/detail/engine/kept_events.hpp>
 #include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/engine/step.hpp>
 #include <stance/detail/machine/machine.hpp>
@@ -18,7 +19,9 @@ STANCE_COLD std::string describe_object(const Draft& draft, const OwnedObject& o
 
 /// The oldest format version that can hold this chart's machines. Older releases can then read all that they could
 /// have written.
-constexpr std::uint64_t version_needed(const ChartData&) noexcept { return 1; }
+inline std::uint64_t version_needed(const ChartData& chart) noexcept {
+    return chart.uses(feature::moments | feature::kept_events) ? 2 : 1;
+}
 
 /// Saves any number of one chart's machines, each between calls. On a summing stream it allocates nothing.
 class MachineWriter {
@@ -40,6 +43,10 @@ public:
             write_leaves(machine);
             write_timers(machine);
             write_histories(machine);
+            if (stream_.version() >= 2) {
+                write_moments(machine);
+                write_kept_events(machine);
+            }
         }
         write_objects(machine);
     }
@@ -145,6 +152,32 @@ private:
             for (StateIndex deepest = recorded[0]; deepest != 0; deepest = next(deepest)) ++remembered;
             stream_.write_number(remembered);
             for (StateIndex deepest = recorded[0]; deepest != 0; deepest = next(deepest)) catalog_.write_state(deepest);
+        }
+    }
+
+    void write_moments(const Machine& machine) {
+        if (!chart_.uses(feature::moments)) return stream_.write_number(0);
+        std::uint32_t count = 0;
+        for_each_active(machine, [&](StateIndex state) { count += chart_.timings[state].moments.empty() ? 0U : 1U; });
+        stream_.write_number(count);
+        for_each_active(machine, [&](StateIndex state) {
+            const StateTiming& timing = chart_.timings[state];
+            if (timing.moments.empty()) return;
+            catalog_.write_state(state);
+            stream_.write_number(timing.moments.size());
+            stream_.write_number(static_cast<std::uint64_t>(machine.cell(timing.moments_run)));
+        });
+    }
+
+    /// An event's type has no name that a save could hold, so a transition that waits for it stands for it.
+    void write_kept_events(const Machine& machine) {
+        std::uint32_t count = 0;
+        for (const KeptEvent& kept : chart_.kept_events) count += is_kept(machine, kept) ? 1U : 0U;
+        stream_.write_number(count);
+        for (const KeptEvent* kept = next_kept(machine); kept != nullptr; kept = next_kept(machine, kept)) {
+            catalog_.write_transition(kept->transition);
+            stream_.write_number(chart_.draft.transitions[kept->transition].event.value);
+            write_ticks(machine.now - machine.cell(kept->sent_cell));
         }
     }
 

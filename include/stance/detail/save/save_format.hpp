@@ -1,4 +1,4 @@
-// The numbers that the writer and the reader of a machine's save share. docs/saving.md specifies the format.
+// The numbers that the writer and the reader of a machine's save share. docs/save-format.md specifies the format.
 #pragma once
 
 #include <cstdint>

@@ -1,0 +1,59 @@
+// `within`: the events that nothing took. Each event that can be kept has two of the root's cells, for when it was
+// last sent and for its place in the order of sending. A place of 0 means that it is not kept.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/machine/machine.hpp>
+
+namespace stance::detail {
+
+/// In place of an age, for an event that is being sent now, which any transition may take.
+inline constexpr Ticks just_sent = -1;
+
+/// Whether a transition takes its event once that has been kept for so long.
+constexpr bool takes_kept(const DeclaredTransition& transition, Ticks age) noexcept {
+    return transition.within != unset && age <= transition.within + slack;
+}
+
+inline void forget_event(const Machine& machine, const KeptEvent& kept) noexcept { machine.cell(kept.place_cell) = 0; }
+
+inline void keep_event(const Machine& machine, const KeptEvent& kept, Ticks sent) noexcept {
+    Ticks last_place = 0;
+    for (const KeptEvent& other : machine.chart->kept_events) {
+        if (machine.cell(other.place_cell) > last_place) last_place = machine.cell(other.place_cell);
+    }
+    machine.cell(kept.place_cell) = last_place + 1;
+    machine.cell(kept.sent_cell) = sent;
+}
+
+/// How the chart keeps the event that has this key, or null if it does not.
+inline const KeptEvent* find_kept(const ChartData& chart, std::uint32_t key) noexcept {
+    for (const KeptEvent& kept : chart.kept_events) {
+        if (kept.key == key) return &kept;
+    }
+    return nullptr;
+}
+
+inline Ticks age_of(const Machine& machine, const KeptEvent& kept) noexcept {
+    return machine.time_since(machine.cell(kept.sent_cell));
+}
+
+/// Whether the event is kept, and recent enough for some transition.
+inline bool is_kept(const Machine& machine, const KeptEvent& kept) noexcept {
+    return machine.cell(kept.place_cell) != 0 &&
+           takes_kept(machine.chart->draft.transitions[kept.transition], age_of(machine, kept));
+}
+
+/// The kept event that was sent next after `previous`, or first if that is null. After the last it gives null.
+inline const KeptEvent* next_kept(const Machine& machine, const KeptEvent* previous = nullptr) noexcept {
+    const auto place = [&](const KeptEvent* kept) { return kept == nullptr ? 0 : machine.cell(kept->place_cell); };
+    const KeptEvent* next = nullptr;
+    for (const KeptEvent& kept : machine.chart->kept_events) {
+        if (place(&kept) <= place(previous) || !is_kept(machine, kept)) continue;
+        if (next == nullptr || place(&kept) < place(next)) next = &kept;
+    }
+    return next;
+}
+
+}  // namespace stance::detail

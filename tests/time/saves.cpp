@@ -1,0 +1,91 @@
+#include <cstdint>
+#include <initializer_list>
+#include <vector>
+
+#include <stance/detail/archive/envelope.hpp>
+
+#include "machine/rig.hpp"
+#include "saving/fixtures.hpp"
+#include "support/errors.hpp"
+
+namespace {
+
+/// A swing with an `at` for each delay, and a follow-up that keeps its press.
+struct Swing : Rig {
+    explicit Swing(std::initializer_list<double> delays, bool keeps = true) {
+        const Ref swing = state("Swing");
+        for (const double delay : delays) swing.at(delay, say("at" + std::to_string(++count)));
+        const auto follow = swing.to(state("Follow")).on(Key::b).after(1s);
+        if (keeps) follow.within(1s);
+        start();
+    }
+
+    void play_opening() {
+        update();
+        send(Key::b);
+        update();
+    }
+};
+
+}  // namespace
+
+TEST_CASE("the version 2 machine loads and carries on, and every compiler writes its very bytes and checksum") {
+    const std::vector<std::byte> fixture = read_fixture("saving/fixtures/machine_v2.save");
+    Swing original{0.25, 0.75};
+    original.play_opening();
+    CHECK((original.fsm.save() == fixture));
+    CHECK(original.fsm.checksum() == std::uint64_t{0xBA20894A0A4751BFU});
+
+    Swing loaded{0.25, 0.75};
+    REQUIRE(loaded.fsm.load(fixture));
+    CHECK(loaded.fsm.checksum() == original.fsm.checksum());
+    CHECK(loaded.update() == "at2");
+    CHECK(loaded.update() == "-Swing +Follow");
+}
+
+TEST_CASE("A chart with no at() and no within() is still saved as version 1") {
+    const auto version_of = [](const Swing& swing) { return swing.fsm.save()[stance::detail::envelope::version_at]; };
+    CHECK((version_of(Swing({}, false)) == std::byte{1}));
+    CHECK((version_of(Swing({1}, false)) == std::byte{2}));
+}
+
+TEST_CASE("After a patch, each at() that has not run still does") {
+    Swing saved{0.25, 0.75};
+    saved.play_opening();
+    SECTION("where it was moved to a time that has gone by") {
+        Swing patched{0.25, 0.375};
+        REQUIRE(patched.fsm.load(saved.fsm.save()));
+        CHECK(patched.update() == "at2");
+    }
+    SECTION("but a new one whose time has gone by does not") {
+        Swing patched{{0.125, 0.25, 0.75}, false};
+        REQUIRE(patched.fsm.load(saved.fsm.save()));
+        CHECK(patched.update(1) == "at3");
+    }
+}
+
+TEST_CASE("A version 2 save with any one byte changed is refused, or gives a machine that runs and saves") {
+    Swing saved{0.25, 0.75};
+    saved.play_opening();
+    const std::vector<std::byte> bytes = saved.fsm.save();
+    int loads = 0;
+    Swing loaded{0.25, 0.75};
+    for (std::size_t at = stance::detail::envelope::size; at < bytes.size(); ++at) {
+        for (const int value : {0, 1, 2, 3, 127, 255}) {
+            std::vector<std::byte> changed = bytes;
+            changed[at] = static_cast<std::byte>(value);
+            stance::detail::envelope::seal(changed, stance::detail::SaveKind::machine, 2);
+            if (!loaded.fsm.load(changed)) continue;
+            ++loads;
+            loaded.update(2);
+            REQUIRE(loaded.fsm.load(loaded.fsm.save()));
+        }
+    }
+    CHECK(loads > 0);
+}
+
+TEST_CASE_METHOD(Rig, "A checksum is misuse where a save is") {
+    CHECK(support::mentions(support::error_of([this] { return fsm.checksum(); }), "checksum() needs a chart"));
+    state("A").on_enter([](Rig& rig) { static_cast<void>(rig.fsm.checksum()); });
+    CHECK(support::mentions(support::error_of([this] { start(); }), "checksum was taken inside its own call"));
+}
