@@ -53,7 +53,8 @@ inline std::uint32_t leaves_before_last_moment(const ChartData& chart, StateInde
 }
 
 inline void lint_moments(const ChartData& chart, std::vector<LintWarning>& warnings) {
-    for (StateIndex state = 1; state < chart.timings.size(); ++state) {
+    if (!chart.uses(feature::moments)) return;
+    for (StateIndex state = 1; state < chart.states[0].end; ++state) {
         const Range moments = chart.timings[state].moments;
         const std::uint32_t timer = moments.empty() ? none : leaves_before_last_moment(chart, state);
         if (timer == none) continue;

@@ -88,7 +88,7 @@ struct Machine {
     }
 
     [[nodiscard]] STANCE_INLINE Ticks& cell(std::uint32_t at) const noexcept {
-        STANCE_ASSERT(chart->storage.cells + at * sizeof(Ticks) < chart->storage.deepest);
+        STANCE_ASSERT(part<Ticks>(chart->storage.cells) + at < part<Ticks>(chart->storage.deepest));
         return part<Ticks>(chart->storage.cells)[at];
     }
 
