@@ -1,5 +1,5 @@
 stance_add_test(model
-    actor.cpp agent.cpp generator.cpp interpreter.cpp script.cpp sketch.cpp
+    actor.cpp agent.cpp generator.cpp interpreter.cpp interpreter_steps.cpp script.cpp sketch.cpp
     comparison.cpp crowd.cpp explain.cpp rollback.cpp
     LABELS optimised)
 

@@ -1,6 +1,7 @@
 // The rules of docs/order.md, run as literally as possible: no tables, no caches, and nothing from the library.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <optional>
@@ -10,6 +11,16 @@
 #include "model/sketch.hpp"
 
 namespace model {
+
+template <class Items, class Predicate>
+bool all(const Items& items, Predicate predicate) {
+    return std::all_of(items.begin(), items.end(), predicate);
+}
+
+template <class Items, class Predicate>
+bool some(const Items& items, Predicate predicate) {
+    return std::any_of(items.begin(), items.end(), predicate);
+}
 
 class Interpreter {
 public:
