@@ -1,6 +1,12 @@
 stance_find_or_fetch(Catch2 Catch2::Catch2 https://github.com/catchorg/Catch2.git v3.8.1)
 find_package(Threads REQUIRED)
 
+# Each program is compiled as one file, which halves the time. Turn that off to work on one file of a large suite.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
 add_library(stance_test_support STATIC support/main.cpp support/allocations.cpp)
 target_include_directories(stance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(stance_test_support PUBLIC stance_engine Catch2::Catch2 Threads::Threads)
@@ -34,6 +40,7 @@ endfunction()
 #   threads    also runs under ThreadSanitizer
 #   optimised  also runs at -O2
 #   once       runs with one compiler only
+#   lint       runs in CI, and not in tests/run
 function(stance_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" LABELS)
     add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})

@@ -30,7 +30,7 @@ endforeach()
 target_sources(headers_alone PRIVATE forward.cpp)
 target_include_directories(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME headers_alone COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target headers_alone --config $<CONFIG>)
-set_tests_properties(headers_alone PROPERTIES LABELS once RESOURCE_LOCK build_tree)
+set_tests_properties(headers_alone PROPERTIES LABELS "once;lint" RESOURCE_LOCK build_tree)
 
 # Every header in two files of one program, with no exceptions and no RTTI. One has them after an engine's macros.
 set(standard_headers "")
@@ -75,6 +75,7 @@ if(NOT EMSCRIPTEN)
     target_compile_definitions(game_plugin PRIVATE STANCE_ENABLE_ASSERTS) # as in the host, whose program it also joins
     add_library(compiled_plugin SHARED plugin.cpp)
     target_link_libraries(compiled_plugin PRIVATE stance_engine)
+    set_target_properties(compiled_plugin PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # clang-tidy reads it once
     set_target_properties(game_plugin compiled_plugin PROPERTIES DEFINE_SYMBOL game_plugin_EXPORTS
                           CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
