@@ -18,25 +18,28 @@ STANCE_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #endif
 }
 
-/// Fetches memory at a steady pace from inside other loops. It may run past the end, which a hint is allowed to do.
+/// Fetches consecutive lines from inside other loops, a few at a time, since a processor drops hints that come in a
+/// burst. It may run past the end of what is wanted, which a hint is allowed to do.
 struct Prefetcher {
     std::uintptr_t next = 0;
     std::uintptr_t step = 0;
 
-    /// How many times each turn of a loop fetches, given the size of the elements that are wanted.
+    /// How many lines to ask for in every four turns of a loop over elements of this size. That is enough if each
+    /// element takes part in three loops.
     static constexpr std::size_t pace(std::size_t size) noexcept {
         constexpr std::size_t most = 8;
-        const std::size_t wanted = (size + 2 * cache_line - 1) / (2 * cache_line);
-        return size <= cache_line ? 0 : wanted < most ? wanted : most;
+        const std::size_t wanted = (4 * size + 3 * cache_line - 1) / (3 * cache_line);
+        return wanted < most ? wanted : most;
     }
 
     template <std::size_t size>
     STANCE_INLINE void fetch() noexcept {
-        constexpr std::size_t turns = pace(size);
+        constexpr std::size_t lines = pace(size);
         STANCE_UNROLL(8)
-        for (std::size_t turn = 0; turn < turns; ++turn, next += step) {
-            prefetch(reinterpret_cast<const void*>(next));  // NOLINT(performance-no-int-to-ptr)
+        for (std::size_t line = 0; line < lines; ++line) {
+            prefetch(reinterpret_cast<const void*>(next + line * cache_line));  // NOLINT(performance-no-int-to-ptr)
         }
+        next += step;
     }
 };
 

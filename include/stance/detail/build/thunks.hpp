@@ -41,53 +41,64 @@ const Callback* call_stay(const Callback* self, void* context, CallState& call) 
     return self->go_on(context, call);
 }
 
-// Where the callback inlines and cannot reach the crowd, the compiler drops the cursor and the test of the queue from
-// these loops.
+/// How a batch treats its callback.
+enum class Batch : std::uint8_t { rare_guard, frequent_guard, stay };
 
-template <class C, class I>
-const Slot* batch_guard(const Callback* self, void* contexts, CallState& call, const Slot* slot, const Slot* last) {
+/// One turn of a batch. @return whether to go on.
+template <class C, class I, Batch kind>
+STANCE_INLINE bool take_turn(const Callback& self, C* contexts, CallState& call, CrowdContext& crowd, const Slot* slot,
+                             [[maybe_unused]] Slot*& held) {
+    crowd.cursor = slot;
+    const Slot number = *slot;
+    if constexpr (kind == Batch::stay) {
+        static_cast<void>(I::invoke(self, contexts[number], call));
+        return call.queue.empty();
+    } else if constexpr (kind == Batch::rare_guard) {
+        if (I::invoke(self, contexts[number], call)) [[unlikely]]
+            *held++ = number;
+    } else {
+        const bool holds = static_cast<bool>(I::invoke(self, contexts[number], call));
+        *held = number;
+        held += holds ? 1 : 0;
+    }
+    return true;
+}
+
+// Where the callback inlines and cannot reach the crowd, the compiler drops the cursor and the test of the queue.
+template <class C, class I, Batch kind>
+STANCE_INLINE const Slot* run_batch(const Callback& self, C* contexts, CallState& call, const Slot* slot,
+                                    const Slot* last) {
     CrowdContext& crowd = *call.crowd;
     Slot* held = crowd.held;
     Prefetcher ahead = crowd.ahead;
-    if (crowd.often_holds) {
-        STANCE_UNROLL(2)
-        for (; slot != last; ++slot) {
-            ahead.fetch<sizeof(C)>();
-            crowd.cursor = slot;
-            const Slot number = *slot;
-            const bool holds = static_cast<bool>(I::invoke(*self, static_cast<C*>(contexts)[number], call));
-            *held = number;
-            held += holds ? 1 : 0;
-        }
-    } else {
-        STANCE_UNROLL(4)
-        for (; slot != last; ++slot) {
-            ahead.fetch<sizeof(C)>();
-            crowd.cursor = slot;
-            if (I::invoke(*self, static_cast<C*>(contexts)[*slot], call)) [[unlikely]]
-                *held++ = *slot;
-        }
+    for (const Slot* const end = slot + ((last - slot) & ~3); slot != end; slot += 4) {
+        ahead.fetch<sizeof(C)>();
+        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot, held)) [[unlikely]]
+            return slot;
+        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 1, held)) [[unlikely]]
+            return slot + 1;
+        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 2, held)) [[unlikely]]
+            return slot + 2;
+        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 3, held)) [[unlikely]]
+            return slot + 3;
     }
-    crowd.held = held;
+    while (slot != last && take_turn<C, I, kind>(self, contexts, call, crowd, slot, held)) ++slot;
     crowd.ahead.next = ahead.next;
-    return last;
+    crowd.held = held;
+    return slot;
 }
 
 template <class C, class I>
-const Slot* batch_stay(const Callback* self, void* contexts, CallState& call, const Slot* slot, const Slot* last) {
+const Slot* batch_guard(const Callback* self, void* contexts, CallState& call, const Slot* first, const Slot* last) {
+    C* const typed = static_cast<C*>(contexts);
+    return call.crowd->often_holds ? run_batch<C, I, Batch::frequent_guard>(*self, typed, call, first, last)
+                                   : run_batch<C, I, Batch::rare_guard>(*self, typed, call, first, last);
+}
+
+template <class C, class I>
+const Slot* batch_stay(const Callback* self, void* contexts, CallState& call, const Slot* first, const Slot* last) {
     if (!call.queue.empty()) return last;  // it never is, but this tells the compiler
-    CrowdContext& crowd = *call.crowd;
-    Prefetcher ahead = crowd.ahead;
-    STANCE_UNROLL(4)
-    for (; slot != last; ++slot) {
-        ahead.fetch<sizeof(C)>();
-        crowd.cursor = slot;
-        static_cast<void>(I::invoke(*self, static_cast<C*>(contexts)[*slot], call));
-        if (!call.queue.empty()) [[unlikely]]
-            break;
-    }
-    crowd.ahead.next = ahead.next;
-    return slot;
+    return run_batch<C, I, Batch::stay>(*self, static_cast<C*>(contexts), call, first, last);
 }
 
 /// Which entry points a callback needs.

@@ -22,15 +22,15 @@ struct Block {
     Block() = default;
     STANCE_INLINE Block(const CrowdLayout& arrangement, std::byte* memory) noexcept
         : layout{&arrangement},
-          alarms{memory, layout->seats()},
+          alarms{memory + layout->alarms, layout->seats()},
           leaves{part<StateIndex>(memory + layout->leaves)},
-          groups{part<Group>(memory + layout->groups), part<Slot>(memory + layout->members),
-                 part<Slot>(memory + layout->places), layout->work.size(), layout->block_shift},
+          groups{part<Group>(memory), part<Slot>(memory + layout->members), part<Slot>(memory + layout->places),
+                 layout->work.size(), layout->block_shift},
           storages{memory + layout->storages} {}
 
     void clear() const noexcept {
         alarms.clear(layout->seats());
-        std::memset(leaves, 0, layout->storages - layout->leaves);
+        std::memset(groups.lists, 0, layout->alarms - layout->members);
         groups.clear(layout->list_capacity);
     }
 

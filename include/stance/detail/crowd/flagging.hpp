@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include <stance/detail/crowd/look_ahead.hpp>
 #include <stance/detail/crowd/pass.hpp>
 
 namespace stance::detail {
@@ -26,23 +27,24 @@ protected:
         StateIndex leaf;
     };
 
+    /// Starts afresh, with those whose timers are due.
     template <bool one_lane>
-    STANCE_INLINE void flag_all() {
+    STANCE_INLINE void flag_due() noexcept {
         flagged_end_ = flagged_;
         runs_end_ = runs_;
-        const CrowdLayout& layout = *block_.layout;
-        for (Seat page = 0; page < layout.seats(); page += Alarms::page_size) flag_due<one_lane>(page);
+        for (Seat page = 0; page < block_.layout->seats(); page += Alarms::page_size) flag_due<one_lane>(page);
         due_end_ = runs_end_;
-        Group* group = block_.groups.groups;
-        for (const CrowdLayout::Work& work : layout.work) {
-            for (const Callback* link = work.guards; link != nullptr && group->count != 0; link = next(link)) {
-                const Slot* const last = sift(*link, *group);
-                if (last != flagged_end_) flag<one_lane>({flagged_end_, last}, work.leaf, work.lane, link->candidate);
-            }
-            group->settled = group->count;
-            group->least_kept = no_state;
-            group++->most_kept = 0;
+    }
+
+    template <bool one_lane>
+    STANCE_INLINE void flag_by_guards(const CrowdLayout::Work& work, Group& group) {
+        for (const Callback* link = work.guards; link != nullptr && group.count != 0; link = next(link)) {
+            const Slot* const last = sift(*link, group);
+            if (last != flagged_end_) flag<one_lane>({flagged_end_, last}, work.leaf, work.lane, link->candidate);
         }
+        group.settled = group.count;
+        group.least_kept = no_state;
+        group.most_kept = 0;
     }
 
     STANCE_INLINE static const Callback* next(const Callback* link) noexcept { return link->last ? nullptr : link + 1; }
@@ -52,7 +54,7 @@ protected:
     }
 
     std::byte* first_context_ = nullptr;
-    std::size_t turns_ = 0;  // of the batches' loops, in this block
+    LookAhead look_ahead_;
     Slot* flagged_end_ = nullptr;
     Run* runs_end_ = nullptr;
     const Run* due_end_ = nullptr;  // the runs before this have a timer due
@@ -129,7 +131,7 @@ private:
     STANCE_INLINE Slot* sift(const Callback& condition, const Slot* first, const Slot* last) {
         held = flagged_end_;
         if (condition.thunks.batch != nullptr) [[likely]] {
-            turns_ += static_cast<std::size_t>(last - first);
+            look_ahead_.steer(ahead, static_cast<std::size_t>(last - first));
             condition.thunks.batch(&condition, first_context_, call, first, last);
         } else {
             sift_machines(condition, first, last);

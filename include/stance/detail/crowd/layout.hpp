@@ -42,18 +42,18 @@ struct CrowdLayout {
     std::size_t stride = 0;
     std::size_t entered = 0;
 
-    // Where the parts of a block lie. Its alarms come first.
-    std::size_t leaves = 0;
-    std::size_t groups = 0;
+    // Where the parts of a block lie. Its groups come first.
     std::size_t members = 0;
     std::size_t places = 0;
+    std::size_t leaves = 0;
+    std::size_t alarms = 0;
     std::size_t storages = 0;
     std::size_t alignment = cache_line;
 
     STANCE_COLD explicit CrowdLayout(const ChartData& chart) {
         const std::uint32_t widest = number_groups(chart);
         // A group of a few agents costs as much to start as to run, so a chart with many has larger blocks.
-        block_shift += widest > 24 ? 2 : widest > 8 ? 1 : 0;
+        block_shift += widest > 16 ? 2 : widest > 8 ? 1 : 0;
         const std::uint32_t all = work.empty() ? 0 : seats();
         list_capacity = all + (all / 4 > 8 * work.size() ? all / 4 : 8 * work.size());
 
@@ -61,11 +61,11 @@ struct CrowdLayout {
         entered = align_up(storage.disabled, alignof(Ticks));
         if (storage.needed || chart.root_timed) stride = align_up(entered + sizeof(Ticks), storage.alignment);
         if (storage.alignment > alignment) alignment = storage.alignment;
-        leaves = Alarms::bytes_for(seats());
-        groups = leaves + seats() * sizeof(StateIndex);
-        members = groups + (work.size() + 1) * sizeof(Group);
+        members = (work.size() + 1) * sizeof(Group);
         places = members + list_capacity * sizeof(Slot);
-        storages = align_up(places + all * sizeof(Slot), alignment);
+        leaves = places + all * sizeof(Slot);
+        alarms = align_up(leaves + seats() * sizeof(StateIndex), cache_line);
+        storages = align_up(alarms + Alarms::bytes_for(seats()), alignment);
     }
 
     [[nodiscard]] STANCE_INLINE std::uint32_t block_size() const noexcept { return 1U << block_shift; }

@@ -15,7 +15,6 @@
 #include <utility>
 
 #include <stance/detail/crowd/flagging.hpp>
-#include <stance/detail/crowd/look_ahead.hpp>
 
 namespace stance::detail {
 
@@ -27,12 +26,13 @@ public:
     STANCE_NOINLINE void run(std::size_t first, std::size_t last, bool time_moved) {
         const CrowdLayout& layout = store.layout();
         time_moved_ = time_moved;
+        stays_early_ = layout.lanes == 1 && !store.chart()->stay_on_entry;
         if (layout.lanes != 1) std::memset(flagged_lanes_, 0, layout.block_size());
-        LookAhead look_ahead{store, contexts, last};
+        look_ahead_.begin(store, contexts, last);
         for (std::size_t index = first; index != last; ++index) {
-            look_ahead.fetch_sleepers_past(index);
+            look_ahead_.fetch_sleepers_past(index);
             if (store.next_pass(index) > store.now) continue;
-            ahead = look_ahead.aim_past(index, std::exchange(turns_, 0));
+            if (!layout.work.empty()) look_ahead_.aim_past(index, ahead);
             layout.lanes == 1 ? update_block<true>(index) : update_block<false>(index);
         }
         cursor = nullptr;
@@ -48,7 +48,13 @@ private:
             if (focused_ != everyone) pack_alone();
             store.refile(index);
         }};
-        flag_all<one_lane>();
+        flag_due<one_lane>();
+        Group* group = block_.groups.groups;
+        for (const CrowdLayout::Work& work : block_.layout->work) {
+            flag_by_guards<one_lane>(work, *group);
+            if (one_lane && stays_early_) run_settled_stays(work, *group);
+            ++group;
+        }
         Slot* first = flagged_;
         for (const Run& run : Slice<const Run>{runs_, runs_end_}) {
             step_run<one_lane>(run, first, flagged_ + run.end);
@@ -98,7 +104,7 @@ private:
         StateIndex* const leaves = block_.leaves + seats;
         Ticks* const alarms = &block_.alarms.at(seats);
         const Ticks alarm = store.now + target.first_deadline;
-        const bool fixed_alarm = compact || (target.fixed_deadline && expected.kept != leaf);
+        const bool fixed_alarm = compact || target.fixed_deadline;
         const Jump jump{call, machine, expected};
         machine.now = store.now;
         machine.flags = compact ? 0 : Machine::has_storage;
@@ -220,7 +226,7 @@ private:
         for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
             alone = alone || may_repeat(machine.deepest(first_lane(rest)), is_due(first_lane(rest)));
         }
-        if (alone) [[unlikely]]
+        if (alone || (stays_early_ && choice.empty())) [[unlikely]]
             return go_alone(lanes, [&] { run_stays(call, context, choice, true); });
         for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
             const StateIndex lane = first_lane(rest);
@@ -230,29 +236,38 @@ private:
         }
     }
 
-    /// @return whether any group has members.
+    STANCE_INLINE void run_settled_stays(const CrowdLayout::Work& work, const Group& group) {
+        for (const Callback* link = work.stays; link != nullptr && group.count != 0; link = next(link)) {
+            run_stay(*link, group, 0, group.count);
+        }
+    }
+
+    /// Runs the stays that are still owed. @return whether any group has members.
     STANCE_INLINE bool run_all_stays() {
         bool busy = false;
         Group* group = block_.groups.groups;
         for (const CrowdLayout::Work& work : block_.layout->work) {
-            for (const Callback* link = work.stays; link != nullptr && group->count != 0; link = next(link)) {
-                const bool all = link->state <= group->least_kept;
-                run_stay(*link, *group, all ? group->count : group->settled);
-                if (!all && link->state <= group->most_kept) [[unlikely]]
-                    run_stay_of_arrivals(*link, *group);
+            const Slot first = stays_early_ ? group->settled : Slot{0};
+            for (const Callback* link = work.stays; link != nullptr && group->count != first; link = next(link)) {
+                if (link->state <= group->least_kept) {
+                    run_stay(*link, *group, first, group->count);
+                    continue;
+                }
+                if (!stays_early_) run_stay(*link, *group, 0, group->settled);
+                if (link->state <= group->most_kept) run_stay_of_arrivals(*link, *group);
             }
             busy |= group++->count != 0;
         }
         return busy;
     }
 
-    /// Runs a stay over the first `count` members, a number that falls as they leave.
-    STANCE_INLINE void run_stay(const Callback& stay, const Group& group, const Slot& count) {
+    /// Runs a stay over the members from `first` up to `end`, a number that falls as they leave.
+    STANCE_INLINE void run_stay(const Callback& stay, const Group& group, Slot first, const Slot& end) {
         const Slot* const members = block_.groups.members(group);
-        turns_ += count;
-        for (const Slot* slot = members;;) {
-            slot = stay.thunks.batch(&stay, first_context_, call, slot, members + count);
-            if (slot == members + count) [[likely]]
+        look_ahead_.steer(ahead, static_cast<std::size_t>(end - first));
+        for (const Slot* slot = members + first;;) {
+            slot = stay.thunks.batch(&stay, first_context_, call, slot, members + end);
+            if (slot == members + end) [[likely]]
                 return;
             finish_stays_alone(*slot, stay);
         }
@@ -332,6 +347,8 @@ private:
     }
 
     bool time_moved_ = true;
+    // With one lane, those who are not flagged have their stays at once, while their contexts are in the nearest cache.
+    bool stays_early_ = false;
     std::uint64_t parked_words_ = 0;  // a bit for each word of `parked_` that is in use
     std::uint64_t parked_[largest_block / 64];
 };
