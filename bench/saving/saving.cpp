@@ -76,6 +76,12 @@ void save(benchmark::State& state) {
 }
 
 template <class Game>
+void checksum(benchmark::State& state) {
+    const Game game = warmed_up<Game>();
+    for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(game.subject.checksum());
+}
+
+template <class Game>
 void load(benchmark::State& state) {
     Game game = warmed_up<Game>();
     const std::vector<std::byte> bytes = game.subject.save();
@@ -86,10 +92,12 @@ void load(benchmark::State& state) {
 
 BENCHMARK(frame<One>)->Name("restore_machine/frame");
 BENCHMARK(assign<One>)->Name("restore_machine/assign");
+BENCHMARK(checksum<One>)->Name("restore_machine/checksum");
 BENCHMARK(save<One>)->Name("restore_machine/save");
 BENCHMARK(load<One>)->Name("restore_machine/load");
 BENCHMARK(frame<Many>)->Name("restore_crowd/frame/100000");
 BENCHMARK(assign<Many>)->Name("restore_crowd/assign/100000");
+BENCHMARK(checksum<Many>)->Name("restore_crowd/checksum/100000");
 BENCHMARK(save<Many>)->Name("restore_crowd/save/100000");
 BENCHMARK(load<Many>)->Name("restore_crowd/load/100000");
 

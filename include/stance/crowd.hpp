@@ -207,6 +207,10 @@ public:
     /// Every agent, as `FSM::save` would, and the order between them.
     [[nodiscard]] std::vector<std::byte> save() const { return detail::save_crowd(inside_); }
 
+    /// A number that covers all that `save` does, for finding desyncs. It allocates nothing, and is the same on every
+    /// platform, for a copy, and after a save and a load.
+    [[nodiscard]] std::uint64_t checksum() const { return detail::checksum_of_crowd(inside_); }
+
     /// Replaces all the agents, so `size()` may change; or else, if even one does not fit, changes nothing.
     LoadResult load(std::span<const std::byte> bytes, LoadOptions options = {}) {
         return detail::load_crowd(inside_, bytes, options);

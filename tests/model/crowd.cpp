@@ -9,6 +9,7 @@
 
 #include "model/actor.hpp"
 #include "model/script.hpp"
+#include "support/allocations.hpp"
 #include "support/catch.hpp"
 
 namespace model {
@@ -49,7 +50,10 @@ public:
         try {
             while (crowd_.size() < size) add();
             for (int round = 0; round < rounds; ++round) {
+                const stance::Crowd<Actor> before = crowd_;
+                const BuiltChart* const edition = &built();
                 play_round();
+                if (edition == &built() && crowd_.size() < 100) compare_checksums(before);
                 compare_all();
             }
         } catch (const Endless&) {
@@ -203,6 +207,19 @@ private:
         const Outcome actual = built().observe(actors_[agent], Member{crowd_, agent});
         if (actual == expected) return;
         FAIL(report() << "agent " << agent << "'s FSM:\n" << describe(expected) << "the crowd:\n" << describe(actual));
+    }
+
+    /// A checksum tells two crowds of one chart apart exactly when their saves do, once loading has made those alike in
+    /// form.
+    void compare_checksums(stance::Crowd<Actor> before) {
+        stance::Crowd<Actor> after = crowd_;
+        std::uint64_t checksum = 0;
+        expect(support::allocations_in([&] { checksum = crowd_.checksum(); }) == 0, "checksum() allocates");
+        reload(before);
+        reload(after);
+        expect(after.checksum() == checksum, "a load changes the checksum");
+        expect((before.checksum() == checksum) == (before.save() == after.save()),
+               "the checksum and the save disagree");
     }
 
     void compare_all() {

@@ -49,15 +49,16 @@ struct Candidate {
 /// The chains of guards and stays that make up one lane's update, while this state is its deepest. Of each pair,
 /// the first is for before the lane's next deadline, and the second for once it is reached.
 struct LeafUpdate {
-    const Callback* whole = nullptr;  ///< for a leaf of lane 0, all of an update before the deadline
+    const Callback* whole = nullptr;  ///< for a leaf of lane 0, all of an update before the deadline, or null
     const Callback* guards[2] = {};   ///< the first condition of each candidate
     const Callback* stays[2] = {};
     const Callback* immediates = nullptr;  ///< the guards to try after a step, or null
     Ticks first_deadline = never;          ///< how long after its entry, if `fixed_deadline`
     std::uint32_t first_timer = 0;         ///< the first candidate that has a deadline
-    bool fixed_deadline = true;
-    bool busy = false;     ///< there is work on every update
-    bool repeats = false;  ///< there is an `every` among the stays
+    StateIndex next_lane = 0;              ///< as in its node
+    bool fixed_deadline : 1 = true;
+    bool busy : 1 = false;     ///< there is work on every update
+    bool repeats : 1 = false;  ///< there is an `every` among the stays
 };
 
 /// One event's first candidate for each state, or null. The event's type and value give its place among the tables.

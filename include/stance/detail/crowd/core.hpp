@@ -44,6 +44,7 @@ public:
     [[nodiscard]] const ChartShare& share() const noexcept { return chart_; }
     [[nodiscard]] std::size_t size() const noexcept { return store_ ? store_->size() : 0; }
     [[nodiscard]] std::size_t count(StateId state) const noexcept { return store_ ? store_->count(state) : 0; }
+    [[nodiscard]] bool is_as_new() const noexcept { return !store_ || (store_->size() == 0 && store_->now == 0); }
     [[nodiscard]] bool is_inside_call() const noexcept { return pass_ != nullptr || threaded_; }
 
     /// The agents, for reading. @pre The chart is valid.
@@ -214,6 +215,7 @@ private:
 };
 
 STANCE_ENTRY std::vector<std::byte> save_crowd(const CrowdCore& crowd);
+STANCE_ENTRY std::uint64_t checksum_of_crowd(const CrowdCore& crowd);
 STANCE_ENTRY LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options);
 STANCE_ENTRY void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions options);
 

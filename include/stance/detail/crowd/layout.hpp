@@ -18,6 +18,7 @@ struct CrowdLayout {
     struct Filing {
         Ticks alarm_after;  ///< for a compact chart, how long after the entry
         GroupIndex group;
+        Range cells;  ///< of the states that are then active in its lane
     };
 
     /// What runs over one group on every frame.
@@ -83,7 +84,11 @@ private:
         for (std::uint32_t state = 0; state < updates.size(); ++state) count += is_busy(state) ? 1U : 0U;
         grouped = count <= most_groups && chart.lanes <= few_lanes;
         for (std::uint32_t state = 0; state < updates.size(); ++state) {
-            filings.add({is_busy(state) && !grouped ? 0 : updates[state].first_deadline, no_group});
+            const StateNode& node = chart.states[state];
+            const bool tops_lane = state == 0 || node.lane != chart.states[node.parent].lane;
+            const Range cells{tops_lane ? node.first_cell : filings[node.parent].cells.first,
+                              node.first_cell + node.cells};
+            filings.add({is_busy(state) && !grouped ? 0 : updates[state].first_deadline, no_group, cells});
         }
         if (grouped) lanes = chart.lanes;
         std::uint32_t widest = 0;

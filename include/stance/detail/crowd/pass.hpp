@@ -13,9 +13,10 @@
 namespace stance::detail {
 
 STANCE_COLD void report_bad_agent(const ChartData* chart, const char* name, std::size_t agent, std::size_t size) {
-    report(chart, make_error({name, " was given agent ", Number{agent}, ", which is out of range: the crowd has ",
-                              Number{size}, ". Use an index below size(), and mind that remove() moves the last."},
-                             {.agent = agent}));
+    report(chart,
+           make_error({name, " was given agent ", Number{agent}, ", which is out of range: the crowd has ",
+                       Number{size}, ". Use an index below size(), and mind that remove() and take() move the last."},
+                      {.agent = agent}));
 }
 
 class CrowdPass : public CrowdContext {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <stance/detail/crowd/checksum.hpp>
 #include <stance/detail/crowd/core.hpp>
 #include <stance/detail/save/machine_save.hpp>
 
@@ -16,11 +17,12 @@ namespace stance::detail {
 
 inline void write_crowd(Archive& archive, const CrowdStore& store) {
     ByteStream& stream = stream_of(archive);
+    if (stream.summing() && can_sum_in_place(store)) return stream.write_number(sum_in_place(store));
     const CrowdLayout& layout = store.layout();
     // Version 1 has one place for each agent, in a block of one page, and no agent that is older than its crowd.
     const bool fits_version_1 = (layout.work.empty() || layout.work.end()[-1].lane == 0) &&
                                 layout.block_size() == Alarms::page_size && store.earliest == 0;
-    MachineWriter writer{*store.chart(), archive, fits_version_1 ? 1U : 2U};
+    MachineWriter writer{*store.chart(), archive, fits_version_1 && !stream.summing() ? 1U : 2U};
     const std::uint32_t lanes = stream.version() == 1 ? 1 : layout.lanes;
     stream.write_number(static_cast<std::uint64_t>(store.now));
     stream.write_number(store.size());
@@ -35,6 +37,12 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
                                     : home.groups.places_in(lane)[store.slot_of(agent)] + 1U);
         }
     }
+}
+
+inline void write_crowd(Archive& archive, const CrowdCore& crowd) {
+    // One that is as new may have no store yet, and a checksum must not make one.
+    if (stream_of(archive).summing() && crowd.is_as_new()) return;
+    write_crowd(archive, *crowd.agents());
 }
 
 /// Reads agents, and puts each block's groups in their saved order. Places only sort, so any that a save claims give
@@ -60,7 +68,9 @@ private:
         Slot slot;
         GroupIndex group;
 
-        auto operator<=>(const Member&) const = default;
+        bool operator<(const Member& other) const noexcept {
+            return place != other.place ? place < other.place : slot < other.slot;
+        }
     };
 
     void read_agent() {
@@ -103,8 +113,14 @@ private:
 STANCE_ENTRY std::vector<std::byte> save_crowd(const CrowdCore& crowd) {
     if (!crowd.is_ready("save()")) return {};
     return write_save(
-        SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, *crowd.agents()); },
+        SaveKind::crowd, [&](Archive& archive) { write_crowd(archive, crowd); },
         [&](const Error& error) { report(crowd.chart(), error); });
+}
+
+STANCE_ENTRY std::uint64_t checksum_of_crowd(const CrowdCore& crowd) {
+    if (!crowd.is_ready("checksum()")) return 0;
+    return checksum_of([&](Archive& archive) { write_crowd(archive, crowd); },
+                       [&](const Error& error) { report(crowd.chart(), error); });
 }
 
 STANCE_ENTRY LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
@@ -122,7 +138,7 @@ STANCE_ENTRY void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions
     if (!crowd.is_ready(archive.saving() ? "save()" : "load()")) {
         return archive.reject("a crowd in it has no built chart, or is inside its own call");
     }
-    if (archive.saving()) return write_crowd(archive, *crowd.agents());
+    if (archive.saving()) return write_crowd(archive, crowd);
     auto loaded = std::make_shared<CrowdStore>(crowd.share());
     CrowdReader{archive, *loaded, options}.run();
     if (archive.ok()) crowd.replace(std::move(loaded));

@@ -83,6 +83,13 @@ STANCE_NOINLINE void follow_jumps(CallState& call, void* context, const Choice& 
     });
 }
 
+/// Ends an update's chain where no stay does, in case a guard has queued something, though guards should not.
+inline const Callback* check_queue(const Callback*, void* context, CallState& call) {
+    if (!call.queue.empty()) [[unlikely]]
+        follow_jumps(call, context, Choice{call, context}, none, false);
+    return nullptr;
+}
+
 /// The rest of an update in which the stay at `link` has queued something.
 inline void follow_stay(Engine& engine, CallState& call, void* context, const Callback* link) {
     // With something in the queue, each link runs alone.
@@ -98,7 +105,8 @@ STANCE_INLINE void run_stays(CallState& call, void* context, const Choice& choic
     const ChartData& chart = *machine.chart;
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         const StateIndex deepest_due = chart.stay_on_entry ? leaf : choice.kept(leaf);
-        const Callback* const link = (*chart.shortcuts.updates[deepest_due].stays[late ? 1 : 0])(context, call);
+        const Callback& stays = *chart.shortcuts.updates[deepest_due].stays[late ? 1 : 0];
+        const Callback* const link = &stays == &chart.shortcuts.empty_chain() ? nullptr : stays(context, call);
         if (link == nullptr) [[likely]]
             continue;
         return with_engine(call, context, none, [&](Engine& engine) {
@@ -138,23 +146,44 @@ STANCE_NOINLINE void update_late(CallState& call, void* context) {
     finish_update(call, context, choice, true);
 }
 
-/// Likewise inside a parallel state, before the deadline.
-STANCE_INLINE void update_early(CallState& call, void* context) {
+/// The rest of an update in which a guard of `leaf` holds, at `link`, and no deadline has been reached.
+STANCE_NOINLINE void update_from_guard(CallState& call, void* context, StateIndex leaf, const Callback* link) {
     const Machine& machine = call.machine;
     Choice choice{call, context};
-    const LeafUpdate* const updates = machine.chart->shortcuts.updates.begin();
-    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf))
-        choice.ask(*updates[leaf].guards[0]);
+    choice.ask_from(link);
+    while ((leaf = machine.next_leaf(leaf)) != 0) choice.ask(*machine.chart->shortcuts.updates[leaf].guards[0]);
     finish_update(call, context, choice, false);
 }
 
-/// The rest of an update whose `LeafUpdate::whole` has stopped at `link`.
+/// The rest of an update whose chain has stopped at `link`, before any step.
 STANCE_NOINLINE void resume_update(CallState& call, void* context, const Callback* link) {
-    if (link->candidate == none) [[unlikely]]
-        return with_engine(call, context, none, [&](Engine& engine) { follow_stay(engine, call, context, link); });
-    Choice choice{call, context};
-    choice.ask_from(link);
-    finish_update(call, context, choice, false);
+    if (link->candidate != none) [[likely]]
+        return update_from_guard(call, context, call.machine.leaf, link);
+    with_engine(call, context, none, [&](Engine& engine) { follow_stay(engine, call, context, link); });
+}
+
+/// An update inside a parallel state, before the deadline: every lane's guards, and then every lane's stays. It stands
+/// as a chain of its own.
+inline const Callback* update_regions(const Callback*, void* context, CallState& call) {
+    const Machine& machine = call.machine;
+    const LeafUpdate* const updates = machine.chart->shortcuts.updates.begin();
+    const Callback* const empty = &machine.chart->shortcuts.empty_chain();
+    const StateIndex* const deepest = machine.part<StateIndex>(machine.chart->storage.deepest);
+    const LeafUpdate* const first = updates + machine.leaf;
+    for (const LeafUpdate* update = first;; update = updates + deepest[update->next_lane]) {
+        if (const Callback* const link = update->guards[0] == empty ? nullptr : (*update->guards[0])(context, call))
+            [[unlikely]] {
+            update_from_guard(call, context, static_cast<StateIndex>(update - updates), link);
+            return nullptr;
+        }
+        if (update->next_lane == 0) break;
+    }
+    for (const LeafUpdate* update = first;; update = updates + deepest[update->next_lane]) {
+        if (const Callback* const link = update->stays[0] == empty ? nullptr : (*update->stays[0])(context, call))
+            [[unlikely]]
+            return link;
+        if (update->next_lane == 0) return check_queue(nullptr, context, call);
+    }
 }
 
 /// Offers `call.event` to a machine that is on the shortcuts. `first` is lane 0's first candidate for it.

@@ -12,10 +12,11 @@ STANCE_INLINE void update_inline(Machine& machine, void* context, double seconds
         const Ticks now = machine.now + to_ticks(seconds);
         if (now < machine.next_deadline && machine.call == nullptr) [[likely]] {
             machine.now = now;
-            const Callback& whole = *machine.chart->shortcuts.updates[machine.leaf].whole;
+            const Callback* const whole = machine.chart->shortcuts.updates[machine.leaf].whole;
+            if (whole == nullptr) return;
             CallState call{machine, seconds};
             const OutermostCall outermost{machine, call};
-            if (const Callback* const link = whole(context, call)) [[unlikely]]
+            if (const Callback* const link = (*whole)(context, call)) [[unlikely]]
                 machine.chart->entry_points.resume_update(call, context, link);
             return;
         }

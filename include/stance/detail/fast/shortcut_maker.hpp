@@ -14,20 +14,9 @@ namespace stance::detail {
 inline const Callback* always_hold(const Callback* self, void*, CallState&) { return self; }
 inline const Callback* do_nothing(const Callback*, void*, CallState&) { return nullptr; }
 
-inline const Callback* update_regions(const Callback*, void* context, CallState& call) {
-    update_early(call, context);
-    return nullptr;
-}
-
 inline const Callback* run_repeat(const Callback* self, void* context, CallState& call) {
     catch_up(*static_cast<const Repeat*>(self->object), context, call);
     return call.queue.empty() ? self->go_on(context, call) : self;
-}
-
-/// Ends an update that has guards but no stay, in case a guard has queued something, though guards should not.
-inline const Callback* check_queue(const Callback*, void* context, CallState& call) {
-    if (!call.queue.empty()) follow_jumps(call, context, Choice{call, context}, none, false);
-    return nullptr;
 }
 
 class ShortcutMaker {
@@ -72,12 +61,11 @@ private:
     static constexpr std::uint32_t longest_chain = 24;
     static constexpr std::uint32_t most_event_candidates = 8;
     static constexpr std::uint32_t unknown_link = 0;
-    static constexpr std::uint32_t idle_link = Shortcuts::empty_link;
     static constexpr std::uint32_t regions_link = 2;
 
     /// A `LeafUpdate` as positions, which stay true while the links grow; and what a state hands down.
     struct Facts {
-        std::uint32_t whole = idle_link;
+        std::uint32_t whole = none;
         std::uint32_t guards[2] = {none, none};
         std::uint32_t stays[2] = {none, none};
         std::uint32_t immediates = none;
@@ -162,11 +150,12 @@ private:
         facts.guards[1] = allowed ? add_guards(leaf, true, update.fixed_deadline && deadlines == 1) : unknown_link;
         facts.guards[0] = !update.busy ? none : allowed ? add_guards(leaf, false) : unknown_link;
 
-        if (ranking_.region_of(leaf) != 0) {
+        update.next_lane = node.next_lane;
+        if (node.next_lane != 0) {
             facts.whole = regions_link;
         } else if (facts.guards[0] == unknown_link) {
             facts.whole = unknown_link;
-        } else if (update.busy) {
+        } else if (update.busy && node.lane == 0) {
             const std::uint32_t first = tables_.links.size();
             copy_chain(facts.guards[0]);
             copy_chain(facts.stays[0]);
@@ -251,11 +240,11 @@ private:
     }
 
     STANCE_COLD void point_at_links() {
-        const auto link = [&](std::uint32_t at) { return &tables_.links[at == none ? idle_link : at]; };
+        const auto link = [&](std::uint32_t at) { return &tables_.links[at == none ? Shortcuts::empty_link : at]; };
         for (std::uint32_t state = 0; state < facts_.size(); ++state) {
             const Facts& facts = facts_[state];
             LeafUpdate& update = tables_.updates[state];
-            update.whole = link(facts.whole);
+            update.whole = facts.whole == none ? nullptr : link(facts.whole);
             update.immediates = facts.immediates == none ? nullptr : link(facts.immediates);
             for (const int late : {0, 1}) {
                 update.guards[late] = link(facts.guards[late]);
@@ -271,7 +260,7 @@ private:
         const std::uint32_t other_work = jump.conditions.size() + jump.cells;
         if (other_work != 0 || jump.entries.size() > 1 || jump.has_prelude) return;
         if (update.immediates != nullptr || !update.fixed_deadline) return;
-        jump.enter = &tables_.links[jump.entries.empty() ? idle_link : jump.entries.first];
+        jump.enter = &tables_.links[jump.entries.empty() ? Shortcuts::empty_link : jump.entries.first];
         jump.enter_call = jump.enter->thunks.call;
         jump.first_deadline = update.first_deadline;
     }
