@@ -18,11 +18,11 @@ const Callback* call_action(const Callback* self, void* context, CallState& call
 }
 
 // Each link jumps straight to the next, which takes half the branches of a loop that calls them in turn.
-template <class C, class I>
+template <class C, class I, bool may_be_last = true>
 const Callback* call_guard(const Callback* self, void* context, CallState& call) {
     if (I::invoke(*self, *static_cast<C*>(context), call)) [[unlikely]]
         return self;
-    return self->go_on(context, call);
+    return may_be_last ? self->go_on(context, call) : (*++self)(context, call);
 }
 
 template <class C, class I>
@@ -129,7 +129,7 @@ struct ThunksFor<C, Role::event_guard, I> {
 };
 template <class C, class I>
 struct ThunksFor<C, Role::polled_guard, I> {
-    static constexpr Thunks value{call_guard<C, I>, batch_guard<C, I>};
+    static constexpr Thunks value{call_guard<C, I>, batch_guard<C, I>, call_guard<C, I, false>};
 };
 
 }  // namespace stance::detail

@@ -35,6 +35,8 @@ struct Thunks {
     /// Runs a polled guard or a stay for many agents of a crowd in turn. A stay stops at the first slot for which it
     /// queued something and returns that slot. Otherwise it returns `last`.
     BatchCall batch = nullptr;
+    /// For a polled guard, `call` without its test of `Callback::last`, for where it is known not to be.
+    Call not_last = nullptr;
 };
 
 /// What a transition's condition asks. `build()` turns all that a transition waits for into conditions, so that the

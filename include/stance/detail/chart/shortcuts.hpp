@@ -20,9 +20,9 @@ enum class Verdict : std::uint8_t {
 
 /// A transition as one leaf would offer it. A leaf's candidates for one trigger lie together, by rank.
 struct Candidate {
-    Call enter_call = nullptr;        ///< set for a jump that runs at most one hook, its target's, and writes no cell
+    Call enter_call = nullptr;        ///< set for a plain jump that runs at most one hook, its target's
     const Callback* enter = nullptr;  ///< that hook
-    Ticks first_deadline = 0;         ///< that target's
+    Ticks first_deadline = 0;         ///< a plain jump's target's
     Range conditions{};               ///< in `callbacks`: those that its link has not tried
     std::uint32_t transition = none;
     std::uint32_t link = none;  ///< in `links`: its first condition, if it is polled
@@ -31,7 +31,10 @@ struct Candidate {
     std::uint8_t skip = 0;  ///< how far on the next candidate is that matters even if this one may fire; or 0
 
     // The step of a jump.
-    bool has_prelude = false;  ///< it has exits, actions or history to see to before its entries
+    bool plain = false;  ///< it has no conditions, is the whole step, and ends in a leaf with a fixed deadline and
+                         ///< nothing to settle
+    bool leaves_stays = false;  ///< after a plain jump, the same update has stays to run
+    bool has_prelude = false;   ///< it has exits, actions or history to see to before its entries
     bool records_history = false;
     bool sets_entered = false;
     std::uint8_t cells = 0;

@@ -41,14 +41,7 @@ inline bool call_request(Machine& machine, void* context, const Request& request
     return serve(call, context, request);
 }
 
-/// The rest of a `send` whose inline jump has queued something.
-inline void follow_jump(CallState& call, void* context, const Candidate& jump) {
-    Choice choice{call, context};
-    choice.add(jump);
-    follow_jumps(call, context, choice, none, false);
-}
-
-inline constexpr EntryPoints entry_points{call_start,  call_update, call_request,       resume_update,
-                                          offer_event, follow_jump, OwnedMachine::copy, OwnedMachine::destroy};
+inline constexpr EntryPoints entry_points{call_start,  call_update,       call_request,       resume_update,
+                                          offer_event, follow_plain_jump, OwnedMachine::copy, OwnedMachine::destroy};
 
 }  // namespace stance::detail

@@ -10,6 +10,7 @@
 #include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/fast/choice.hpp>
 #include <stance/detail/fast/deadlines.hpp>
+#include <stance/detail/fast/inline_calls.hpp>
 
 namespace stance::detail {
 
@@ -81,6 +82,20 @@ STANCE_NOINLINE void follow_jumps(CallState& call, void* context, const Choice& 
         engine.drain();
         if (in_update) engine.run_stays();
     });
+}
+
+/// The rest of a call whose plain jump has queued something.
+STANCE_NOINLINE void follow_plain_jump(CallState& call, void* context, const Candidate& jump) {
+    Choice choice{call, context};
+    choice.add(jump);
+    follow_jumps(call, context, choice, none, call.event == nullptr);
+}
+
+STANCE_INLINE void take_plain_jump(CallState& call, void* context, const Candidate& jump) {
+    begin_plain_jump(call.machine, jump);
+    Jump{call, call.machine, jump}.take<true>(context);
+    if (!call.queue.empty()) [[unlikely]]
+        follow_plain_jump(call, context, jump);
 }
 
 /// Ends an update's chain where no stay does, in case a guard has queued something, though guards should not.
@@ -157,9 +172,12 @@ STANCE_NOINLINE void update_from_guard(CallState& call, void* context, StateInde
 
 /// The rest of an update whose chain has stopped at `link`, before any step.
 STANCE_NOINLINE void resume_update(CallState& call, void* context, const Callback* link) {
-    if (link->candidate != none) [[likely]]
-        return update_from_guard(call, context, call.machine.leaf, link);
-    with_engine(call, context, none, [&](Engine& engine) { follow_stay(engine, call, context, link); });
+    if (link->candidate == none) [[unlikely]]
+        return with_engine(call, context, none, [&](Engine& engine) { follow_stay(engine, call, context, link); });
+    const Candidate& candidate = call.machine.chart->shortcuts.candidates[link->candidate];
+    if (candidate.plain && !candidate.leaves_stays && can_jump_plainly(call, context, candidate))
+        return take_plain_jump(call, context, candidate);
+    update_from_guard(call, context, call.machine.leaf, link);
 }
 
 /// An update inside a parallel state, before the deadline: every lane's guards, and then every lane's stays. It stands
@@ -191,6 +209,10 @@ inline const Callback* update_regions(const Callback*, void* context, CallState&
 STANCE_NOINLINE bool offer_event(CallState& call, void* context, const Candidate* first) {
     Machine& machine = call.machine;
     STANCE_ASSERT(!machine.is(Machine::off_shortcuts));
+    if (first->plain && can_jump_plainly(call, context, *first)) {
+        take_plain_jump(call, context, *first);
+        return true;
+    }
     const Event& event = *call.event;
     Choice choice{call, context};
     choice.ask(first);

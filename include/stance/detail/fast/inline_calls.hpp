@@ -7,6 +7,17 @@
 
 namespace stance::detail {
 
+/// With a disabled transition, the target's deadline is no longer known ahead.
+STANCE_INLINE bool can_jump_plainly(CallState& call, void* context, const Candidate& jump) {
+    STANCE_ASSERT(jump.plain);
+    return !call.machine.is(Machine::has_disabled) && may_fire(call, context, jump.transition, {});
+}
+
+/// The deadline is set before any hook runs, so it is right even if one throws.
+STANCE_INLINE void begin_plain_jump(Machine& machine, const Candidate& jump) noexcept {
+    machine.next_deadline = earlier(machine.now + jump.first_deadline, clock_limit);
+}
+
 STANCE_INLINE void update_inline(Machine& machine, void* context, double seconds) {
     if (is_ordinary(seconds)) [[likely]] {
         const Ticks now = machine.now + to_ticks(seconds);
@@ -39,16 +50,15 @@ STANCE_INLINE bool send_inline(Machine& machine, void* context, const E& event) 
     CallState call{machine, 0};
     call.event = &view;
     const OutermostCall outermost{machine, call};
-    if (first->enter_call == nullptr || machine.is(Machine::has_disabled) ||
-        !may_fire(call, context, first->transition, {})) [[unlikely]]
+    if (first->enter_call == nullptr || !can_jump_plainly(call, context, *first)) [[unlikely]]
         return chart.entry_points.offer_event(call, context, first);
+    begin_plain_jump(machine, *first);
     machine.leaf = first->target;
     machine.entered = machine.now;
-    machine.next_deadline = earlier(machine.now + first->first_deadline, clock_limit);
     call.passage = first->passage;
     first->enter_call(first->enter, context, call);
     if (!call.queue.empty()) [[unlikely]]
-        machine.chart->entry_points.follow_jump(call, context, *first);
+        machine.chart->entry_points.follow_plain_jump(call, context, *first);
     return true;
 }
 

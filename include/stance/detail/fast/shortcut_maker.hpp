@@ -50,7 +50,7 @@ public:
         for (Candidate& candidate : tables_.candidates) {
             if (candidate.verdict == Verdict::jump && !facts_[candidate.target].allowed)
                 candidate.verdict = Verdict::engine;
-            find_lone_hook(candidate);
+            mark_if_plain(candidate);
         }
         for (const std::uint32_t first : by_key_)
             tables_.by_key.add(first == none ? nullptr : &tables_.candidates[first]);
@@ -97,8 +97,11 @@ private:
 
     /// Ends the chain that starts at `first`. @return that, or `none` if it is empty.
     STANCE_COLD std::uint32_t close_chain(std::uint32_t first) {
-        for (std::uint32_t at = first; at < tables_.links.size(); ++at)
-            tables_.links[at].last = at + 1 == tables_.links.size();
+        for (std::uint32_t at = first; at < tables_.links.size(); ++at) {
+            Callback& link = tables_.links[at];
+            link.last = at + 1 == tables_.links.size();
+            if (!link.last && link.thunks.not_last != nullptr) link.thunks.call = link.thunks.not_last;
+        }
         return first == tables_.links.size() ? none : first;
     }
 
@@ -253,16 +256,17 @@ private:
         }
     }
 
-    /// Marks a jump that is so simple that `send` takes it inline.
-    STANCE_COLD void find_lone_hook(Candidate& jump) const {
+    /// Marks the jumps that leave nothing to work out, and those of them that `send` takes inline.
+    STANCE_COLD void mark_if_plain(Candidate& jump) const {
         if (jump.verdict != Verdict::jump || !jump.sets_entered || ranking_.region_of(jump.target) != 0) return;
         const LeafUpdate& update = tables_.updates[jump.target];
-        const std::uint32_t other_work = jump.conditions.size() + jump.cells;
-        if (other_work != 0 || jump.entries.size() > 1 || jump.has_prelude) return;
-        if (update.immediates != nullptr || !update.fixed_deadline) return;
+        if (!jump.conditions.empty() || update.immediates != nullptr || !update.fixed_deadline) return;
+        jump.plain = true;
+        jump.leaves_stays = facts_[chart_.stay_on_entry ? jump.target : jump.kept].stays[0] != none;
+        jump.first_deadline = update.first_deadline;
+        if (jump.has_prelude || jump.cells != 0 || jump.entries.size() > 1) return;
         jump.enter = &tables_.links[jump.entries.empty() ? Shortcuts::empty_link : jump.entries.first];
         jump.enter_call = jump.enter->thunks.call;
-        jump.first_deadline = update.first_deadline;
     }
 
     /// The events that the chart names have the first claim, and then the values that an enum has before those.
