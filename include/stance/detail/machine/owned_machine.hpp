@@ -59,11 +59,14 @@ public:
 
     static void copy(OwnedMachine& empty, const OwnedMachine& original) {
         const ChartData& data = *original.chart;
-        empty.chart = retain(&data);
         const bool copyable = is_at_rest(original, "a machine was copied");
-        if (original.is(has_storage))
-            empty.set_storage(new_storage(data, copyable ? original.storage() : nullptr, data.storage.staging));
-        if (copyable) empty.copy_fields(original);
+        std::byte* const block = original.is(has_storage)
+                                     ? new_storage(data, copyable ? original.storage() : nullptr, data.storage.staging)
+                                     : nullptr;
+        if (copyable) static_cast<Machine&>(empty) = original;
+        empty.chart = retain(&data);
+        if (block != nullptr) empty.set_storage(block);
+        if (empty.is(observed)) empty.attach(nullptr);
     }
 
     static void destroy(OwnedMachine& machine) noexcept {
