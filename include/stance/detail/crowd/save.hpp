@@ -1,7 +1,6 @@
 // The payload of a crowd's save: its clock, then each agent as a machine with its places in the order of updates.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -27,14 +26,17 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
     stream.write_number(static_cast<std::uint64_t>(store.now));
     stream.write_number(store.size());
     if (stream.version() != 1) stream.write_number(lanes);
-    for (std::size_t agent = 0; agent < store.size() && stream.ok(); ++agent) {
-        const Machine machine = store.view(agent);
-        writer.write(machine);
-        const Block home = store.block(store.block_of(agent));
-        for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-            stream.write_number(home.group_of(home.leaves[home.seat(lane, store.slot_of(agent))]) == nullptr
-                                    ? 0
-                                    : home.groups.places_in(lane)[store.slot_of(agent)] + 1U);
+    Machine machine;
+    machine.chart = store.chart();
+    for (std::size_t index = 0; index < store.block_count(); ++index) {
+        const Block home = store.block(index);
+        for (Slot slot = 0; slot < store.size_of(index) && stream.ok(); ++slot) {
+            store.unpack(home, slot, machine);
+            writer.write(machine);
+            for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+                const bool listed = home.group_of(home.leaves[home.seat(lane, slot)]) != nullptr;
+                stream.write_number(listed ? home.groups.places_in(lane)[slot] + 1U : 0);
+            }
         }
     }
 }
@@ -63,51 +65,52 @@ public:
     }
 
 private:
-    struct Member {
-        std::uint32_t place;
+    struct Ranked {
+        Slot rank;
         Slot slot;
-        GroupIndex group;
-
-        bool operator<(const Member& other) const noexcept {
-            return place != other.place ? place < other.place : slot < other.slot;
-        }
+        StateIndex lane;
     };
 
     void read_agent() {
-        const std::size_t agent = store_.size();
         Machine machine = store_.append();
         machine.now = machine.entered = 0;
         reader_.read(machine);
-        std::uint32_t places[few_lanes] = {};
-        for (std::size_t lane = 0; lane < saved_lanes_; ++lane) {
-            places[lane] = static_cast<std::uint32_t>(stream_.read_number(largest_block));
+        const CrowdLayout& layout = store_.layout();
+        const Slot slot = store_.slot_of(store_.size() - 1);
+        for (std::uint32_t lane = 0; lane < saved_lanes_ || lane < layout.lanes; ++lane) {
+            const std::uint64_t place = lane < saved_lanes_ ? stream_.read_number(largest_block) : 0;
+            // An agent with no place, or with one from a larger block, goes last.
+            const std::size_t rank = place == 0 || place > layout.block_size() ? layout.block_size() : place - 1;
+            if (lane < layout.lanes) ranks_.push_back({static_cast<Slot>(rank), slot, static_cast<StateIndex>(lane)});
         }
-        if (stream_.version() == 1 && machine.now > store_.now)
+        if (stream_.version() == 1 && machine.now > store_.now) {
             stream_.fail(LoadStatus::corrupt, {"an agent is older than its crowd"});
-        if (!stream_.ok()) return;
-        store_.file_newcomer(machine);
-        for (StateIndex lane = 0; lane < store_.layout().lanes; ++lane) {
-            const GroupIndex group = store_.layout().filings[machine.deepest(lane)].group;
-            // The first place is 1, so an agent that has none wraps round to the end.
-            if (group != no_group) members_.push_back({places[lane] - 1, store_.slot_of(agent), group});
         }
+        if (stream_.ok()) store_.file_newcomer(machine);
     }
 
+    /// A counting sort, which keeps those of one rank in the order of their slots.
     void sort_groups() {
-        const StateGroups groups = store_.block(store_.block_count() - 1).groups;
-        for (Group& group : Slice<Group>{groups.groups, groups.groups + groups.count}) group.count = 0;
-        std::sort(members_.begin(), members_.end());
-        for (const Member& member : members_) {
-            groups.add(groups.groups[member.group], store_.layout().work[member.group].lane, member.slot);
+        std::vector<std::uint32_t> starts(store_.layout().block_size() + 2);
+        for (const Ranked& seat : ranks_) ++starts[seat.rank + 1U];
+        for (std::size_t rank = 1; rank < starts.size(); ++rank) starts[rank] += starts[rank - 1];
+        std::vector<Ranked> sorted(ranks_.size());
+        for (const Ranked& seat : ranks_) sorted[starts[seat.rank]++] = seat;
+        ranks_.clear();
+
+        const Block home = store_.block(store_.block_count() - 1);
+        for (Group& group : Slice<Group>{home.groups.groups, home.groups.groups + home.groups.count}) group.count = 0;
+        for (const Ranked& seat : sorted) {
+            Group* const group = home.group_of(home.leaves[home.seat(seat.lane, seat.slot)]);
+            if (group != nullptr) home.groups.add(*group, seat.lane, seat.slot);
         }
-        members_.clear();
     }
 
     ByteStream& stream_;
     CrowdStore& store_;
     MachineReader reader_;
     std::uint64_t saved_lanes_ = 1;
-    std::vector<Member> members_;
+    std::vector<Ranked> ranks_;  // of the block that is being read
 };
 
 STANCE_ENTRY std::vector<std::byte> save_crowd(const CrowdCore& crowd) {

@@ -35,8 +35,12 @@ public:
             return *this;
         }
         if (chart != other.chart || (other.is(has_storage) && !is(has_storage))) return replace(OwnedMachine{other});
+        if (!other.is(has_storage)) {
+            copy_fields(other);
+            return *this;
+        }
         const Machine fields = other;  // one of our own objects may own `other`
-        if (fields.is(has_storage)) assign_storage(*this, fields.storage());
+        assign_storage(*this, fields.storage());
         copy_fields(fields);
         return *this;
     }
