@@ -29,8 +29,12 @@ public:
     Machine machine;
     CallState call;
 
-    CrowdPass(CrowdStore& agents, CrowdObservers& observers, Mail& outbox, Contexts all, double dt) noexcept
-        : store{agents}, mail{outbox}, contexts{all}, call{machine, dt}, observers_{observers} {
+    CrowdPass(CrowdStore& agents, CrowdObservers& observers, Mail& outbox, const Contexts& all, double dt) noexcept
+        : store{agents},
+          mail{outbox},
+          contexts{all.first, all.count, all.stride},
+          call{machine, dt},
+          observers_{observers} {
         machine.chart = store.chart();
         machine.call = &call;
         call.crowd = this;

@@ -14,15 +14,23 @@
 
 namespace stance::detail {
 
-/// Gives `work` an Engine that goes on from `found`. The deadline is 0 meanwhile, which is safe if a callback throws.
-template <std::invocable<Engine&> Work>
-STANCE_NOINLINE void with_engine(CallState& call, void* context, std::uint32_t found, Work work) {
+using EngineWork = void (*)(const void* work, Engine& engine);
+
+STANCE_NOINLINE void run_engine(CallState& call, void* context, std::uint32_t found, EngineWork run, const void* work) {
     call.machine.next_deadline = 0;
     if (call.machine.is(Machine::has_late_delays)) compute_late_delays(call, context);
     Engine engine{call, context, found};
-    work(engine);
+    run(work, engine);
     call.event = nullptr;
-    schedule(call.machine);
+    if (call.crowd == nullptr) schedule(call.machine);
+}
+
+/// Gives `work` an Engine that goes on from `found`. The deadline is 0 meanwhile, which is safe if a callback throws. A
+/// crowd sets its own alarms afterwards.
+template <std::invocable<Engine&> Work>
+STANCE_INLINE void with_engine(CallState& call, void* context, std::uint32_t found, const Work& work) {
+    const EngineWork run = [](const void* kept, Engine& engine) { (*static_cast<const Work*>(kept))(engine); };
+    run_engine(call, context, found, run, &work);
 }
 
 /// @return whether the request caused a step.
@@ -106,7 +114,7 @@ inline const Callback* check_queue(const Callback*, void* context, CallState& ca
 }
 
 /// The rest of an update in which the stay at `link` has queued something.
-inline void follow_stay(Engine& engine, CallState& call, void* context, const Callback* link) {
+STANCE_NOINLINE void follow_stay(Engine& engine, CallState& call, void* context, const Callback* link) {
     // With something in the queue, each link runs alone.
     while (!link->last && link[1].state == link->state) (*++link)(context, call);
     engine.note_stays(link->state);
@@ -135,7 +143,7 @@ STANCE_INLINE void run_stays(CallState& call, void* context, const Choice& choic
 }
 
 /// The rest of an update, once its lanes have been asked. `late` says that it has reached the machine's deadline.
-STANCE_INLINE void finish_update(CallState& call, void* context, Choice& choice, bool late) {
+STANCE_NOINLINE void finish_update(CallState& call, void* context, Choice& choice, bool late) {
     if (choice.verdict != Verdict::jump) [[unlikely]]
         return with_engine(call, context, choice.found, [](Engine& engine) { engine.update(); });
     if (!choice.empty()) {
