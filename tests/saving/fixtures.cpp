@@ -61,6 +61,26 @@ TEST_CASE("the version 1 crowd loads and carries on") {
     }
 }
 
+TEST_CASE("the version 2 crowd loads and carries on, in the same order between agents") {
+    siege::Army original{siege::Edition::first, 12};
+    play_opening(original);
+    CHECK((original.crowd.save() == read_fixture(crowd_v2_fixture)));
+    siege::Army loaded;
+    REQUIRE(loaded.crowd.load(read_fixture(crowd_v2_fixture)));
+    loaded.muster();
+    CHECK(loaded.crowd.checksum() == original.crowd.checksum());
+    for (int frame = 12; frame < 40; ++frame) REQUIRE(loaded.play(frame) == original.play(frame));
+}
+
+TEST_CASE("a crowd's checksum is the same on every platform") {
+    siege::Army flat{siege::Edition::flat, 12};
+    siege::Army nested{siege::Edition::first, 12};
+    play_opening(flat);
+    play_opening(nested);
+    CHECK(flat.crowd.checksum() == 0x684EA242C3BC3E34U);
+    CHECK(nested.crowd.checksum() == 0x950867C8DBD68E47U);
+}
+
 TEST_CASE("the version 1 blackboard loads") {
     stance::Blackboard board;
     REQUIRE(board.load(read_fixture(blackboard_fixture), siege::types()));

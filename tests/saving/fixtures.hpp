@@ -17,5 +17,6 @@ inline std::vector<std::byte> read_fixture(const std::string& path) {
 
 inline constexpr const char* machine_fixture = "saving/fixtures/machine_v1.save";
 inline constexpr const char* crowd_fixture = "saving/fixtures/crowd_v1.save";
+inline constexpr const char* crowd_v2_fixture = "saving/fixtures/crowd_v2.save";
 inline constexpr const char* blackboard_fixture = "saving/fixtures/blackboard_v1.save";
 inline constexpr const char* agent_fixture = "goap/agent_v1.save";
