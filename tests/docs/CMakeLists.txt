@@ -66,6 +66,8 @@ foreach(page IN LISTS pages)
     if(STANCE_IMGUI_INCLUDE_DIR)
         target_include_directories(${name} SYSTEM PRIVATE ${STANCE_IMGUI_INCLUDE_DIR})
     endif()
-    # A snippet may name a value only to show it.
-    target_compile_options(${name} PRIVATE "$<IF:$<BOOL:${MSVC}>,/wd4100;/wd4189,-Wno-unused;-Wno-unused-parameter>")
+    # A snippet may name a value only to show it. A source's options come after -Wall, where Clang needs these.
+    get_target_property(sources ${name} SOURCES)
+    set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS
+                 "$<IF:$<BOOL:${MSVC}>,/wd4100;/wd4189,-Wno-unused;-Wno-unused-parameter>")
 endforeach()
