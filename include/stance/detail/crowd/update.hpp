@@ -199,8 +199,6 @@ private:
         choice.ask_from(found);
         static_cast<void>(take_flags());
         finish_step(choice, static_cast<Lanes>(1U << lane), context);
-        machine.now = store.now;
-        machine.set(Machine::halted, false);
     }
 
     /// Sees to what the expected jump may have left to do. @return whether that has finished the agent's update.
@@ -210,7 +208,6 @@ private:
         Choice choice{call, context};
         choice.add(jump);
         go_alone(take_flags(), [&] { follow_jumps(call, context, choice, after.found, true); });
-        machine.set(Machine::halted, false);
         return true;
     }
 
@@ -324,10 +321,12 @@ private:
         }
     }
 
+    /// It leaves `machine` running and on the crowd's clock, since a run does not set those again for its next agent.
     STANCE_NOINLINE void pack_alone() noexcept {
         const Slot slot = store.slot_of(focused_);
         if (machine.now != store.now) set_clock(machine, store.now);
         block_.pack(slot, machine);
+        machine.set(Machine::halted, false);
         if (block_.groups.count == 0) return;
         const std::uint64_t word = std::uint64_t{1} << (slot / 64U);
         parked_[slot / 64] = ((parked_words_ & word) != 0 ? parked_[slot / 64] : 0) | std::uint64_t{1} << (slot % 64U);
