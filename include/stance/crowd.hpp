@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -27,7 +28,7 @@ namespace detail {
 
 /// A container that is not one array of `C`.
 template <class Agents, class C>
-concept Scattered = !std::convertible_to<Agents, std::span<C>> && requires(Agents & agents) {
+concept Scattered = !std::is_convertible_v<Agents, std::span<C>> && requires(Agents & agents) {
     agents.begin();
 };
 
@@ -115,7 +116,12 @@ public:
         return inside_.is_inside_call() ? 0 : taken;
     }
 
-    // Contexts that do not lie side by side get an error that says so.
+    // Contexts that do not lie side by side get an error that says so. `remove` has no overload, so that its address
+    // can be taken.
+    template <detail::Scattered<C> Agents>
+    std::size_t add(Agents&&) requires(!std::is_convertible_v<Agents, detail::Context<C>>) {
+        return detail::refuse_scattered<Agents>();
+    }
     template <detail::Scattered<C> Agents, class... Rest>
     void update(Agents&&, Rest&&...) {
         detail::refuse_scattered<Agents>();
@@ -127,10 +133,6 @@ public:
     template <detail::Scattered<C> Agents, class E>
     std::size_t broadcast(Agents&&, E&&) {
         return detail::refuse_scattered<Agents>();
-    }
-    template <detail::Scattered<C> Agents>
-    void remove(Agents&&, std::size_t) {
-        detail::refuse_scattered<Agents>();
     }
 
     // As for an FSM.
