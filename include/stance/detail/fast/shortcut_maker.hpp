@@ -42,7 +42,7 @@ public:
             add_stays(state);
             if (!states_[state].leaf) continue;
             add_update(state);
-            if (facts_[state].allowed && !by_key_.empty()) add_events(state);
+            if (facts_[state].allowed && !by_key_.empty() && states_[state].depth <= most_levels) add_events(state);
         }
         facts_[0] = {};
         tables_.updates[0] = {};  // once handed down, the root's is that of a stopped machine
@@ -60,6 +60,7 @@ public:
 private:
     static constexpr std::uint32_t longest_chain = 24;
     static constexpr std::uint32_t most_event_candidates = 8;
+    static constexpr std::uint32_t most_levels = 32;  // for events, each of which walks all of a leaf's ancestors
     static constexpr std::uint32_t unknown_link = 0;
     static constexpr std::uint32_t regions_link = 2;
 
