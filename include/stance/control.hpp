@@ -55,7 +55,7 @@ public:
         return callback_.in_step ? call_.machine.chart->state_id(call_.passage.to) : StateId{};
     }
 
-    /// The event that caused this step, or null if it was not an `E`. It lasts through `immediately()` hops.
+    /// The event that caused this step, or null if it was not an `E`. It lasts through `immediately()` steps.
     template <detail::EventValue E>
     [[nodiscard]] const E* event() const noexcept {
         const detail::Event* const cause = call_.event;

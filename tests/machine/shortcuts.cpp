@@ -74,3 +74,12 @@ TEST_CASE_METHOD(Tables, "A disabled transition costs only the states that would
     go_to(b);
     CHECK(updates_inline());
 }
+
+TEST_CASE_METHOD(Tables, "A very deep leaf leaves its events to the engine, so that build() stays quick") {
+    Ref deep = state("Top");
+    for (int level = 0; level < 40; ++level) deep = state(deep, "Inner");
+    deep.to(deep).on(Key::a);
+    start();
+    CHECK(on(deep, Key::a)->verdict == Verdict::unknown);
+    CHECK(send(Key::a) == "-Inner +Inner");
+}

@@ -68,10 +68,6 @@ STANCE_COLD_ENTRY void declare_before(Place place, double seconds);
 /// `payload` is the event that the transition waits for, and lives as long as the chart.
 STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* payload);
 
-constexpr std::size_t hook_slot(Hook hook) noexcept {
-    return static_cast<std::size_t>(hook) - (is_state_hook(hook) ? 0 : state_hooks);
-}
-
 constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) noexcept {
     return (offset + alignment - 1) / alignment * alignment;
 }

@@ -35,7 +35,7 @@ struct Thunks {
     /// Runs a polled guard or a stay for many agents of a crowd in turn. A stay stops at the first slot for which it
     /// queued something and returns that slot. Otherwise it returns `last`.
     BatchCall batch = nullptr;
-    /// For a polled guard, `call` without its test of `Callback::last`, for where it is known not to be.
+    /// For a polled guard, `call` without its test of `Callback::last`, for a link that is not the last.
     Call not_last = nullptr;
 };
 

@@ -22,7 +22,7 @@ namespace stance::detail {
 
 enum class Kind : std::uint8_t { plain, parallel, final, shallow_history, deep_history };
 
-constexpr bool is_history(Kind kind) noexcept { return kind >= Kind::shallow_history; }
+constexpr bool is_history(Kind kind) noexcept { return kind == Kind::shallow_history || kind == Kind::deep_history; }
 
 /// What a transition waits for.
 enum class Wait : std::uint8_t { polled, immediate, done, manual, event_type, event_value };
@@ -35,7 +35,16 @@ enum class Hook : std::uint8_t { enter, stay, exit, every, at, pause, delay, arm
 inline constexpr std::size_t state_hooks = 6;
 inline constexpr std::size_t transition_hooks = 7;
 
-constexpr bool is_state_hook(Hook hook) noexcept { return hook <= Hook::pause; }
+constexpr bool is_state_hook(Hook hook) noexcept {
+    return hook == Hook::enter || hook == Hook::stay || hook == Hook::exit || hook == Hook::every || hook == Hook::at ||
+           hook == Hook::pause;
+}
+
+/// A hook's place among its state's hooks, or among its transition's.
+constexpr std::size_t hook_slot(Hook hook) noexcept {
+    return static_cast<std::size_t>(hook) - (is_state_hook(hook) ? 0 : state_hooks);
+}
+
 constexpr bool is_guard(Hook hook) noexcept { return hook == Hook::guard || hook == Hook::pause; }
 
 constexpr bool runs_in_step(Hook hook) noexcept {

@@ -22,7 +22,7 @@ enum class Verdict : std::uint8_t {
 struct Candidate {
     Call enter_call = nullptr;        ///< set for a plain jump that runs at most one hook, its target's
     const Callback* enter = nullptr;  ///< that hook
-    Ticks first_deadline = 0;         ///< a plain jump's target's
+    Ticks first_deadline = 0;         ///< that of a plain jump's target
     Range conditions{};               ///< in `callbacks`: those that its link has not tried
     std::uint32_t transition = none;
     std::uint32_t link = none;  ///< in `links`: its first condition, if it is polled

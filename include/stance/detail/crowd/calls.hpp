@@ -93,13 +93,13 @@ STANCE_ENTRY void CrowdCore::start(Contexts contexts, std::size_t agent) {
 STANCE_ENTRY void CrowdCore::update(Contexts contexts, double dt) {
     if (!advance(contexts, dt)) return;
     with_pass<CrowdUpdate>(contexts, dt, [&](CrowdUpdate& pass) {
-        pass.run(0, store_->block_count(), moves_time(dt));
+        pass.run(0, store_->block_count());
         store_->has_late_delays = false;
     });
 }
 
 STANCE_ENTRY void CrowdCore::Job::operator()(std::size_t index) const noexcept {
-    crowd->tasks_.run(index, *crowd->store_, crowd->observers_, contexts, dt, moves_time(dt));
+    crowd->tasks_.run(index, *crowd->store_, crowd->observers_, contexts, dt);
 }
 
 STANCE_ENTRY bool CrowdCore::can_adopt(const Machine& machine) const {

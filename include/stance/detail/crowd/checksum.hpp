@@ -31,7 +31,7 @@ void sum_lane(const CrowdStore& store, std::size_t index, std::uint32_t lane, Wo
     const Block block = store.block(index);
     const CrowdLayout::Filing* const filings = block.layout->filings.begin();
     const StateIndex* const leaves = block.leaves + block.seat(lane, 0);
-    // With no groups there are no places, and what is read in their stead is not used.
+    // With no groups there are no places. This then points at the leaves, and what it reads is multiplied by 0.
     const Slot* const places = block.groups.places_in(lane);
     Machine machine;
     machine.chart = store.chart();

@@ -92,9 +92,8 @@ public:
 
     STANCE_ENTRY void remove(Contexts contexts, std::size_t agent);
 
-    /// A copy of an agent as a machine of its own. With `take`, the agent is then removed.
+    /// A copy of an agent as a machine of its own. `take` then removes the agent.
     STANCE_ENTRY OwnedMachine copy_out(const char* name, std::size_t agent) const;
-
     STANCE_ENTRY OwnedMachine take(std::size_t agent);
 
     /// @return the newcomer's index.
@@ -144,8 +143,6 @@ public:
     }
 
 private:
-    static bool moves_time(double dt) noexcept { return to_ticks_or(dt, longest_span) != 0; }
-
     /// The store is made when it is first needed, so that making a crowd cannot fail.
     CrowdStore& store() {
         if (!store_) store_ = std::make_shared<CrowdStore>(chart_);

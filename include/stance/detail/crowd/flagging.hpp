@@ -177,7 +177,7 @@ private:
         return flagged_end_ + group.count;
     }
 
-    // How often each guard has held for more than one agent in 32, in the last few blocks, out of 32.
+    // For each guard, a moving average from 0 to 32 of the blocks in which it held for more than one agent in 32.
     static constexpr std::uint8_t often = 12;
     std::uint8_t rates_[256] = {};
 };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include <stance/detail/crowd/store.hpp>
 #include <stance/detail/fast/invariants.hpp>

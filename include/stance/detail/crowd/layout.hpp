@@ -16,7 +16,7 @@ inline constexpr std::uint32_t largest_block = 4 * Alarms::page_size;
 struct CrowdLayout {
     /// Where an agent goes while a state is the deepest in its lane.
     struct Filing {
-        Ticks alarm_after;  ///< for a compact chart, how long after the entry
+        Ticks alarm_after;  ///< for a compact chart, the time from the state's entry to its alarm
         GroupIndex group;
         Range cells;  ///< of the states that are then active in its lane
     };

@@ -69,7 +69,7 @@ public:
     void start(std::size_t index) {
         void* const context = turn_to(index);
         change([&] {
-            // An agent with a storage keeps its own start, so it starts at 0 as an FSM does.
+            // An agent with storage remembers when it started, so its clock starts at 0 as an FSM's does.
             machine.entered = machine.now = machine.is(Machine::has_storage) ? 0 : store.now;
             start_machine(call, context);
             return true;

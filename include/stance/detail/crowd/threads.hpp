@@ -50,8 +50,7 @@ public:
     }
 
     /// Runs a task, unless it has run already. An exception is kept for the calling thread to rethrow.
-    void run(std::size_t index, CrowdStore& store, CrowdObservers& observers, Contexts contexts, double dt,
-             bool time_moved) noexcept {
+    void run(std::size_t index, CrowdStore& store, CrowdObservers& observers, Contexts contexts, double dt) noexcept {
         if (index >= count_ || tasks_[index].runs.fetch_add(1, std::memory_order_relaxed) != 0) return;
         CrowdTask& task = tasks_[index];
         CrowdUpdate pass{store, observers, task.mail, contexts, dt};
@@ -61,7 +60,7 @@ public:
 #if STANCE_HAS_EXCEPTIONS
         try {
 #endif
-            pass.run(blocks * index / count_, blocks * (index + 1) / count_, time_moved);
+            pass.run(blocks * index / count_, blocks * (index + 1) / count_);
 #if STANCE_HAS_EXCEPTIONS
         } catch (...) {
             task.failure = std::current_exception();

@@ -22,10 +22,10 @@ class CrowdUpdate final : public CrowdFlagging {
 public:
     using CrowdFlagging::CrowdFlagging;
 
-    /// Updates the blocks `first` up to `last`. `time_moved` is false for a frame of no length.
-    STANCE_NOINLINE void run(std::size_t first, std::size_t last, bool time_moved) {
+    /// Updates the blocks `first` up to `last`.
+    STANCE_NOINLINE void run(std::size_t first, std::size_t last) {
         const CrowdLayout& layout = store.layout();
-        time_moved_ = time_moved;
+        time_moved_ = call.frame() != 0;
         stays_early_ = layout.lanes == 1 && !store.chart()->stay_on_entry;
         if (layout.lanes != 1) std::memset(flagged_lanes_, 0, layout.block_size());
         look_ahead_.begin(store, contexts, last);

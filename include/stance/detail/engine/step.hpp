@@ -17,7 +17,7 @@ STANCE_INLINE void run_all(const ChartData& chart, Range actions, void* context,
 
 /// Makes a state the deepest in its lane, and starts its timers from `start`.
 STANCE_INLINE void activate(Machine& machine, StateIndex state, const StateNode& node, Ticks start) noexcept {
-    machine.set_deepest(node.lane, state);
+    machine.deepest(node.lane) = state;
     if (node.inline_clock) machine.entered = start;
     for (std::uint32_t at = 0; at != node.cells; ++at) {
         machine.cell(node.first_cell + at) = at < node.clock_cells ? start : 0;
@@ -161,7 +161,7 @@ private:
         const StateNode& node = chart_.states[state];
         STANCE_ASSERT(machine_.deepest(node.lane) == state);
         run_hooks(node.exit);
-        machine_.set_deepest(node.lane, node.parent_in_lane);
+        machine_.deepest(node.lane) = node.parent_in_lane;
         if (node.kind == Kind::final) withdraw_completion(node.parent);
         show(TraceEvent::What::exited, state, none);
     }

@@ -22,8 +22,8 @@ public:
         STANCE_ASSERT(jump.verdict == Verdict::jump);
     }
 
-    /// The whole step. As in the engine, it is finished without its hooks if one throws. `in_lane_0` may say so of a
-    /// jump that is known to be.
+    /// The whole step. As in the engine, it is finished without its hooks if one throws. Set `in_lane_0` if the jump is
+    /// known to be in that lane.
     template <bool in_lane_0 = false>
     STANCE_INLINE void take(void* context) const {
         StateIndex& deepest = in_lane_0 ? machine_.leaf : lane();

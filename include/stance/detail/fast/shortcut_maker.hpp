@@ -45,7 +45,7 @@ public:
             if (facts_[state].allowed && !by_key_.empty() && states_[state].depth <= most_levels) add_events(state);
         }
         facts_[0] = {};
-        tables_.updates[0] = {};  // once handed down, the root's is that of a stopped machine
+        tables_.updates[0] = {};  // its children have inherited from it, and it now stands for a stopped machine
         point_at_links();
         for (Candidate& candidate : tables_.candidates) {
             if (candidate.verdict == Verdict::jump && !facts_[candidate.target].allowed)

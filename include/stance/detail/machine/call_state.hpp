@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include <stance/detail/base/prefetch.hpp>
 #include <stance/detail/machine/machine.hpp>

@@ -22,7 +22,7 @@ struct TraceEvent {
 
     What what;
     Cause cause;
-    StateIndex state;          ///< entered or exited; what fired's source; a `go_to`'s target
+    StateIndex state;          ///< what was entered or exited, the source of what fired, or a `go_to`'s target
     std::uint32_t transition;  ///< what fired, or `none` for a `go_to`
     const Event* event;        ///< what was dropped, or what led to this step, or null
 };
@@ -58,7 +58,7 @@ struct Machine {
     Ticks next_deadline = 0;    ///< before this time, the leaf's chain is a whole update; 0 is always safe
     Ticks entered = 0;          ///< when `leaf` was entered
     TraceSink* sink = nullptr;
-    /// The storage's address if there is a storage; else a bit for each disabled transition.
+    /// With `has_storage`, the address of that. Without, a bit for each disabled transition.
     unsigned char spare[spare_size] = {};
     std::uint8_t flags = halted | never_started;
     StateIndex leaf = 0;  ///< the deepest active state of lane 0
@@ -106,8 +106,6 @@ struct Machine {
         return lane == 0 ? leaf : part<StateIndex>(chart->storage.deepest)[lane];
     }
 
-    STANCE_INLINE void set_deepest(StateIndex lane, StateIndex state) noexcept { deepest(lane) = state; }
-
     /// The deepest state of the first lane after `state`'s that has one, or 0. Slower than `next_leaf`, but right in
     /// the middle of a step too, when some regions are empty.
     [[nodiscard]] StateIndex next_deepest(StateIndex state) const noexcept {
@@ -118,7 +116,7 @@ struct Machine {
         return 0;
     }
 
-    /// The root always is.
+    /// The root is always active.
     [[nodiscard]] STANCE_INLINE bool is_active(StateIndex state) const noexcept {
         return chart->contains(state, deepest(chart->states[state].lane));
     }
@@ -137,7 +135,8 @@ struct Machine {
         return node.inline_clock ? entered : cell(node.first_cell);
     }
 
-    /// The time since the start. An agent that keeps no start takes its crowd's, unless its state is older.
+    /// The time since the start. An agent with no storage counts from its crowd's start, or its leaf's entry if
+    /// earlier.
     [[nodiscard]] Ticks age() const noexcept { return now - earlier(entry_time(0), entered); }
 
     /// Time stands still in a top-level final state.

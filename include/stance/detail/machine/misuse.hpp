@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <cstdio>
 #include <optional>
 
 #include <stance/detail/machine/call_state.hpp>

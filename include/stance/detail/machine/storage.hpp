@@ -42,8 +42,8 @@ STANCE_NOINLINE void copy_objects(const ChartData& chart, std::byte* storage, co
     undo.dismiss();
 }
 
-/// Fills the first `size` bytes of a raw storage as for a new machine, but for the first `copied`, which come from
-/// `from` unless that is null.
+/// Fills the first `size` bytes of raw storage. The first `copied` come from `from`, unless that is null. The rest
+/// are as in a new machine.
 inline void construct_storage(const ChartData& chart, std::byte* storage, const std::byte* from, std::size_t copied,
                               std::size_t size) {
     const std::size_t plain = chart.storage.started;

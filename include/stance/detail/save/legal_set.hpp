@@ -1,7 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
 #include <utility>
 
 #include <stance/detail/chart/chart_data.hpp>

@@ -33,7 +33,7 @@ public:
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) objects_.add(read_owner());
     }
 
-    /// @pre `machine` is new, with a zeroed storage and its prototypes. After a failure it is fit only to be destroyed.
+    /// @pre `machine` is new, with zeroed storage and its prototypes. After a failure it is fit only to be destroyed.
     STANCE_NOINLINE void read(Machine& machine) {
         const auto phase =
             static_cast<SavedPhase>(stream_.read_number(static_cast<std::uint64_t>(SavedPhase::running)));
@@ -69,10 +69,6 @@ private:
     };
 
     Ticks read_ticks(Ticks most) { return static_cast<Ticks>(stream_.read_number(static_cast<std::uint64_t>(most))); }
-
-    [[nodiscard]] std::string describe(StateIndex state) const {
-        return describe_state(chart_.draft, chart_.states[state].declared);
-    }
 
     /// @return the chart's object that has this saved owner, or `none`.
     std::uint32_t read_owner() {
@@ -110,7 +106,7 @@ private:
         } else {
             for (const Leaf leaf : leaves_) legal_.add(leaf.state);
         }
-        const auto place = [&](StateIndex lane, StateIndex leaf) { machine.set_deepest(lane, leaf); };
+        const auto place = [&](StateIndex lane, StateIndex leaf) { machine.deepest(lane) = leaf; };
         if (const LegalSet::Fault fault = legal_.drain(0, options_.fill_new_states, place)) return refuse_set(fault);
 
         // What the save goes on to say of a state overrides these, which stand for whatever a patch has added.
@@ -155,16 +151,16 @@ private:
         for (const Leaf leaf : leaves_) {
             constexpr std::size_t enough = 300;
             if (leaf.state == fault.excluded) continue;
-            append(others, {others.empty() ? "" : ", ", others.size() < enough ? describe(leaf.state) : "..."});
+            append(others, {others.empty() ? "" : ", ", others.size() < enough ? chart_.describe(leaf.state) : "..."});
             if (others.ends_with('.')) break;
         }
         if (fault.excluded != no_state) {
-            stream_.fail(LoadStatus::mismatch, {"in this chart the saved state ", describe(fault.excluded),
+            stream_.fail(LoadStatus::mismatch, {"in this chart the saved state ", chart_.describe(fault.excluded),
                                                 " cannot be active together with ", others});
         } else {
             stream_.fail(LoadStatus::mismatch,
-                         {"in this chart the region ", describe(fault.unfilled), " is active along with ", others,
-                          ", but the save has no state for it. Load with fill_new_states"});
+                         {"in this chart the region ", chart_.describe(fault.unfilled), " is active along with ",
+                          others, ", but the save has no state for it. Load with fill_new_states"});
         }
     }
 
