@@ -92,3 +92,18 @@ TEST_CASE("Each agent of a crowd is paused by its own context") {
     crowd.update(units, 0.75);
     CHECK(crowd.progress(1, timer) == 0.75);
 }
+
+TEST_CASE_METHOD(Rig, "A pause keeps its state's time through centuries, in which the clock is wound back") {
+    const Ref frozen = state("Frozen").paused_while(&Rig::ready);
+    start();
+    update(0.25);
+    ready = true;
+    stance::Crowd<Rig> crowd{fsm.chart()};
+    crowd.adopt(fsm);
+    for (int frame = 0; frame < 4; ++frame) {
+        update(1e30);
+        crowd.update({static_cast<Rig*>(this), 1}, 1e30);
+        CHECK(fsm.time_in(frozen) == 0.25);
+        CHECK(crowd.time_in(0, frozen) == 0.25);
+    }
+}

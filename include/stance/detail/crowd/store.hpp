@@ -145,13 +145,14 @@ public:
         now += ticks;
         if (now - earliest < clock_limit) [[likely]]
             return;
+        const Ticks span = wound_back(*chart(), ticks);
         for (std::size_t agent = 0; agent < size_; ++agent) {
             Machine machine = view(agent);
-            set_clock(machine, longest_span, longest_span);
+            set_clock(machine, span, span);
             block(block_of(agent)).pack(slot_of(agent), machine);
             next_pass(block_of(agent)) = 0;
         }
-        now = longest_span;
+        now = span;
         earliest = 0;
     }
 

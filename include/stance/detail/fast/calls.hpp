@@ -20,10 +20,13 @@ inline void call_update(Machine& machine, void* context, double seconds) {
     if (!is_at_rest(machine, "a machine was updated")) return;
     if (!is_frame_time(seconds)) return report_bad_dt(machine.chart, seconds);
     if (!is_running(machine, "update()")) return;
-    machine.now += to_ticks_or(seconds, longest_span);
-    if (machine.now >= clock_limit) set_clock(machine, longest_span, longest_span);
-    machine.next_deadline = 0;
     CallState call{machine, seconds};
+    machine.now += call.frame();
+    if (machine.now >= clock_limit) {
+        const Ticks span = wound_back(*machine.chart, call.frame());
+        set_clock(machine, span, span);
+    }
+    machine.next_deadline = 0;
     const OutermostCall outermost{machine, call};
     update_late(call, context);
 }

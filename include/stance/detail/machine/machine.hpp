@@ -256,4 +256,10 @@ STANCE_NOINLINE void set_clock(Machine& machine, Ticks now, Ticks longest = cloc
     machine.now = now;
 }
 
+/// What to set the clock to, and cut times to, when this frame has taken it to its limit. A paused state has yet to
+/// take the frame back, so room is left for that.
+inline Ticks wound_back(const ChartData& chart, Ticks frame) noexcept {
+    return earlier(longest_span + (chart.uses(feature::pause) ? frame : 0), clock_limit - 1);
+}
+
 }  // namespace stance::detail
