@@ -2,7 +2,7 @@
 //
 // 1. Agents with a timer due or a guard that holds are flagged: see flagging.hpp.
 // 2. Each flagged agent chooses and takes its step exactly as an FSM would, and joins its new groups.
-// 3. Each stay runs over its group.
+// 3. Each stay runs over its group. With one lane, agents that were not flagged may have theirs in phase 1 instead.
 //
 // An agent that needs the engine leaves all its groups, and finishes its update alone.
 #pragma once

@@ -1,5 +1,5 @@
 // One update and one event, for an FSM and for an agent of a crowd. Each follows the shortcuts as far as they go, and
-// hands over to the Engine from there. Each leaves the queue empty and `next_deadline` up to date.
+// hands over to the Engine from there. Each leaves the queue empty, and an FSM's `next_deadline` up to date.
 #pragma once
 
 #include <concepts>
