@@ -23,7 +23,7 @@ Header = PurePosixPath
 Graph = dict[Header, list[Header]]
 
 IMPLEMENTATION = Header("implementation.hpp")
-ENTRY_DEFINITION = re.compile(r"^\s*STANCE_(COLD_)?ENTRY\b[^;]*?\)[\w\s]*\{", re.MULTILINE)
+ENTRY_DEFINITION = re.compile(r"^\s*STANCE_(COLD_|LAZY_)?ENTRY\b[^;]*?\)[\w\s]*\{", re.MULTILINE)
 HEADER_ONLY_PART = re.compile(r"#ifndef STANCE_SEPARATE_COMPILATION\n.*?#endif", re.DOTALL)
 
 

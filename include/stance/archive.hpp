@@ -116,7 +116,7 @@ public:
 
     /// An archive that reads what `writing` wrote. `input` must outlive it.
     [[nodiscard]] static Archive reading(std::span<const std::byte> input) noexcept {
-        return Archive{detail::ByteStream{input}};
+        return Archive{detail::ByteStream{input.data(), input.size()}};
     }
 
     Archive(const Archive&) = delete;
@@ -306,7 +306,7 @@ void detail::load_anew(Archive& archive, Make make, Model model) {
         Archive out = Archive::writing(bytes);
         stream_of(out).loans = &loans;
         out(const_cast<std::remove_cvref_t<decltype(*lender)>&>(*lender));
-        Archive in = Archive::reading(bytes);
+        Archive in = archive_on(ByteStream{bytes.data(), bytes.size()});
         stream_of(in).loans = &loans;
         T& second_try = make();
         in(second_try);

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include <stance/detail/base/access.hpp>
 #include <stance/detail/base/config.hpp>
 #include <stance/detail/base/text.hpp>
 #include <stance/ids.hpp>
@@ -39,6 +40,11 @@ public:
     [[nodiscard]] std::optional<std::size_t> agent() const noexcept { return subject_.agent; }
 
 private:
+    friend struct detail::Access;
+
+    /// Needs no `std::string`, whose code would be compiled into every file that drives a machine.
+    Error(const char* message, std::nullptr_t) : std::runtime_error{message} {}
+
     detail::Subject subject_;
 };
 

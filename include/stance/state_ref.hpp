@@ -212,6 +212,7 @@ public:
     template <detail::Storable F>
     StateRef paused_while(F&& guard) const {
         detail::bind_callable<C, void, detail::Hook::pause>(inside_, static_cast<F&&>(guard));
+        detail::declare_pause(inside_);
         return *this;
     }
 

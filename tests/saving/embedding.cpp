@@ -225,7 +225,7 @@ TEST_CASE("a reader has its own payload's version again after a nested payload o
     out.write_version(2);
     out.group([&] { out.write_version(1), out.write_number(7); });
 
-    stance::detail::ByteStream in{std::span<const std::byte>{bytes}};
+    stance::detail::ByteStream in{bytes.data(), bytes.size()};
     in.read_version(2);
     in.group([&] {
         in.read_version(2);

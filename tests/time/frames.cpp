@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <functional>
 #include <limits>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "machine/rig.hpp"
@@ -14,6 +17,29 @@ TEST_CASE_METHOD(Rig, "A long frame runs every at(), earliest first, before any 
     start();
     update(1);
     CHECK(update(10) == "on outer off -Swing -Outer +Hit");
+}
+
+TEST_CASE("The at()s of thousands of regions run by delay, and then in document order") {
+    using Log = std::vector<std::pair<int, int>>;
+    stance::Builder<Log> builder;
+    const auto all = builder.parallel("All");
+    Log expected;
+    const auto add_moment = [&](stance::StateRef<Log> state, int milliseconds) {
+        const std::pair mark{milliseconds, static_cast<int>(state.id().index())};
+        state.at(std::chrono::milliseconds{milliseconds}, [mark](Log& log) { log.push_back(mark); });
+        expected.push_back(mark);
+    };
+    for (int number = 0; number < 8'000; ++number) {
+        const auto region = all.state(std::to_string(number));
+        add_moment(region, number * 37 % 3'000);
+        if (number % 3 == 0) add_moment(region.state("Inner"), number * 11 % 3'000);
+    }
+    std::sort(expected.begin(), expected.end());
+    stance::FSM<Log> fsm{builder.build()};
+    Log log;
+    fsm.start(log);
+    fsm.update(log, 3);
+    CHECK((log == expected));
 }
 
 TEST_CASE_METHOD(Rig, "An at() runs once in each visit") {

@@ -119,7 +119,7 @@ private:
 
     Indices select(std::uint32_t key) {
         call_.event = event_;
-        return selected(Selector{call_, context_, scratch_.data(), key}.select());
+        return selected(select_moves(call_, context_, scratch_.data(), key));
     }
 
     /// An update takes `immediately()` transitions, then those of kept events, and then polled ones.

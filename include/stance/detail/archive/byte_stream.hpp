@@ -3,10 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <stance/detail/archive/word_sum.hpp>
@@ -41,8 +39,7 @@ public:
 
     explicit ByteStream(std::vector<std::byte>& output) noexcept : output_{&output} {}
     explicit ByteStream(WordSum start) noexcept : sum_{start} {}
-    explicit ByteStream(std::span<const std::byte> input) noexcept
-        : next_{input.data()}, end_{next_ + input.size()}, saving_{false} {}
+    ByteStream(const std::byte* input, std::size_t size) noexcept : next_{input}, end_{input + size}, saving_{false} {}
 
     /// True for a checksum too.
     [[nodiscard]] bool saving() const noexcept { return saving_; }
@@ -57,7 +54,7 @@ public:
     void skip_rest() noexcept { next_ = end_; }
 
     /// Whether these are the very bytes that are being written or read.
-    [[nodiscard]] bool works_on(const std::vector<std::byte>& bytes) const noexcept {
+    STANCE_LAZY [[nodiscard]] bool works_on(const std::vector<std::byte>& bytes) const noexcept {
         const auto offset = reinterpret_cast<std::uintptr_t>(next_) - reinterpret_cast<std::uintptr_t>(bytes.data());
         return saving() ? &bytes == output_ : offset < bytes.size();
     }
@@ -92,7 +89,7 @@ public:
 
     /// Starts a payload. Version 1 has no mark. A later one starts with a number that is too large for version 1,
     /// whose payloads all start with a count or a phase.
-    void write_version(std::uint64_t number) {
+    STANCE_LAZY void write_version(std::uint64_t number) {
         version_ = number;
         if (number > highest_version_) highest_version_ = number;
         if (number != 1) write_number(version_mark + number);
@@ -108,7 +105,7 @@ public:
     }
 
     /// Seven bits a byte, lowest first; a set top bit means that more follow.
-    void write_number(std::uint64_t value) {
+    STANCE_LAZY void write_number(std::uint64_t value) {
         STANCE_ASSERT(saving());
         if (output_ == nullptr) return sum_.add(value);
         for (; value >= 0x80U; value >>= 7U) output_->push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
@@ -136,7 +133,7 @@ public:
         return has(items) ? static_cast<std::size_t>(items) : 0;
     }
 
-    void number(std::uint64_t& value) {
+    STANCE_LAZY void number(std::uint64_t& value) {
         if (saving()) return write_number(value);
         if (const std::uint64_t read = read_number(); ok()) value = read;
     }
@@ -148,22 +145,22 @@ public:
         } else if (saving()) {
             write_little_endian<Size>(extend(Size), bits);
         } else if (has(Size)) {
-            bits = read_little_endian<Size>(std::exchange(next_, next_ + Size));
+            bits = read_little_endian<Size>(take(Size));
         }
     }
 
-    std::size_t count(std::size_t items) {
+    STANCE_LAZY std::size_t count(std::size_t items) {
         if (!saving()) return read_count();
         write_number(items);
         return items;
     }
 
     /// When loading, the result views the input.
-    std::string_view text(std::string_view value = {}) {
+    STANCE_LAZY std::string_view text(std::string_view value = {}) {
         const std::size_t size = count(value.size());
-        if (!saving()) return {reinterpret_cast<const char*>(std::exchange(next_, next_ + size)), size};
+        if (!saving()) return {reinterpret_cast<const char*>(take(size)), size};
         if (summing()) {
-            sum_.add({reinterpret_cast<const std::byte*>(value.data()), size});
+            sum_.add(reinterpret_cast<const std::byte*>(value.data()), size);
         } else {
             value.copy(reinterpret_cast<char*>(extend(size)), size);
         }
@@ -185,7 +182,8 @@ public:
             body();
             prefix_length(start);
         } else if (const std::size_t size = read_count(); ok()) {
-            const std::byte* const outer_end = std::exchange(end_, next_ + size);
+            const std::byte* const outer_end = end_;
+            end_ = next_ + size;
             body();
             expect_end();
             end_ = outer_end;
@@ -207,13 +205,18 @@ private:
         return false;
     }
 
-    std::byte* extend(std::size_t size) {
+    const std::byte* take(std::size_t size) noexcept {
+        next_ += size;
+        return next_ - size;
+    }
+
+    STANCE_LAZY std::byte* extend(std::size_t size) {
         output_->resize(output_->size() + size);
         return output_->data() + output_->size() - size;
     }
 
     /// One byte before `start` is set aside for the length. A longer length moves what follows it.
-    void prefix_length(std::size_t start) {
+    STANCE_LAZY void prefix_length(std::size_t start) {
         const std::size_t length = output_->size() - start;
         std::size_t extra = 0;
         for (std::size_t rest = length >> 7U; rest != 0; rest >>= 7U) ++extra;

@@ -40,26 +40,26 @@ inline constexpr std::size_t payload_sum_at = 16;
 inline constexpr std::size_t header_sum_at = 24;
 inline constexpr std::size_t size = 32;
 
-inline std::uint64_t checksum(std::span<const std::byte> bytes) noexcept {
-    WordSum sum{bytes.size()};
-    sum.add(bytes);
+inline std::uint64_t checksum(const std::byte* bytes, std::size_t count) noexcept {
+    WordSum sum{count};
+    sum.add(bytes, count);
     return sum.value;
 }
 
 /// It leaves out the magic, so that a save whose magic is damaged can be told from foreign data.
-inline std::uint64_t header_sum(std::span<const std::byte> save) noexcept {
-    return checksum(save.subspan(version_at, header_sum_at - version_at));
+inline std::uint64_t header_sum(const std::byte* header) noexcept {
+    return checksum(header + version_at, header_sum_at - version_at);
 }
 
 /// Fills in the header that `save` has left room for.
-inline void seal(std::span<std::byte> save, SaveKind kind, std::uint64_t format = 1) noexcept {
+STANCE_LAZY void seal(std::vector<std::byte>& save, SaveKind kind, std::uint64_t format = 1) noexcept {
     std::byte* const header = save.data();
     magic.copy(reinterpret_cast<char*>(header), magic.size());
     write_little_endian<2>(header + version_at, format);
     write_little_endian<2>(header + kind_at, static_cast<std::uint64_t>(kind));
     write_little_endian<8>(header + length_at, save.size() - size);
-    write_little_endian<8>(header + payload_sum_at, checksum(save.subspan(size)));
-    write_little_endian<8>(header + header_sum_at, header_sum(save));
+    write_little_endian<8>(header + payload_sum_at, checksum(header + size, save.size() - size));
+    write_little_endian<8>(header + header_sum_at, header_sum(header));
 }
 
 STANCE_COLD LoadResult refusal(LoadStatus status, TextParts why) {
@@ -67,12 +67,12 @@ STANCE_COLD LoadResult refusal(LoadStatus status, TextParts why) {
 }
 
 /// Whether `save` is a whole, undamaged save of this kind, in a version that can be read.
-inline LoadResult inspect(std::span<const std::byte> save, SaveKind kind) {
+STANCE_LAZY LoadResult inspect(std::span<const std::byte> save, SaveKind kind) {
     if (save.empty()) return refusal(LoadStatus::empty, {"the save is empty"});
     const std::byte* const header = save.data();
     const std::string_view start{reinterpret_cast<const char*>(header), save.size()};
     const bool has_magic = magic.starts_with(start.substr(0, magic.size()));
-    const bool has_header = save.size() >= size && read_little_endian<8>(header + header_sum_at) == header_sum(save);
+    const bool has_header = save.size() >= size && read_little_endian<8>(header + header_sum_at) == header_sum(header);
     if (!has_magic && !has_header) return refusal(LoadStatus::foreign, {"the data is not a Stance save"});
     if (save.size() < size) return refusal(LoadStatus::truncated, {"the save is truncated within its header"});
 
@@ -83,11 +83,11 @@ inline LoadResult inspect(std::span<const std::byte> save, SaveKind kind) {
     if (found != kind) {
         return refusal(LoadStatus::foreign, {"the save is of ", describe(found), ", not ", describe(kind)});
     }
-    const std::span<const std::byte> payload = save.subspan(size);
+    const std::size_t payload = save.size() - size;
     const std::uint64_t length = read_little_endian<8>(header + length_at);
-    if (payload.size() < length) return refusal(LoadStatus::truncated, {"the save is truncated: its end is missing"});
-    if (payload.size() > length) return refusal(LoadStatus::corrupt, {"the save is corrupt: bytes follow its end"});
-    if (read_little_endian<8>(header + payload_sum_at) != checksum(payload)) {
+    if (payload < length) return refusal(LoadStatus::truncated, {"the save is truncated: its end is missing"});
+    if (payload > length) return refusal(LoadStatus::corrupt, {"the save is corrupt: bytes follow its end"});
+    if (read_little_endian<8>(header + payload_sum_at) != checksum(header + size, payload)) {
         return refusal(LoadStatus::corrupt, {"the save is corrupt: its checksum does not match"});
     }
     return {};
@@ -139,7 +139,7 @@ std::uint64_t checksum_of(Write&& write) {
 template <class Read>
 LoadResult read_save(std::span<const std::byte> save, SaveKind kind, Read&& read) {
     if (LoadResult result = envelope::inspect(save, kind); !result) return result;
-    Archive archive = Archive::reading(save.subspan(envelope::size));
+    Archive archive = archive_on(ByteStream{save.data() + envelope::size, save.size() - envelope::size});
     ByteStream& stream = stream_of(archive);
     stream.read_version();
     read(archive);

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include <stance/detail/base/bytes.hpp>
 #include <stance/detail/base/config.hpp>
@@ -21,9 +20,9 @@ struct WordSum {
     }
 
     /// Adds each whole word, and then each byte that is left over.
-    void add(std::span<const std::byte> bytes) noexcept {
-        for (; bytes.size() >= 8; bytes = bytes.subspan(8)) add(read_little_endian<8>(bytes.data()));
-        for (const std::byte byte : bytes) add(static_cast<std::uint64_t>(byte));
+    void add(const std::byte* bytes, std::size_t size) noexcept {
+        for (; size >= 8; size -= 8, bytes += 8) add(read_little_endian<8>(bytes));
+        for (; size != 0; --size, ++bytes) add(static_cast<std::uint64_t>(*bytes));
     }
 };
 

@@ -160,8 +160,10 @@ private:
     [[nodiscard]] bool is_plain() const noexcept { return !ops_ || ops_->plain; }
 
     void take(AnyValue& other) noexcept {
-        type_ = std::exchange(other.type_, TypeId{});
-        ops_ = std::exchange(other.ops_, nullptr);
+        type_ = other.type_;
+        ops_ = other.ops_;
+        other.type_ = {};
+        other.ops_ = nullptr;
         if (ops_ && ops_->relocate) {
             ops_->relocate(storage_, other.storage_);
         } else {

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <cstring>
 #include <new>
-#include <type_traits>
 
 #include <stance/detail/base/config.hpp>
 
@@ -52,24 +51,34 @@ protected:
     STANCE_NOINLINE void add_copies(const void* item, std::size_t item_size, std::uint32_t count) {
         void* const old_items = items_;
         if (count > capacity_ - size_) {
-            const std::uint32_t capacity = size_ + (count > size_ ? count : size_);
+            const std::uint32_t room = size_ < least_room ? least_room : size_;
+            const std::uint32_t capacity = size_ + (count > room ? count : room);
             items_ = ::operator new(capacity* item_size);
             if (size_ != 0) std::memcpy(items_, old_items, size_ * item_size);
             capacity_ = capacity;
         }
-        for (; count != 0; --count) std::memcpy(static_cast<char*>(items_) + size_++ * item_size, item, item_size);
+        char* const first = static_cast<char*>(items_) + size_ * item_size;
+        const std::size_t bytes = count * item_size;
+        if (count != 0) std::memcpy(first, item, item_size);
+        for (std::size_t made = item_size; made < bytes; made *= 2) {
+            std::memcpy(first + made, first, made < bytes - made ? made : bytes - made);
+        }
+        size_ += count;
         if (items_ != old_items) ::operator delete(old_items);  // only now, since `item` may have been in it
     }
 
 private:
+    static constexpr std::uint32_t least_room = 4;
+
     void* items_ = nullptr;
     std::uint32_t size_ = 0;
     std::uint32_t capacity_ = 0;
 };
 
 template <class T>
-requires std::is_trivially_copyable_v<T>
 class Array : public ArrayStorage {
+    static_assert(__is_trivially_copyable(T));  // every compiler has it, and the standard trait is slow to compile
+
 public:
     /// @return the position of the first copy.
     std::uint32_t add(const T& item, std::uint32_t copies = 1) {

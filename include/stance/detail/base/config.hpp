@@ -57,6 +57,16 @@
 #define STANCE_COLD_ENTRY STANCE_ENTRY
 #endif
 
+// Makes a function or a class a template with no parameters, so that a file which does not use it only parses it. Plain
+// inline code would instantiate all the standard templates that it mentions, in every file. A lazy entry is such a
+// function in the header-only mode.
+#define STANCE_LAZY template <class...>
+#if defined(STANCE_SEPARATE_COMPILATION)
+#define STANCE_LAZY_ENTRY STANCE_ENTRY
+#else
+#define STANCE_LAZY_ENTRY STANCE_LAZY
+#endif
+
 // Checks one of the library's own invariants, never a user's mistake. Define STANCE_ENABLE_ASSERTS to turn the checks
 // on, or define STANCE_ASSERT as your engine's own macro. Either must be the same in every file of a program.
 #if !defined(STANCE_ASSERT) && defined(STANCE_ENABLE_ASSERTS)

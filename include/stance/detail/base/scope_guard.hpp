@@ -1,13 +1,12 @@
 #pragma once
 
-#include <concepts>
-
+#include <stance/detail/base/callable.hpp>
 #include <stance/detail/base/config.hpp>
 
 namespace stance::detail {
 
 /// Runs `undo` when its scope ends, unless dismissed. It stands in for `catch`, so it needs no exceptions.
-template <std::invocable Undo>
+template <CallableWith Undo>
 class ScopeGuard {
 public:
     STANCE_INLINE explicit ScopeGuard(Undo undo) noexcept : undo_{undo} {}

@@ -14,7 +14,7 @@ constexpr char without_case(char letter) noexcept {
 
 /// How many letters must be added, dropped, replaced or swapped with a neighbour to turn one name into the other.
 /// Case is ignored, and so is all but the end of a very long name.
-STANCE_COLD std::size_t count_typos(std::string_view typed, std::string_view name) noexcept {
+STANCE_LAZY STANCE_COLD std::size_t count_typos(std::string_view typed, std::string_view name) noexcept {
     constexpr std::size_t longest = 48;
     if (typed.size() > longest) typed.remove_prefix(typed.size() - longest);
     if (name.size() > longest) name.remove_prefix(name.size() - longest);

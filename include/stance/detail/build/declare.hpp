@@ -64,6 +64,9 @@ STANCE_COLD_ENTRY void note_null_callback(Place place, Hook hook);
 STANCE_COLD_ENTRY void declare_period(Place state, double seconds);
 /// Sets the delay of the state's latest `at`.
 STANCE_COLD_ENTRY void declare_moment(Place state, double seconds);
+/// Follows the callback of a `paused_while`.
+STANCE_COLD_ENTRY void declare_pause(Place state);
+
 STANCE_COLD_ENTRY void declare_before(Place place, double seconds);
 /// `payload` is the event that the transition waits for, and lives as long as the chart.
 STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* payload);

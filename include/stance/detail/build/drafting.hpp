@@ -6,6 +6,8 @@
 #include <string_view>
 
 #include <stance/detail/build/declare.hpp>
+#include <stance/detail/engine/moments.hpp>
+#include <stance/detail/engine/select.hpp>
 
 namespace stance::detail {
 
@@ -166,6 +168,13 @@ STANCE_COLD_ENTRY void declare_moment(Place state, double seconds) {
     Draft& draft = state.chart->draft;
     const std::uint32_t latest = draft.states[state.index].hooks[hook_slot(Hook::at)].last;
     if (latest != none) draft.callbacks[latest].period = to_ticks_or(seconds, never);
+    state.chart->feature_code.run_moments = run_moments;
+}
+
+STANCE_COLD_ENTRY void declare_pause(Place state) {
+    if (state.chart->sealed) return;
+    state.chart->feature_code.read_pauses = read_pauses;
+    state.chart->feature_code.pause_for_update = pause_for_update;
 }
 
 STANCE_COLD_ENTRY void declare_before(Place place, double seconds) {
@@ -184,6 +193,8 @@ STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* p
     if (is_negative_or_nan(seconds)) note_fault(place, false, "has a negative or NaN within(). Give it zero or more.");
     transition.within = to_ticks_or(seconds, never);
     transition.event.payload = payload;
+    place.chart->feature_code.note_offer = note_offer;
+    place.chart->feature_code.take_kept = take_kept;
 }
 
 STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type,

@@ -13,8 +13,8 @@ public:
     explicit TriggerKeyMaker(ChartData& chart) noexcept : chart_{chart}, declared_{chart.draft.transitions} {}
 
     STANCE_COLD void run() {
-        chart_.enum_keys.reset(declared_.size());
-        chart_.type_keys.reset(declared_.size());
+        chart_.enum_keys.reset(count_of(Wait::event_value));
+        chart_.type_keys.reset(count_of(Wait::event_type));
         chart_.lists.reset(declared_.size());
         chart_.wider_key.add(unheard_key, first_event_key);
         // Whole types come first, so that each enum value can be told the key of its type.
@@ -33,6 +33,12 @@ public:
     }
 
 private:
+    [[nodiscard]] STANCE_COLD std::uint32_t count_of(Wait wait) const noexcept {
+        std::uint32_t count = 0;
+        for (const DeclaredTransition& transition : declared_) count += transition.wait == wait ? 1U : 0U;
+        return count;
+    }
+
     STANCE_COLD void list_kept_events() {
         Array<std::uint32_t> places;  // for each key
         places.add(none, chart_.wider_key.size());

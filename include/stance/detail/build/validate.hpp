@@ -57,7 +57,7 @@ struct Problems {
     }
 
     [[nodiscard]] std::string_view text(const Entry& entry) const noexcept {
-        return {texts.data() + entry.text.first, entry.text.size()};
+        return {texts.data() + entry.text.first, std::size_t{entry.text.size()}};
     }
 
     [[nodiscard]] Error error(const Entry& entry) const {
@@ -133,7 +133,8 @@ private:
     }
 
     STANCE_COLD void check_former_paths() {
-        const FormerPaths formers{draft_};
+        FormerPaths formers{draft_};
+        formers.index();
         for (const FormerPath& former : draft_.former_paths) {
             const std::string_view path = draft_.text(former.path);
             const char* fault = nullptr;

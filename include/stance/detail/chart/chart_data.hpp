@@ -15,6 +15,7 @@
 
 namespace stance::detail {
 
+struct LaneScratch;
 struct Machine;
 class OwnedMachine;
 struct Request;
@@ -32,6 +33,16 @@ struct EntryPoints {
     void (*destroy)(OwnedMachine& machine) noexcept;
 };
 
+/// The engine's code for features that many games never use. Declaring one fills in its part, so a file compiles only
+/// those that its charts have. The files in engine/ that are named after them say what each does.
+struct FeatureCode {
+    void (*read_pauses)(CallState& call, void* context, LaneScratch* scratch);
+    void (*pause_for_update)(CallState& call, void* context, LaneScratch* scratch);
+    void (*run_moments)(CallState& call, void* context, LaneScratch* scratch);
+    void (*note_offer)(const Machine& machine, std::uint32_t key, bool taken) noexcept;
+    std::uint32_t (*take_kept)(CallState& call, void* context, LaneScratch* scratch);
+};
+
 /// Something on the heap that lives as long as the chart: a callable, a prototype, a share of an object.
 struct Held {
     void* object;
@@ -41,6 +52,7 @@ struct Held {
 struct ChartData {
     Shortcuts shortcuts;
     EntryPoints entry_points{};
+    FeatureCode feature_code{};
     Array<StateNode> states;
     Array<TransitionNode> transitions;
     Array<Callback> callbacks;
@@ -73,7 +85,8 @@ struct ChartData {
     const void* error_object = nullptr;
     mutable std::atomic<std::size_t> users{1};
 
-    STANCE_COLD ChartData() {
+    // It delegates, so that the destructor cleans up after a failure and no second copy of that code is compiled.
+    STANCE_COLD ChartData() : ChartData{nullptr} {
         draft.states[draft.states.add(DeclaredState{})].mark = mark_of(0, reinterpret_cast<std::uintptr_t>(this));
     }
     ChartData(const ChartData&) = delete;
@@ -157,6 +170,9 @@ struct ChartData {
         if (key == none) key = type_keys.find(group, 0);
         return key == none ? unheard_key : key;
     }
+
+private:
+    explicit ChartData(std::nullptr_t) noexcept {}
 };
 
 /// Sends an error to the chart's handler, which may return. With no chart or no handler it fails.
@@ -183,9 +199,11 @@ public:
     /// Takes over a share that is already counted.
     explicit ChartShare(const ChartData* chart) noexcept : chart_{chart} {}
     ChartShare(const ChartShare& other) noexcept : chart_{retain(other.chart_)} {}
-    ChartShare(ChartShare&& other) noexcept : chart_{std::exchange(other.chart_, nullptr)} {}
+    ChartShare(ChartShare&& other) noexcept : chart_{other.chart_} { other.chart_ = nullptr; }
     ChartShare& operator=(ChartShare other) noexcept {
-        std::swap(chart_, other.chart_);
+        const ChartData* const old = chart_;
+        chart_ = other.chart_;
+        other.chart_ = old;
         return *this;
     }
     ~ChartShare() { release(chart_); }

@@ -175,7 +175,7 @@ struct Draft {
     std::size_t objects_alignment = alignof(Ticks);
 
     [[nodiscard]] std::string_view text(Range range) const noexcept {
-        return {texts.data() + range.first, range.size()};
+        return {texts.data() + range.first, std::size_t{range.size()}};
     }
 
     [[nodiscard]] std::string_view name(std::uint32_t state) const noexcept { return text(states[state].name); }

@@ -27,11 +27,14 @@ constexpr PathHash hash_path(std::string_view path) noexcept {
 /// A chart's `formerly` declarations, for look-up.
 class FormerPaths {
 public:
-    STANCE_COLD explicit FormerPaths(const Draft& draft) : draft_{draft} {
-        if (draft.former_paths.empty()) return;
-        owners_.reset(draft.former_paths.size());
-        for (const FormerPath& former : draft.former_paths)
-            owners_.at(0, hash_path(draft.text(former.path))) = former.state;
+    explicit FormerPaths(const Draft& draft) noexcept : draft_{draft} {}
+
+    /// Call it before any look-up.
+    STANCE_COLD void index() {
+        if (draft_.former_paths.empty()) return;
+        owners_.reset(draft_.former_paths.size());
+        for (const FormerPath& former : draft_.former_paths)
+            owners_.at(0, hash_path(draft_.text(former.path))) = former.state;
     }
 
     /// The declared state that once had this path, or `none`.

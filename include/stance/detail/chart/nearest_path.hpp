@@ -11,7 +11,7 @@
 namespace stance::detail {
 
 /// Removes the last name from a path, and returns it.
-inline std::string_view pop_name(std::string_view& path) noexcept {
+STANCE_LAZY std::string_view pop_name(std::string_view& path) noexcept {
     const std::size_t slash = path.rfind('/');
     const std::string_view name = slash == std::string_view::npos ? path : path.substr(slash + 1);
     path.remove_suffix(name.size());
@@ -21,7 +21,7 @@ inline std::string_view pop_name(std::string_view& path) noexcept {
 
 /// The declared state that `path` most likely meant. Its own name decides, so that one whose parents were left out is
 /// found. The parents' names break a tie.
-STANCE_COLD std::uint32_t nearest_state(const Draft& draft, std::string_view path) noexcept {
+STANCE_LAZY STANCE_COLD std::uint32_t nearest_state(const Draft& draft, std::string_view path) noexcept {
     while (path.ends_with('/')) path.remove_suffix(1);
     const std::string_view name = pop_name(path);
     std::uint32_t nearest = 0;
@@ -41,7 +41,7 @@ STANCE_COLD std::uint32_t nearest_state(const Draft& draft, std::string_view pat
     return nearest;
 }
 
-STANCE_COLD void report_unknown_path(const ChartData* chart, std::string_view path) {
+STANCE_LAZY STANCE_COLD void report_unknown_path(const ChartData* chart, std::string_view path) {
     if (chart == nullptr || !chart->valid) {
         return report(chart, {"at(\"", path, "\") needs a built chart. Use the result of a build() that succeeded."});
     }

@@ -34,11 +34,14 @@ public:
           one_{chart.first_in_list(state, any, key)},
           other_{chart.first_in_list(state, any, other_key)} {}
 
+    [[nodiscard]] bool empty() const noexcept { return (one_ & other_) == none; }
+
     /// @return the next transition, or `none`.
     std::uint32_t next() noexcept {
-        std::uint32_t& earliest = one_ < other_ ? one_ : other_;
-        const std::uint32_t transition = earliest;
-        if (transition != none) earliest = chart_.transitions[transition].next;
+        const std::uint32_t transition = one_ < other_ ? one_ : other_;
+        if (transition == none) return none;
+        other_ = one_ < other_ ? other_ : one_;
+        one_ = chart_.transitions[transition].next;
         return transition;
     }
 

@@ -3,9 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
-#include <stance/detail/engine/moments.hpp>
 #include <stance/detail/engine/runaway.hpp>
 #include <stance/detail/engine/select.hpp>
 #include <stance/detail/engine/step.hpp>
@@ -33,7 +31,7 @@ public:
           context_{context},
           scratch_{chart_.lanes <= few_lanes ? near_scratch_ : machine_.part<LaneScratch>(chart_.storage.scratch)},
           found_{found} {
-        for (std::uint32_t lane = 0; lane < chart_.lanes && lane < few_lanes; ++lane) scratch_[lane].goal = 0;
+        for (LaneScratch& lane : near_scratch_) lane.goal = 0;
         for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
             LaneScratch& lane = scratch_[chart_.states[leaf].lane];
             lane.fresh = lane.paused = lane.paused_in_update = no_state;
@@ -44,18 +42,19 @@ public:
     ~Engine() { call_.queue.set_depth(0); }
 
     /// Carries out a request and all that follows from it. @return whether it caused a step.
-    STANCE_NOINLINE bool run(const Request& request) {
+    bool run(const Request& request) {
         call_.queue.set_depth(request.cause == Cause::start || request.cause == Cause::stop ? 0 : 1);
         const bool stepped = serve(request);
-        if (stepped || !call_.queue.empty()) drain();
+        if ((stepped && may_settle()) || !call_.queue.empty()) drain();
         return stepped;
     }
 
     /// An update, once time has advanced.
     STANCE_NOINLINE void update() {
-        if (chart_.uses(feature::pause) && live()) pause_for_update(call_, context_, scratch_);
-        if (chart_.uses(feature::moments) && live()) run_moments(call_, context_, scratch_);
-        if (found_ == none || chart_.transitions[found_].wait == Wait::immediate) drain();
+        if (chart_.uses(feature::pause) && live()) chart_.feature_code.pause_for_update(call_, context_, scratch_);
+        if (chart_.uses(feature::moments) && live()) chart_.feature_code.run_moments(call_, context_, scratch_);
+        const bool past_settling = found_ != none && chart_.transitions[found_].wait != Wait::immediate;
+        if (!past_settling && (may_settle() || !call_.queue.empty())) drain();
         if (live()) {
             call_.queue.set_depth(1);
             const std::uint32_t count = select(polled_key);
@@ -122,14 +121,19 @@ private:
         return !abandoned_ && !machine_.is(Machine::halted) && !machine_.finished();
     }
 
+    /// Whether the chart has anything that `settle` could take.
+    [[nodiscard]] bool may_settle() const noexcept { return chart_.settles || chart_.uses(feature::kept_events); }
+
     STANCE_COLD void abandon(void (Trail::*report_runaway)(const CallState&) const) {
         abandoned_ = true;
         if (trail_.empty()) trail_.add(machine_.leaf);
         (trail_.*report_runaway)(call_);
     }
 
-    STANCE_NOINLINE std::uint32_t select(std::uint32_t key) {
-        return Selector{call_, context_, scratch_, key}.select(std::exchange(found_, none));
+    STANCE_INLINE std::uint32_t select(std::uint32_t key) {
+        const std::uint32_t found = found_;
+        found_ = none;
+        return select_moves(call_, context_, scratch_, key, found);
     }
 
     STANCE_NOINLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
@@ -149,16 +153,16 @@ private:
     }
 
     STANCE_NOINLINE void settle() {
-        take_immediates();
-        while (chart_.uses(feature::kept_events) && live() && take_kept_event()) take_immediates();
+        do {
+            take_immediates();
+        } while (chart_.uses(feature::kept_events) && live() && take_kept_event());
     }
 
     bool take_kept_event() {
-        const KeptOffer offer = select_kept(call_, context_, scratch_);
-        if (offer.taken == nullptr) return false;
-        forget_event(machine_, *offer.taken);
+        const std::uint32_t count = chart_.feature_code.take_kept(call_, context_, scratch_);
+        if (count == 0) return false;
         call_.queue.set_depth(call_.queue.depth() + 1);
-        return step(offer.count, Cause::event);
+        return step(count, Cause::event);
     }
 
     void take_immediates() {
@@ -180,7 +184,9 @@ private:
         call_.event = request.cause == Cause::event ? &request.event : nullptr;
         if (machine_.is(Machine::halted)) return false;
         if (chart_.root_timed && machine_.finished()) stand_still();
-        if (chart_.uses(feature::pause) && reads_pauses(request.cause)) read_pauses(call_, context_, scratch_);
+        if (chart_.uses(feature::pause) && reads_pauses(request.cause)) {
+            chart_.feature_code.read_pauses(call_, context_, scratch_);
+        }
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
         switch (request.cause) {
@@ -200,17 +206,17 @@ private:
     }
 
     /// Takes back the time that has passed since the machine finished. Only the root's time could show it.
-    void stand_still() noexcept {
+    STANCE_COLD void stand_still() noexcept {
         machine_.now = machine_.entered;
         const StateNode& node = chart_.states[machine_.leaf];
         for (std::uint32_t at = 0; at != node.clock_cells; ++at) machine_.cell(node.first_cell + at) = machine_.now;
     }
 
-    std::uint32_t select_event(const Event& event) {
+    STANCE_INLINE std::uint32_t select_event(const Event& event) {
         const std::uint32_t key = chart_.key_of(event);
         const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select(key);
-        if (const KeptEvent* const kept = find_kept(chart_, key); kept != nullptr && !machine_.finished()) {
-            count == 0 ? keep_event(machine_, *kept, machine_.now) : forget_event(machine_, *kept);
+        if (chart_.uses(feature::kept_events) && !machine_.finished()) {
+            chart_.feature_code.note_offer(machine_, key, count != 0);
         }
         if (count == 0 && machine_.sink != nullptr) {
             machine_.sink->see(machine_, {TraceEvent::What::dropped, Cause::event, 0, none, &event});
@@ -218,7 +224,7 @@ private:
         return count;
     }
 
-    std::uint32_t select_triggered(std::uint32_t index) {
+    STANCE_NOINLINE std::uint32_t select_triggered(std::uint32_t index) {
         const TransitionNode& transition = chart_.transitions[index];
         if (!machine_.is_active(transition.source) || machine_.yields(transition)) return 0;
         if (is_paused(chart_, scratch_, transition.source) || !may_fire(call_, context_, index)) return 0;
@@ -227,7 +233,7 @@ private:
     }
 
     /// The least that must exit for `target` to be entered.
-    [[nodiscard]] Move move_to(StateIndex target) const noexcept {
+    [[nodiscard]] STANCE_NOINLINE Move move_to(StateIndex target) const noexcept {
         const StateNode& node = chart_.states[target];
         StateIndex above = node.parent;
         while (!machine_.is_active(above)) above = chart_.states[above].parent;

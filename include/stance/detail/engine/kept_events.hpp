@@ -35,6 +35,13 @@ inline const KeptEvent* find_kept(const ChartData& chart, std::uint32_t key) noe
     return nullptr;
 }
 
+/// An event that was just offered is kept if nothing took it, and is otherwise used up.
+inline void note_offer(const Machine& machine, std::uint32_t key, bool taken) noexcept {
+    if (const KeptEvent* const kept = find_kept(*machine.chart, key)) {
+        taken ? forget_event(machine, *kept) : keep_event(machine, *kept, machine.now);
+    }
+}
+
 inline Ticks age_of(const Machine& machine, const KeptEvent& kept) noexcept {
     return machine.time_since(machine.cell(kept.sent_cell));
 }

@@ -2,9 +2,9 @@
 // it with, so the machine's next call does.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 
+#include <stance/detail/base/callable.hpp>
 #include <stance/detail/machine/call_state.hpp>
 
 namespace stance::detail {
@@ -13,7 +13,7 @@ namespace stance::detail {
 inline constexpr Ticks uncomputed_delay = never + 1;
 
 /// Visits each transition of a state that has a computed delay.
-template <std::invocable<std::uint32_t> Visit>
+template <CallableWith<std::uint32_t> Visit>
 void for_each_computed_delay(const ChartData& chart, const StateNode& node, Visit visit) {
     if (node.cells == node.clock_cells) return;
     const Draft& draft = chart.draft;
@@ -23,7 +23,7 @@ void for_each_computed_delay(const ChartData& chart, const StateNode& node, Visi
 }
 
 /// Sets `Machine::has_late_delays` if some active state has one.
-STANCE_COLD void note_late_delays(Machine& machine) {
+STANCE_LAZY STANCE_COLD void note_late_delays(Machine& machine) {
     const ChartData& chart = *machine.chart;
     for_each_active(machine, [&](StateIndex state) {
         for_each_computed_delay(chart, chart.states[state], [&](std::uint32_t transition) {
@@ -33,7 +33,7 @@ STANCE_COLD void note_late_delays(Machine& machine) {
     });
 }
 
-STANCE_COLD void compute_late_delays(CallState& call, void* context) {
+STANCE_LAZY STANCE_COLD void compute_late_delays(CallState& call, void* context) {
     Machine& machine = call.machine;
     const ChartData& chart = *machine.chart;
     call.passage = {};  // there is no step

@@ -4,39 +4,71 @@
 #include <cstdint>
 
 #include <stance/detail/engine/pauses.hpp>
+#include <stance/detail/machine/progress.hpp>
 
 namespace stance::detail {
 
-/// An active state's first moment that has not run, if its time has come. Otherwise null.
-inline const Moment* due_moment(const Machine& machine, StateIndex state) noexcept {
-    const StateTiming& timing = machine.chart->timings[state];
-    if (timing.moments.empty()) return nullptr;
-    const auto next = timing.moments.first + static_cast<std::uint32_t>(machine.cell(timing.moments_run));
-    if (next == timing.moments.last) return nullptr;
-    const Moment& moment = machine.chart->moments[next];
-    return machine.has_reached(state, moment.delay) ? &moment : nullptr;
-}
+/// The lanes that have a moment due, as a heap whose top came due first. It lists the state of each lane's next moment
+/// in the scratch's arrivals, which are free between steps.
+class DueMoments {
+public:
+    DueMoments(const Machine& machine, LaneScratch* scratch) noexcept : machine_{machine}, scratch_{scratch} {
+        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+            if (const StateIndex state = first_in_lane(leaf)) scratch_[size_++].arrival = state;
+        }
+        for (std::uint32_t at = size_ / 2; at-- != 0;) sift_down(at);
+    }
+
+    /// The state whose moment is next, or 0.
+    [[nodiscard]] StateIndex top() const noexcept { return size_ == 0 ? StateIndex{0} : scratch_[0].arrival; }
+
+    /// Moves on, once the top's moment has been counted as run.
+    void advance() noexcept {
+        const StateIndex next = first_in_lane(machine_.deepest(machine_.chart->states[top()].lane));
+        scratch_[0].arrival = next != 0 ? next : scratch_[--size_].arrival;
+        sift_down(0);
+    }
+
+private:
+    [[nodiscard]] STANCE_NOINLINE bool is_sooner(StateIndex one, StateIndex other) const noexcept {
+        const auto since = [&](StateIndex state) {
+            return machine_.entry_time(state) + due_moment(machine_, state)->delay;
+        };
+        return since(one) != since(other) ? since(one) < since(other) : one < other;
+    }
+
+    [[nodiscard]] StateIndex first_in_lane(StateIndex leaf) const noexcept {
+        const ChartData& chart = *machine_.chart;
+        StateIndex first = 0;
+        for (StateIndex state = leaf; state != 0; state = chart.states[state].parent_in_lane) {
+            if (due_moment(machine_, state) == nullptr || is_paused(chart, scratch_, state)) continue;
+            if (first == 0 || is_sooner(state, first)) first = state;
+        }
+        return first;
+    }
+
+    void sift_down(std::uint32_t at) noexcept {
+        const StateIndex state = scratch_[at].arrival;
+        for (std::uint32_t child = 2 * at + 1; child < size_; at = child, child = 2 * at + 1) {
+            if (child + 1 < size_ && is_sooner(scratch_[child + 1].arrival, scratch_[child].arrival)) ++child;
+            if (is_sooner(state, scratch_[child].arrival)) break;
+            scratch_[at].arrival = scratch_[child].arrival;
+        }
+        scratch_[at].arrival = state;
+    }
+
+    const Machine& machine_;
+    LaneScratch* scratch_;
+    std::uint32_t size_ = 0;
+};
 
 /// Runs all the moments that are due, in the order in which they came due, and then in document order.
-STANCE_NOINLINE void run_moments(CallState& call, void* context, const LaneScratch* scratch) {
+inline void run_moments(CallState& call, void* context, LaneScratch* scratch) {
     const Machine& machine = call.machine;
-    const ChartData& chart = *machine.chart;
-    const Ticks not_due = machine.now + slack + 1;
-    const auto due_since = [&](StateIndex state) {
-        const Moment* const moment = is_paused(chart, scratch, state) ? nullptr : due_moment(machine, state);
-        return moment == nullptr ? not_due : machine.entry_time(state) + moment->delay;
-    };
-    for (;;) {
-        Ticks earliest = not_due;
-        for_each_active(machine, [&](StateIndex state) { earliest = earlier(earliest, due_since(state)); });
-        if (earliest == not_due) return;
-        for_each_active_in_order(machine, [&](StateIndex state) {
-            while (due_since(state) == earliest) {
-                const Moment& moment = *due_moment(machine, state);
-                ++machine.cell(chart.timings[state].moments_run);
-                moment.action(context, call);
-            }
-        });
+    for (DueMoments due{machine, scratch}; const StateIndex state = due.top(); due.advance()) {
+        const Moment& moment = *due_moment(machine, state);
+        ++machine.cell(machine.chart->timings[state].moments_run);
+        moment.action(context, call);
     }
 }
 

@@ -24,7 +24,6 @@ inline Move move_of(const Machine& machine, std::uint32_t index) noexcept {
 /// One selection. It runs guards and nothing else.
 class Selector {
 public:
-    /// `age` is how long the event has been kept.
     Selector(CallState& call, void* context, LaneScratch* scratch, std::uint32_t key, Ticks age = just_sent) noexcept
         : call_{call},
           machine_{call.machine},
@@ -36,14 +35,14 @@ public:
           mask_{key_bit(key) | key_bit(other_key_)},
           age_{age} {}
 
-    /// Lists the step's moves in the scratch, in the order of their actions. @return how many there are.
-    /// A shortcut may have `found` the first transition that may fire. No guard up to there is then run again.
-    STANCE_NOINLINE std::uint32_t select(std::uint32_t found = none) {
+    /// See `select_moves`.
+    STANCE_INLINE std::uint32_t select(std::uint32_t found) {
         found_ = found;
         StateIndex previous = no_state;
         for (StateIndex leaf = machine_.leaf; leaf != 0; previous = leaf, leaf = machine_.next_leaf(leaf)) {
             scratch_[chart_.states[leaf].lane].asked = no_state;
-            if (leaf < claimed_until_ || ask_scopes(chart_.states[leaf].any_scope, previous)) continue;
+            const StateIndex scope = chart_.states[leaf].any_scope;
+            if (leaf < claimed_until_ || (scope != no_state && ask_scopes(scope, previous))) continue;
             for (StateIndex state = leaf; state != 0; state = chart_.states[state].parent) {
                 const StateNode& node = chart_.states[state];
                 if (state >= scratch_[node.lane].asked) break;  // an earlier region has been this way
@@ -55,7 +54,7 @@ public:
         return count_;
     }
 
-    /// Likewise for the completion of one state, which only that state's transitions hear.
+    /// The same for the completion of one state, which only that state's transitions hear.
     std::uint32_t select_completion(StateIndex state) {
         if (!ask(state, true)) ask(state, false);
         return count_;
@@ -75,34 +74,42 @@ private:
     STANCE_NOINLINE bool ask(StateIndex state, bool any) {
         if (is_paused(chart_, scratch_, state)) return false;
         TransitionWalk candidates{chart_, state, any, key_, other_key_};
-        std::uint32_t chosen = next_of(candidates);
-        while (chosen != none) {
-            const std::uint32_t next = next_of(candidates);
+        while (!candidates.empty()) {
+            std::uint32_t chosen = candidates.next();
+            if (is_too_late_for(chosen)) continue;
             const bool found = chosen == found_;
             if (found) found_ = none;
             // A lone any() that would yield outranks nothing, so its guard need not run.
-            if (next == none && machine_.yields(chart_.transitions[chosen])) return false;
+            if (any && yields(chosen) && is_used_up(candidates)) return false;
             if (found || (found_ == none && may_fire(call_, context_, chosen))) {
-                if (chart_.transitions[chosen].polled_timer()) chosen = earliest_timer(chosen, next, candidates);
-                if (machine_.yields(chart_.transitions[chosen])) return false;
+                if (chart_.transitions[chosen].polled_timer()) chosen = earliest_timer(chosen, candidates);
+                if (any && yields(chosen)) return false;
                 offer(move_of(machine_, chosen));
                 return true;
             }
-            chosen = next;
         }
         return false;
     }
 
     /// A kept event passes over the transitions that it is too old for.
-    STANCE_INLINE std::uint32_t next_of(TransitionWalk& candidates) const noexcept {
-        for (;;) {
-            const std::uint32_t next = candidates.next();
-            if (age_ == just_sent || next == none || takes_kept(chart_.draft.transitions[next], age_)) return next;
-        }
+    [[nodiscard]] bool is_too_late_for(std::uint32_t transition) const noexcept {
+        return age_ != just_sent && !takes_kept(chart_.draft.transitions[transition], age_);
     }
 
-    std::uint32_t earliest_timer(std::uint32_t best, std::uint32_t rival, TransitionWalk& rest) {
-        for (; rival != none; rival = rest.next()) {
+    [[nodiscard]] STANCE_NOINLINE bool is_used_up(TransitionWalk rest) const noexcept {
+        while (!rest.empty()) {
+            if (!is_too_late_for(rest.next())) return false;
+        }
+        return true;
+    }
+
+    [[nodiscard]] STANCE_NOINLINE bool yields(std::uint32_t transition) const noexcept {
+        return machine_.yields(chart_.transitions[transition]);
+    }
+
+    STANCE_NOINLINE std::uint32_t earliest_timer(std::uint32_t best, TransitionWalk rest) {
+        while (!rest.empty()) {
+            const std::uint32_t rival = rest.next();
             if (!chart_.transitions[rival].polled_timer()) continue;
             const bool sooner =
                 machine_.delay_of(chart_.transitions[rival]) < machine_.delay_of(chart_.transitions[best]);
@@ -113,7 +120,7 @@ private:
 
     /// Adds a move unless it would exit a state that an earlier one does. A descendant's displaces its ancestors'.
     void offer(Move move) noexcept {
-        if (move.first != move.last) {
+        if (count_ != 0 && move.first != move.last) {
             // Earlier moves cover separate ranges in document order, so those that overlap this one come last.
             const StateIndex source = chart_.transitions[move.transition].source;
             std::uint32_t kept = count_;
@@ -147,6 +154,14 @@ private:
     StateIndex claimed_until_ = 0;  // an any() has answered for the leaves before this
 };
 
+/// Lists the moves of a step in the scratch, in the order of their actions. A shortcut may have `found` the first
+/// transition that may fire. No guard up to there is then run again. `age` is how long the event has been kept.
+/// @return how many moves there are.
+STANCE_NOINLINE std::uint32_t select_moves(CallState& call, void* context, LaneScratch* scratch, std::uint32_t key,
+                                           std::uint32_t found = none, Ticks age = just_sent) {
+    return Selector{call, context, scratch, key, age}.select(found);
+}
+
 struct KeptOffer {
     const KeptEvent* taken = nullptr;
     std::uint32_t count = 0;  ///< of moves in the scratch
@@ -157,11 +172,18 @@ STANCE_NOINLINE KeptOffer select_kept(CallState& call, void* context, LaneScratc
     const Machine& machine = call.machine;
     for (const KeptEvent* kept = next_kept(machine); kept != nullptr; kept = next_kept(machine, kept)) {
         call.event = &machine.chart->draft.transitions[kept->transition].event;
-        const std::uint32_t count = Selector{call, context, scratch, kept->key, age_of(machine, *kept)}.select();
+        const std::uint32_t count = select_moves(call, context, scratch, kept->key, none, age_of(machine, *kept));
         if (count != 0) return {kept, count};
     }
     call.event = nullptr;
     return {};
+}
+
+/// Likewise, and uses up the one that is taken. @return how many moves it leads to.
+inline std::uint32_t take_kept(CallState& call, void* context, LaneScratch* scratch) {
+    const KeptOffer offer = select_kept(call, context, scratch);
+    if (offer.taken != nullptr) forget_event(call.machine, *offer.taken);
+    return offer.count;
 }
 
 }  // namespace stance::detail

@@ -7,6 +7,7 @@
 #include <stance/detail/engine/pauses.hpp>
 #include <stance/detail/machine/call_state.hpp>
 #include <stance/detail/machine/history.hpp>
+#include <stance/detail/machine/progress.hpp>
 #include <stance/detail/machine/scratch.hpp>
 
 namespace stance::detail {
@@ -24,19 +25,6 @@ STANCE_INLINE void activate(Machine& machine, StateIndex state, const StateNode&
     }
 }
 
-/// Whether a state has an active final child or, if it is parallel, only complete regions.
-STANCE_NOINLINE bool is_complete(const Machine& machine, StateIndex state) noexcept {
-    const Array<StateNode>& states = machine.chart->states;
-    if (states[state].kind != Kind::parallel) {
-        const StateNode& deepest = states[machine.deepest(states[state].lane)];
-        return deepest.kind == Kind::final && deepest.parent == state;
-    }
-    for (auto region = static_cast<StateIndex>(state + 1); region < states[state].end; region = states[region].end) {
-        if (!machine.is_active(region) || !is_complete(machine, region)) return false;
-    }
-    return true;
-}
-
 /// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished
 /// without the rest.
 class Step {
@@ -52,32 +40,34 @@ public:
           target_{target} {}
 
     /// Makes the first `count` moves of the scratch.
-    STANCE_NOINLINE void run(std::uint32_t count) {
+    STANCE_INLINE void run(std::uint32_t count) {
         for (std::uint32_t at = 0; at < count; ++at) scratch_[at].passage = {list_departures(scratch_[at].move), 0};
         for (std::uint32_t at = 0; at < count && cause_ != Cause::stop; ++at) {
             scratch_[at].passage.to = list_arrivals(scratch_[at].move);
         }
         departing_ = count - 1;
-        ScopeGuard commit{[this] { finish_without_hooks(); }};
+        ScopeGuard commit{[this] {
+            hooks_ = false;
+            carry_out(0);
+        }};
         if (cause_ == Cause::start) {
             activate(machine_, 0, chart_.states[0], machine_.now);
             call_.passage = scratch_[0].passage;
             run_hooks(chart_.states[0].enter);
         }
+        carry_out(count);
+        commit.dismiss();
+    }
+
+private:
+    /// Goes on from wherever it was interrupted, firing the first `count` moves.
+    STANCE_NOINLINE void carry_out(std::uint32_t count) {
         depart();
         if (cause_ == Cause::stop) run_hooks(chart_.states[0].exit);
         for (std::uint32_t at = 0; at < count; ++at) {
             call_.passage = scratch_[at].passage;
             fire(scratch_[at].move.transition);
         }
-        arrive();
-        commit.dismiss();
-    }
-
-private:
-    STANCE_COLD void finish_without_hooks() noexcept {
-        hooks_ = false;
-        depart();
         arrive();
     }
 
@@ -96,13 +86,12 @@ private:
     StateIndex list_arrivals(Move move) noexcept {
         if (move.first == move.last) return 0;
         const std::uint32_t first_arrival = arrivals_;
-        if (move.transition == none) {
-            aim_at(target_, move.first);
-        } else {
-            for (const StateIndex target : chart_.targets[chart_.transitions[move.transition].targets]) {
-                aim_at(target, move.first);
-            }
-        }
+        const Slice<const StateIndex> targets = move.transition == none
+                                                    ? Slice<const StateIndex>{&target_, &target_ + 1}
+                                                    : chart_.targets[chart_.transitions[move.transition].targets];
+        if (chart_.lanes == 1 && chart_.states[*targets.first].leaf)
+            return scratch_[arrivals_++].arrival = *targets.first;
+        for (const StateIndex target : targets) aim_at(target, move.first);
         // Each region goes down to the goal in its lane, and from there by initial states to a leaf.
         for (StateIndex state = move.first; state != 0 && state < move.last; state = chart_.states[state].next_region) {
             StateIndex& goal = scratch_[chart_.states[state].lane].goal;
@@ -125,7 +114,7 @@ private:
         });
     }
 
-    STANCE_NOINLINE void depart() {
+    STANCE_INLINE void depart() {
         for (; departures_ != 0; --departures_) {
             const Departure departure = scratch_[departures_ - 1].departure;
             while (scratch_[departing_].move.first != departure.first) --departing_;
@@ -134,7 +123,7 @@ private:
         }
     }
 
-    STANCE_NOINLINE void arrive() {
+    STANCE_INLINE void arrive() {
         for (std::uint32_t at = 0; at < arrivals_; ++at) {
             while (scratch_[at].arrival >= arriving_until_) begin_arrivals(scratch_[arriving_++]);
             enter_down_to(scratch_[at].arrival);
@@ -166,7 +155,7 @@ private:
         show(TraceEvent::What::exited, state, none);
     }
 
-    void fire(std::uint32_t index) {
+    STANCE_INLINE void fire(std::uint32_t index) {
         if (index == none) {
             if (cause_ == Cause::go_to) show(TraceEvent::What::fired, target_, none);
             return;

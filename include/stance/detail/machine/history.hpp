@@ -1,8 +1,7 @@
 // What a history stands for.
 #pragma once
 
-#include <concepts>
-
+#include <stance/detail/base/callable.hpp>
 #include <stance/detail/chart/topology.hpp>
 #include <stance/detail/machine/machine.hpp>
 
@@ -20,7 +19,7 @@ inline void record_history(const Machine& machine, StateIndex leaf, StateIndex f
 }
 
 /// Visits the states that a target stands for: itself, or for a history, what it recorded or else its default.
-template <std::invocable<StateIndex> Visit>
+template <CallableWith<StateIndex> Visit>
 void resolve_target(const Machine& machine, StateIndex target, Visit visit) noexcept {
     const ChartData& chart = *machine.chart;
     while (is_history(chart.states[target].kind)) {

@@ -1,11 +1,11 @@
 // One running copy of a chart: its data, and questions about it. A `Machine` owns nothing; FSM and Crowd do.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
+#include <stance/detail/base/callable.hpp>
 #include <stance/detail/chart/chart_data.hpp>
 #include <stance/detail/chart/topology.hpp>
 
@@ -222,7 +222,7 @@ struct Machine {
 };
 
 /// Visits each active state, the root included. @pre The machine is between steps.
-template <std::invocable<StateIndex> Visit>
+template <CallableWith<StateIndex> Visit>
 void for_each_active(const Machine& machine, Visit visit) {
     if (machine.leaf != 0) visit(StateIndex{0});
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
@@ -230,14 +230,14 @@ void for_each_active(const Machine& machine, Visit visit) {
     }
 }
 
-template <std::invocable<StateIndex> Visit>
+template <CallableWith<StateIndex> Visit>
 void visit_lane_down_to(const ChartData& chart, StateIndex state, Visit& visit) {
     if (const StateIndex above = chart.states[state].parent_in_lane) visit_lane_down_to(chart, above, visit);
     visit(state);
 }
 
 /// Likewise in document order, and without the root.
-template <std::invocable<StateIndex> Visit>
+template <CallableWith<StateIndex> Visit>
 void for_each_active_in_order(const Machine& machine, Visit visit) {
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         visit_lane_down_to(*machine.chart, leaf, visit);

@@ -16,7 +16,10 @@ inline std::optional<std::size_t> agent_of(const CallState* call) noexcept {
 }
 
 [[noreturn]] STANCE_COLD void fail_without_chart(const char* name) {
-    fail({name, " needs a chart, and there is none. Construct from a built Chart."});
+    char text[160];
+    std::snprintf(text, sizeof text, "stance: %s needs a chart, and there is none. Construct from a built Chart.",
+                  name);
+    fail(Access::make<Error>(text, nullptr));
 }
 
 inline bool has_chart(const ChartData* chart, const char* name) {

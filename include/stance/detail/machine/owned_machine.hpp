@@ -50,8 +50,9 @@ public:
         if (this == &other) return *this;
         forbid_inside_call("a machine was moved into");
         // The old objects go last, since one may own `other`, or look at this machine as it is destroyed.
-        OwnedMachine old;
-        static_cast<Machine&>(old) = std::exchange(static_cast<Machine&>(*this), other.give_up());
+        const Machine taken = other.give_up();
+        const OwnedMachine old{std::move(*this)};
+        static_cast<Machine&>(*this) = taken;
         return *this;
     }
 
@@ -80,7 +81,7 @@ public:
     }
 
     /// A copy of a crowd's agent, whose clock is its crowd's and whose storage has no disabled transitions.
-    static OwnedMachine copy_of_agent(const Machine& agent) {
+    STANCE_LAZY static OwnedMachine copy_of_agent(const Machine& agent) {
         const ChartData& data = *agent.chart;
         OwnedMachine copy;
         copy.chart = retain(&data);
@@ -125,7 +126,9 @@ private:
 
     Machine give_up() noexcept {
         forbid_inside_call("a machine was moved");
-        return std::exchange(static_cast<Machine&>(*this), Machine{});
+        const Machine all = *this;
+        static_cast<Machine&>(*this) = Machine{};
+        return all;
     }
 
     /// Copies all but the storage, the chart and the observer.

@@ -98,7 +98,8 @@ public:
     STANCE_NOINLINE void release() noexcept {
         clear();
         while (made_ != 0 && spares_ != nullptr) {
-            const Message* const message = std::exchange(spares_, spares_->next);
+            const Message* const message = spares_;
+            spares_ = message->next;
             if (message->on_heap) delete message;
         }
         made_ = 0;

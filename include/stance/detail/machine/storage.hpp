@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstring>
 #include <new>
-#include <utility>
 
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/machine/machine.hpp>
@@ -81,7 +80,10 @@ STANCE_NOINLINE void assign_storage(Machine& machine, const std::byte* from) {
     copy_objects(chart, staging, from);
     const ScopeGuard clear_staging{[&] { destroy_objects(chart, staging); }};
     std::memcpy(storage + layout.started, from + layout.started, layout.staging - layout.started);
-    ScopeGuard go_back{[&] { machine.point_at(std::exchange(unwanted, storage)); }};
+    ScopeGuard go_back{[&] {
+        machine.point_at(unwanted);
+        unwanted = storage;
+    }};
     for (const OwnedObject& item : chart.draft.objects) item.type->take(storage + item.offset, staging + item.offset);
     go_back.dismiss();
 }

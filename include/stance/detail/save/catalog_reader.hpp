@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include <stance/detail/archive/byte_stream.hpp>
 #include <stance/detail/chart/chart_data.hpp>
@@ -32,10 +31,11 @@ struct SavedRepeat {
 
 /// Reads what `CatalogWriter` wrote, matching each state and transition to the chart once. A failed read gives the
 /// root, or `none`.
-class CatalogReader {
+STANCE_LAZY class CatalogReader {
 public:
     STANCE_COLD CatalogReader(const ChartData& chart, ByteStream& stream)
         : chart_{chart}, draft_{chart.draft}, stream_{stream}, formers_{draft_} {
+        formers_.index();
         states_[states_.add(SavedState{})].match = 0;
     }
 
@@ -186,7 +186,9 @@ private:
             Saved& saved = items[item];
             while (first < unclaimed_.size() && unclaimed_[first] == none) ++first;
             for (std::uint32_t at = first; saved.match == none && at < unclaimed_.size(); ++at) {
-                if (unclaimed_[at] != none && alike(saved, unclaimed_[at])) std::swap(saved.match, unclaimed_[at]);
+                if (unclaimed_[at] == none || !alike(saved, unclaimed_[at])) continue;
+                saved.match = unclaimed_[at];
+                unclaimed_[at] = none;
             }
         }
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include <stance/detail/archive/byte_stream.hpp>
 #include <stance/detail/chart/chart_data.hpp>
@@ -13,12 +12,12 @@ namespace stance::detail {
 /// Writes references to a chart's states and transitions. Each is described where a save first mentions it and is a
 /// number after that, so a save holds only what it needs, and holds it once. A checksum is never read back, so it
 /// gets the chart's own numbers, and nothing is allocated.
-class CatalogWriter {
+STANCE_LAZY class CatalogWriter {
 public:
     STANCE_COLD CatalogWriter(const ChartData& chart, ByteStream& stream)
-        : chart_{chart}, draft_{chart.draft}, stream_{stream} {
+        : chart_{chart}, draft_{chart.draft}, stream_{stream}, formers_{draft_} {
         if (stream.summing()) return;
-        formers_.emplace(draft_);
+        formers_.index();
         mentions_.add(Mention{}, chart.states.size());
     }
 
@@ -32,7 +31,7 @@ public:
         if (stream_.summing()) return stream_.write_number(transition);
         const StateIndex source = chart_.transitions[transition].source;
         write_state(source);
-        if (!std::exchange(mentions_[source].has_transitions, true)) describe_transitions(source);
+        if (!mentions_[source].has_transitions) describe_transitions(source);
         stream_.write_number(positions_[transition]);
     }
 
@@ -50,7 +49,7 @@ private:
         const StateNode& node = chart_.states[state];
         if (!is_described(node.parent)) describe_state(node.parent);
         const std::string_view name = draft_.name(node.declared);
-        const bool reused = formers_->owner(draft_.states[node.declared].parent, name) != none;
+        const bool reused = formers_.owner(draft_.states[node.declared].parent, name) != none;
         const SavedName kind = is_history(node.kind) ? SavedName::history
                                : reused              ? SavedName::reused
                                                      : SavedName::plain;
@@ -65,6 +64,7 @@ private:
 
     /// All of a state's transitions go together, so that a reader can pair them off with a patched chart's.
     STANCE_NOINLINE void describe_transitions(StateIndex source) {
+        mentions_[source].has_transitions = true;
         if (positions_.empty()) positions_.add(0, draft_.transitions.size());
         const std::uint32_t first = draft_.states[chart_.states[source].declared].transitions.first;
         std::uint32_t count = 0;
@@ -84,7 +84,7 @@ private:
     const ChartData& chart_;
     const Draft& draft_;
     ByteStream& stream_;
-    std::optional<FormerPaths> formers_;
+    FormerPaths formers_;
     Array<Mention> mentions_;         // for each state
     Array<std::uint32_t> positions_;  // each transition's among its source's
     std::uint32_t described_ = 0;

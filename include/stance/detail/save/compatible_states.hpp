@@ -1,13 +1,12 @@
 #pragma once
 
-#include <concepts>
-
+#include <stance/detail/base/callable.hpp>
 #include <stance/detail/chart/chart_data.hpp>
 
 namespace stance::detail {
 
 /// Gathers states that can all be active at once, with their ancestors. Those that are added first prevail.
-class CompatibleStates {
+STANCE_LAZY class CompatibleStates {
 public:
     explicit CompatibleStates(const ChartData& chart) noexcept : chart_{chart} {}
 
@@ -27,7 +26,7 @@ public:
     }
 
     /// Empties the set, calling `visit` for each state that has no descendant in it.
-    template <std::invocable<StateIndex> Visit>
+    template <CallableWith<StateIndex> Visit>
     void drain(Visit visit) {
         for (const StateIndex state : added_) {
             if (marks_[state] == Mark::deepest) visit(state);

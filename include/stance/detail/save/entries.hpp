@@ -12,9 +12,9 @@
 
 namespace stance::detail {
 
-STANCE_ENTRY std::vector<std::byte> save_machine(const Machine& machine);
-STANCE_ENTRY std::uint64_t checksum_of_machine(const Machine& machine);
-STANCE_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options);
-STANCE_ENTRY void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options);
+STANCE_LAZY_ENTRY std::vector<std::byte> save_machine(const Machine& machine);
+STANCE_LAZY_ENTRY std::uint64_t checksum_of_machine(const Machine& machine);
+STANCE_LAZY_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options);
+STANCE_LAZY_ENTRY void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options);
 
 }  // namespace stance::detail

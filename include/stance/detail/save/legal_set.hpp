@@ -1,14 +1,12 @@
 #pragma once
 
-#include <concepts>
-#include <utility>
-
+#include <stance/detail/base/callable.hpp>
 #include <stance/detail/chart/chart_data.hpp>
 
 namespace stance::detail {
 
 /// Tests whether some states, given in any order, fill a scope: one in each region that is then active, and no more.
-class LegalSet {
+STANCE_LAZY class LegalSet {
 public:
     /// Why they do not.
     struct Fault {
@@ -33,11 +31,11 @@ public:
 
     /// Empties the set, calling `place(lane, state)` for each state in document order until a fault shows. With
     /// `fill`, initial states make up whatever is missing, down to the leaves.
-    template <std::invocable<StateIndex, StateIndex> Place>
+    template <CallableWith<StateIndex, StateIndex> Place>
     Fault drain(StateIndex scope, bool fill, Place place) {
         for (StateIndex region = scope; !fault_;) {
             const StateIndex lane = chart_.states[region].lane;
-            StateIndex state = std::exchange(by_lane_[lane], StateIndex{0});
+            StateIndex state = take(lane);
             if (state == 0 && !fill) {
                 fault_.unfilled = region_left_empty(region);
             } else if (state != 0 && !chart_.contains(region, state)) {
@@ -50,14 +48,23 @@ public:
             }
         }
         for (const StateIndex state : added_) {
-            const bool left_over = std::exchange(by_lane_[chart_.states[state].lane], StateIndex{0}) != 0;
+            const bool left_over = take(chart_.states[state].lane) != 0;
             if (left_over && !fault_) fault_.excluded = state;
         }
         added_.truncate(0);
-        return std::exchange(fault_, Fault{});
+        const Fault found = fault_;
+        fault_ = {};
+        return found;
     }
 
 private:
+    /// Removes a lane's state from the set. @return that, or 0.
+    StateIndex take(StateIndex lane) noexcept {
+        const StateIndex state = by_lane_[lane];
+        by_lane_[lane] = 0;
+        return state;
+    }
+
     /// The deepest state in `region`'s lane that must be active: `region`, unless a state in a later lane shows that
     /// a parallel one inside it is.
     [[nodiscard]] StateIndex region_left_empty(StateIndex region) const noexcept {

@@ -4,11 +4,11 @@
 #include <cstdint>
 
 #include <stance/archive.hpp>
+#include <stance/detail/base/callable.hpp>
 #include <stance/detail/engine/kept_events.hpp>
 #include <stance/detail/engine/late_delays.hpp>
-#include <stance/detail/engine/moments.hpp>
-#include <stance/detail/engine/step.hpp>
 #include <stance/detail/machine/machine.hpp>
+#include <stance/detail/machine/progress.hpp>
 #include <stance/detail/save/catalog_reader.hpp>
 #include <stance/detail/save/compatible_states.hpp>
 #include <stance/detail/save/legal_set.hpp>
@@ -18,10 +18,10 @@ namespace stance::detail {
 
 /// Loads what `MachineWriter` wrote, perhaps for another version of the chart. It trusts nothing in the save: a
 /// machine that it reads without failing is one that the engine can run.
-class MachineReader {
+STANCE_LAZY class BasicMachineReader {
 public:
     /// Reads what the machines have in common.
-    STANCE_COLD MachineReader(const ChartData& chart, Archive& archive, LoadOptions options)
+    STANCE_COLD BasicMachineReader(const ChartData& chart, Archive& archive, LoadOptions options)
         : chart_{chart},
           options_{options},
           archive_{archive},
@@ -55,7 +55,7 @@ public:
     }
 
     /// Calls `disable(transition)` for each disabled transition that the chart still has.
-    template <std::invocable<std::uint32_t> Disable>
+    template <CallableWith<std::uint32_t> Disable>
     void read_disabled(Disable disable) {
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
             if (const std::uint32_t transition = catalog_.read_transition(); transition != none) disable(transition);
@@ -107,7 +107,7 @@ private:
             for (const Leaf leaf : leaves_) legal_.add(leaf.state);
         }
         const auto place = [&](StateIndex lane, StateIndex leaf) { machine.deepest(lane) = leaf; };
-        if (const LegalSet::Fault fault = legal_.drain(0, options_.fill_new_states, place)) return refuse_set(fault);
+        if (const LegalSet<>::Fault fault = legal_.drain(0, options_.fill_new_states, place)) return refuse_set(fault);
 
         // What the save goes on to say of a state overrides these, which stand for whatever a patch has added.
         for_each_active(machine, [&](StateIndex state) { start_timers(machine, state); });
@@ -146,7 +146,7 @@ private:
                                             ") to the leaf that takes its place", other_remedy});
     }
 
-    STANCE_COLD void refuse_set(LegalSet::Fault fault) {
+    STANCE_COLD void refuse_set(LegalSet<>::Fault fault) {
         std::string others;
         for (const Leaf leaf : leaves_) {
             constexpr std::size_t enough = 300;
@@ -181,7 +181,7 @@ private:
 
     void read_timers(Machine& machine) {
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) read_timers_of_state(machine);
-        note_late_delays(machine);
+        if (chart_.uses(feature::computed_delay)) note_late_delays(machine);
     }
 
     /// After a move, a state that was active as an ancestor may be inactive or gone, and its timers go with it.
@@ -301,12 +301,14 @@ private:
     LoadOptions options_;
     Archive& archive_;
     ByteStream& stream_;
-    CatalogReader catalog_;
-    LegalSet legal_;
-    CompatibleStates survivors_;
+    CatalogReader<> catalog_;
+    LegalSet<> legal_;
+    CompatibleStates<> survivors_;
     Array<std::uint32_t> objects_;  // for each saved object, the chart's or `none`
     Array<Leaf> leaves_;
     Array<StateIndex> ancestors_;  // for each saved leaf that is gone, the nearest state that survives
 };
+
+using MachineReader = BasicMachineReader<>;
 
 }  // namespace stance::detail

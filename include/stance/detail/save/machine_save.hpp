@@ -28,14 +28,14 @@ inline bool can_load(const Machine& machine) {
     return has_chart(machine.chart, "load()") && is_at_rest(machine, "a machine was loaded");
 }
 
-inline void write_machine(Archive& archive, const Machine& machine) {
+STANCE_LAZY void write_machine(Archive& archive, const Machine& machine) {
     MachineWriter writer{*machine.chart, archive};
     writer.write(machine);
     writer.write_disabled(machine);
 }
 
 /// The result is of use only if the archive is still ok.
-inline OwnedMachine read_machine(Archive& archive, const ChartData& chart, LoadOptions options) {
+STANCE_LAZY OwnedMachine read_machine(Archive& archive, const ChartData& chart, LoadOptions options) {
     OwnedMachine machine{&chart};
     MachineReader reader{chart, archive, options};
     reader.read(machine);
@@ -43,20 +43,21 @@ inline OwnedMachine read_machine(Archive& archive, const ChartData& chart, LoadO
     return machine;
 }
 
-STANCE_ENTRY std::vector<std::byte> save_machine(const Machine& machine) {
+STANCE_LAZY_ENTRY std::vector<std::byte> save_machine(const Machine& machine) {
     if (!can_save(machine)) return {};
     return write_save(
         SaveKind::machine, [&](Archive& archive) { write_machine(archive, machine); },
         [&](const Error& error) { report(machine.chart, error); });
 }
 
-STANCE_ENTRY std::uint64_t checksum_of_machine(const Machine& machine) {
+STANCE_LAZY_ENTRY std::uint64_t checksum_of_machine(const Machine& machine) {
     if (!has_chart(machine.chart, "checksum()") || !is_at_rest(machine, "a machine's checksum was taken")) return 0;
     return checksum_of([&](Archive& archive) { write_machine(archive, machine); },
                        [&](const Error& error) { report(machine.chart, error); });
 }
 
-STANCE_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes, LoadOptions options) {
+STANCE_LAZY_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes,
+                                          LoadOptions options) {
     if (!can_load(machine)) return misused_load();
     OwnedMachine loaded;
     LoadResult result = read_save(bytes, SaveKind::machine,
@@ -65,7 +66,7 @@ STANCE_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std:
     return result;
 }
 
-STANCE_ENTRY void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options) {
+STANCE_LAZY_ENTRY void transfer_machine(Archive& archive, OwnedMachine& machine, LoadOptions options) {
     if (!begin_embedded(archive, SaveKind::machine, machine, machine.chart != nullptr)) return;
     if (!(archive.saving() ? can_save(machine) : can_load(machine))) {
         return archive.reject("a machine in it has no built chart, or is inside its own call");

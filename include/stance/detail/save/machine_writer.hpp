@@ -5,8 +5,8 @@
 #include <stance/archive.hpp>
 #include <stance/detail/engine/kept_events.hpp>
 #include <stance/detail/engine/late_delays.hpp>
-#include <stance/detail/engine/step.hpp>
 #include <stance/detail/machine/machine.hpp>
+#include <stance/detail/machine/progress.hpp>
 #include <stance/detail/save/catalog_writer.hpp>
 
 namespace stance::detail {
@@ -24,7 +24,7 @@ inline std::uint64_t version_needed(const ChartData& chart) noexcept {
 }
 
 /// Saves any number of one chart's machines, each between calls. On a summing stream it allocates nothing.
-class MachineWriter {
+STANCE_LAZY class MachineWriter {
 public:
     /// Writes what the machines have in common.
     STANCE_COLD MachineWriter(const ChartData& chart, Archive& archive, std::uint64_t least_version = 1)
@@ -192,7 +192,7 @@ private:
     const ChartData& chart_;
     Archive& archive_;
     ByteStream& stream_;
-    CatalogWriter catalog_;
+    CatalogWriter<> catalog_;
 };
 
 }  // namespace stance::detail
