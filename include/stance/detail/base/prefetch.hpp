@@ -28,18 +28,18 @@ struct Prefetcher {
     /// element takes part in three loops.
     static constexpr std::size_t pace(std::size_t size) noexcept {
         constexpr std::size_t most = 8;
-        const std::size_t wanted = (4 * size + 3 * cache_line - 1) / (3 * cache_line);
+        const std::size_t wanted = (4 * (size + 8) + 3 * cache_line - 1) / (3 * cache_line);
         return wanted < most ? wanted : most;
     }
 
-    template <std::size_t size>
+    template <std::size_t size, std::size_t turns>
     STANCE_INLINE void fetch() noexcept {
-        constexpr std::size_t lines = pace(size);
+        constexpr std::size_t lines = (pace(size) * turns + 3) / 4;
         STANCE_UNROLL(8)
         for (std::size_t line = 0; line < lines; ++line) {
             prefetch(reinterpret_cast<const void*>(next + line * cache_line));  // NOLINT(performance-no-int-to-ptr)
         }
-        next += step;
+        next += step * turns;
     }
 };
 

@@ -49,30 +49,31 @@ template <class C, class I, Batch kind>
 STANCE_INLINE bool take_turn(const Callback& self, C* contexts, CallState& call, CrowdContext& crowd, const Slot* slot,
                              [[maybe_unused]] Slot*& held) {
     crowd.cursor = slot;
-    const Slot number = *slot;
+    const std::size_t number = *slot;
     if constexpr (kind == Batch::stay) {
         static_cast<void>(I::invoke(self, contexts[number], call));
         return call.queue.empty();
     } else if constexpr (kind == Batch::rare_guard) {
         if (I::invoke(self, contexts[number], call)) [[unlikely]]
-            *held++ = number;
+            *held++ = static_cast<Slot>(number);
     } else {
         const bool holds = static_cast<bool>(I::invoke(self, contexts[number], call));
-        *held = number;
+        *held = static_cast<Slot>(number);
         held += holds ? 1 : 0;
     }
     return true;
 }
 
-// Where the callback inlines and cannot reach the crowd, the compiler drops the cursor and the test of the queue.
+// Where the callback inlines and cannot reach the crowd, the compiler drops the cursor and the test of the queue. Only
+// whole multiples of 32 turns are unrolled, so that a small group has one loop's end to mispredict and not two.
 template <class C, class I, Batch kind>
 STANCE_INLINE const Slot* run_batch(const Callback& self, C* contexts, CallState& call, const Slot* slot,
                                     const Slot* last) {
     CrowdContext& crowd = *call.crowd;
     Slot* held = crowd.held;
     Prefetcher ahead = crowd.ahead;
-    for (const Slot* const end = slot + ((last - slot) & ~3); slot != end; slot += 4) {
-        ahead.fetch<sizeof(C)>();
+    for (const Slot* const end = slot + ((last - slot) & ~31); slot != end; slot += 4) {
+        ahead.fetch<sizeof(C), 4>();
         if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot, held)) [[unlikely]]
             return slot;
         if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 1, held)) [[unlikely]]
@@ -82,7 +83,11 @@ STANCE_INLINE const Slot* run_batch(const Callback& self, C* contexts, CallState
         if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 3, held)) [[unlikely]]
             return slot + 3;
     }
-    while (slot != last && take_turn<C, I, kind>(self, contexts, call, crowd, slot, held)) ++slot;
+    for (; slot != last; ++slot) {
+        ahead.fetch<sizeof(C), 1>();
+        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot, held)) [[unlikely]]
+            break;
+    }
     crowd.ahead.next = ahead.next;
     crowd.held = held;
     return slot;

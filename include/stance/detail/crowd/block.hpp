@@ -65,6 +65,16 @@ struct Block {
         }
     }
 
+    /// Fetches what a jump would touch, other than what lies before the alarms.
+    template <bool one_lane, bool compact>
+    STANCE_INLINE void fetch_for_step(Slot slot, const Candidate& jump) const noexcept {
+        prefetch(&alarms.at(one_lane ? slot : seat(jump.lane, slot)));
+        if constexpr (!compact) {
+            prefetch(storage(slot) + layout->entered);
+            prefetch(storage(slot) + layout->cells + jump.first_cell * sizeof(Ticks));
+        }
+    }
+
     /// When a lane of a machine next needs a look, beyond what its group gives it.
     [[nodiscard]] STANCE_INLINE Ticks alarm_of(const Machine& machine, StateIndex lane) const noexcept {
         if (layout->stride == 0) return machine.entered + layout->filings[machine.leaf].alarm_after;

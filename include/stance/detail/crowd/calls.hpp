@@ -93,7 +93,7 @@ STANCE_ENTRY void CrowdCore::start(Contexts contexts, std::size_t agent) {
 STANCE_ENTRY void CrowdCore::update(Contexts contexts, double dt) {
     if (!advance(contexts, dt)) return;
     with_pass<CrowdUpdate>(contexts, dt, [&](CrowdUpdate& pass) {
-        pass.run(0, store_->block_count());
+        pass.run(0, store_->block_count(), rates_);
         store_->has_late_delays = false;
     });
 }

@@ -208,6 +208,7 @@ private:
     CrowdPass* pass_ = nullptr;  // the serial call in progress
     bool threaded_ = false;
     Mail mail_;
+    GuardRates rates_;  // for serial updates
     CrowdTasks tasks_;
 };
 

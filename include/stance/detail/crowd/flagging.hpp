@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
+#include <stance/detail/crowd/guard_rates.hpp>
 #include <stance/detail/crowd/look_ahead.hpp>
 #include <stance/detail/crowd/pass.hpp>
 
@@ -32,7 +34,7 @@ protected:
     STANCE_INLINE void flag_due() noexcept {
         flagged_end_ = flagged_;
         runs_end_ = runs_;
-        for (Seat page = 0; page < block_.layout->seats(); page += Alarms::page_size) flag_due<one_lane>(page);
+        for (StateIndex lane = 0; lane < (one_lane ? 1 : block_.layout->lanes); ++lane) flag_due<one_lane>(lane);
         due_end_ = runs_end_;
     }
 
@@ -40,7 +42,8 @@ protected:
     STANCE_INLINE void flag_by_guards(const CrowdLayout::Work& work, Group& group) {
         for (const Callback* link = work.guards; link != nullptr && group.count != 0; link = next(link)) {
             const Slot* const last = sift(*link, group);
-            if (last != flagged_end_) flag<one_lane>({flagged_end_, last}, work.leaf, work.lane, link->candidate);
+            if (last != flagged_end_)
+                flag<one_lane>({flagged_end_, last}, &group, work.leaf, work.lane, link->candidate);
         }
         group.settled = group.count;
         group.least_kept = no_state;
@@ -55,6 +58,7 @@ protected:
 
     std::byte* first_context_ = nullptr;
     LookAhead look_ahead_;
+    GuardRates* rates_ = nullptr;
     Slot* flagged_end_ = nullptr;
     Run* runs_end_ = nullptr;
     const Run* due_end_ = nullptr;  // the runs before this have a timer due
@@ -66,18 +70,15 @@ private:
     static constexpr std::uint32_t bucket_count = 64;
     static constexpr Slot end_of_bucket = 0xFFFF;
 
-    /// Makes a run of some agents of one leaf, whose list starts at `flagged_end_`. An agent that another lane has
+    /// Makes a run of some agents of one leaf, whose list starts at `flagged_end_`, and takes them out of its group, if
+    /// it has one. An agent that another lane has
     /// flagged stays in that lane's run.
     template <bool one_lane>
-    STANCE_INLINE void flag(Slice<const Slot> agents, StateIndex leaf, StateIndex lane,
+    STANCE_INLINE void flag(Slice<const Slot> agents, Group* group, StateIndex leaf, StateIndex lane,
                             std::uint32_t candidate) noexcept {
-        if (Group* const group = block_.group_of(leaf)) block_.groups.remove(*group, one_lane ? 0 : lane, agents);
-        const Ticks* const alarms = &block_.alarms.at(block_.seat(one_lane ? 0 : lane, 0));
-        const std::size_t stride = storage_stride;
-        const std::byte* const storage_ends = storages + stride - 1;
+        if constexpr (one_lane) lane = 0;
         Slot* end = flagged_end_;
-        for (const Slot slot : agents) {
-            prefetch(stride == 0 ? static_cast<const void*>(alarms + slot) : storage_ends + slot * stride);
+        const auto note = [&](Slot slot) {
             if constexpr (one_lane) {
                 ++end;
             } else {
@@ -85,6 +86,11 @@ private:
                 end += flagged_lanes_[slot] == 0 ? 1 : 0;
                 flagged_lanes_[slot] |= static_cast<Lanes>(1U << lane);
             }
+        };
+        if (group != nullptr) {
+            block_.groups.remove(*group, lane, agents, note);
+        } else {
+            for (const Slot slot : agents) note(slot);
         }
         flagged_end_ = end;
         // The last run takes all who find no room, and expects nothing.
@@ -95,22 +101,22 @@ private:
         *runs_end_++ = {candidate, static_cast<std::uint16_t>(end - flagged_), leaf};
     }
 
-    /// Flags those of one page of seats whose alarm has rung, leaf by leaf.
+    /// Flags those of one lane whose alarm has rung, leaf by leaf.
     template <bool one_lane>
-    STANCE_INLINE void flag_due(Seat page) noexcept {
-        Slot due[Alarms::page_size];
-        const auto count = static_cast<Slot>(block_.alarms.take_due(store.now, page, due) - due);
+    STANCE_INLINE void flag_due(StateIndex lane) noexcept {
+        Slot due[largest_block];
+        const Seat seats = block_.seat(lane, 0);
+        const Slot* const due_end = block_.alarms.take_due(store.now, seats, block_.layout->block_size(), due);
+        const auto count = static_cast<Slot>(due_end - due);
         if (count == 0) return;
-        const auto lane = static_cast<StateIndex>(one_lane ? 0 : page >> block_.groups.block_shift);
-        const auto first_slot = static_cast<Slot>(page - block_.seat(lane, 0));
-        const StateIndex* const leaves = block_.leaves + page;
+        const StateIndex* const leaves = block_.leaves + seats;
 
         Slot firsts[bucket_count];
-        Slot nexts[Alarms::page_size];
+        Slot nexts[largest_block];
         std::uint64_t used = 0;
         std::memset(firsts, 0xFF, sizeof firsts);
         for (Slot at = count; at-- != 0;) {
-            prefetch(context_of(static_cast<Slot>(first_slot + due[at])));
+            prefetch(context_of(due[at]));
             const std::uint32_t bucket = leaves[due[at]] % bucket_count;
             nexts[at] = std::exchange(firsts[bucket], at);
             used |= std::uint64_t{1} << bucket;
@@ -119,10 +125,9 @@ private:
             for (Slot at = firsts[std::countr_zero(used)]; at != end_of_bucket;) {
                 const StateIndex leaf = leaves[due[at]];
                 Slot* last = flagged_end_;
-                for (; at != end_of_bucket && leaves[due[at]] == leaf; at = nexts[at]) {
-                    *last++ = static_cast<Slot>(first_slot + due[at]);
-                }
-                flag<one_lane>({flagged_end_, last}, leaf, lane, machine.chart->shortcuts.updates[leaf].first_timer);
+                for (; at != end_of_bucket && leaves[due[at]] == leaf; at = nexts[at]) *last++ = due[at];
+                flag<one_lane>({flagged_end_, last}, block_.group_of(leaf), leaf, lane,
+                               machine.chart->shortcuts.updates[leaf].first_timer);
             }
         }
     }
@@ -158,15 +163,14 @@ private:
     /// Lists, after the flagged, the members of a group for which all of a candidate's conditions hold.
     STANCE_INLINE Slot* sift(const Callback& link, const Group& group) {
         const Slot* const members = block_.groups.members(group);
-        std::uint8_t& rate = rates_[link.candidate % sizeof rates_];
-        often_holds = rate > often;
+        often_holds = rates_->holds_often(link.candidate);
         Slot* end = sift(link, members, members + group.count);
-        rate = static_cast<std::uint8_t>(rate - rate / 4 + (32 * (end - flagged_end_) > group.count ? 8 : 0));
-        if (end != flagged_end_) {
-            const ChartData& chart = *machine.chart;
-            for (const Callback& other : chart.callbacks[chart.shortcuts.candidates[link.candidate].conditions]) {
-                often_holds = true;
-                end = sift(other, flagged_end_, end);
+        rates_->note(link.candidate, group.count, end - flagged_end_);
+        const ChartData& chart = *machine.chart;
+        if (const Range others = chart.shortcuts.candidates[link.candidate].conditions; !others.empty()) [[unlikely]] {
+            often_holds = true;
+            for (const Callback& other : chart.callbacks[others]) {
+                if (end != flagged_end_) end = sift(other, flagged_end_, end);
             }
         }
         if (call.queue.empty()) [[likely]]
@@ -176,10 +180,6 @@ private:
         std::memcpy(flagged_end_, members, group.count * sizeof(Slot));
         return flagged_end_ + group.count;
     }
-
-    // For each guard, a moving average from 0 to 32 of the blocks in which it held for more than one agent in 32.
-    static constexpr std::uint8_t often = 12;
-    std::uint8_t rates_[256] = {};
 };
 
 }  // namespace stance::detail

@@ -11,8 +11,6 @@
 
 namespace stance::detail {
 
-inline constexpr std::uint32_t largest_block = 4 * Alarms::page_size;
-
 struct CrowdLayout {
     /// Where an agent goes while a state is the deepest in its lane.
     struct Filing {
@@ -42,6 +40,7 @@ struct CrowdLayout {
     /// a fixed time after the entry.
     std::size_t stride = 0;
     std::size_t entered = 0;
+    std::size_t cells = 0;  ///< as in the chart
 
     // Where the parts of a block lie. Its groups come first.
     std::size_t members = 0;
@@ -56,10 +55,11 @@ struct CrowdLayout {
         // A group of a few agents costs as much to start as to run, so a chart with many has larger blocks.
         block_shift += widest > 16 ? 2 : widest > 8 ? 1 : 0;
         const std::uint32_t all = work.empty() ? 0 : seats();
-        list_capacity = all + (all / 4 > 8 * work.size() ? all / 4 : 8 * work.size());
+        list_capacity = all + (all / 8 > 16 * work.size() ? all / 8 : 16 * work.size());
 
         const StorageLayout& storage = chart.storage;
         entered = align_up(storage.disabled, alignof(Ticks));
+        cells = storage.cells;
         if (storage.needed || chart.root_timed) stride = align_up(entered + sizeof(Ticks), storage.alignment);
         if (storage.alignment > alignment) alignment = storage.alignment;
         members = (work.size() + 1) * sizeof(Group);
@@ -86,9 +86,9 @@ private:
         for (std::uint32_t state = 0; state < updates.size(); ++state) {
             const StateNode& node = chart.states[state];
             const bool tops_lane = state == 0 || node.lane != chart.states[node.parent].lane;
-            const Range cells{tops_lane ? node.first_cell : filings[node.parent].cells.first,
-                              node.first_cell + node.cells};
-            filings.add({is_busy(state) && !grouped ? 0 : updates[state].first_deadline, no_group, cells});
+            const Range in_lane{tops_lane ? node.first_cell : filings[node.parent].cells.first,
+                                node.first_cell + node.cells};
+            filings.add({is_busy(state) && !grouped ? 0 : updates[state].first_deadline, no_group, in_lane});
         }
         if (grouped) lanes = chart.lanes;
         std::uint32_t widest = 0;

@@ -21,10 +21,10 @@ public:
         last_block_ = last_block;
     }
 
-    /// Sets the loops of a block to fetch the next: its groups, its contexts and its alarms. The pace is such that they
-    /// finish together, if they take as many turns as the last block's did.
+    /// Sets the loops of a block to fetch the next: its groups and leaves, and its contexts. The pace is such that the
+    /// fetching ends a little before they do, if they take as many turns as the last block's did.
     void aim_past(std::size_t index, Prefetcher& ahead) noexcept {
-        const std::size_t fetches = std::exchange(turns_, 0) / 4;
+        const std::size_t fetches = std::exchange(turns_, 0);
         const auto address = [](const void* place) { return reinterpret_cast<std::uintptr_t>(place); };
         stretch_ = stretches_ + stretch_count;
         ahead = {address(this), 0};
@@ -32,12 +32,12 @@ public:
         const Block block = store_->block(index);
         const std::size_t first = store_->first_of(index);
         const std::size_t bytes = store_->size_of(index) * contexts_.stride;
-        const std::size_t fastest = Prefetcher::pace(contexts_.stride) * cache_line;
-        const std::size_t wanted = fetches == 0 ? fastest : (bytes + block.layout->storages) / fetches + 1;
-        const bool contexts_too = bytes <= 2 * fetches * fastest || fetches == 0;  // or most would not be needed
         stretches_[0] = {address(block.groups.groups), address(&block.alarms.at(0))};
+        const std::size_t fastest = Prefetcher::pace(contexts_.stride) * cache_line / 4;
+        const std::size_t wanted =
+            fetches == 0 ? fastest : (bytes + stretches_[0].last - stretches_[0].first) / fetches * 9 / 8 + 1;
+        const bool contexts_too = bytes <= 2 * fetches * fastest || fetches == 0;  // or most would not be needed
         stretches_[1] = {address(contexts_.at(first)), address(contexts_.at(first)) + (contexts_too ? bytes : 0)};
-        stretches_[2] = {stretches_[0].last, address(block.storages)};
         stretch_ = stretches_;
         ahead = {stretch_->first, wanted < fastest ? wanted : fastest};
     }
@@ -84,8 +84,8 @@ private:
     const CrowdStore* store_ = nullptr;
     Contexts contexts_;
     std::size_t last_block_ = 0;
-    static constexpr std::size_t stretch_count = 3;
-    Stretch stretches_[stretch_count + 1] = {{}, {}, {}, {0, ~std::uintptr_t{0}}};  // the last never ends
+    static constexpr std::size_t stretch_count = 2;
+    Stretch stretches_[stretch_count + 1] = {{}, {}, {0, ~std::uintptr_t{0}}};  // the last never ends
     const Stretch* stretch_ = nullptr;
     std::size_t turns_ = 0;
 };

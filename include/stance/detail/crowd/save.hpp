@@ -18,9 +18,9 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
     ByteStream& stream = stream_of(archive);
     if (stream.summing() && can_sum_in_place(store)) return stream.write_number(sum_in_place(store));
     const CrowdLayout& layout = store.layout();
-    // Version 1 has one place for each agent, in a block of one page, and no agent that is older than its crowd.
-    const bool fits_version_1 = (layout.work.empty() || layout.work.end()[-1].lane == 0) &&
-                                layout.block_size() == Alarms::page_size && store.earliest == 0;
+    // Version 1 has one place for each agent, in a block of 1,024, and no agent that is older than its crowd.
+    const bool fits_version_1 =
+        (layout.work.empty() || layout.work.end()[-1].lane == 0) && layout.block_size() == 1024 && store.earliest == 0;
     MachineWriter writer{*store.chart(), archive, fits_version_1 && !stream.summing() ? 1U : 2U};
     const std::uint32_t lanes = stream.version() == 1 ? 1 : layout.lanes;
     stream.write_number(static_cast<std::uint64_t>(store.now));

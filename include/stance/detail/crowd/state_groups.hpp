@@ -1,6 +1,7 @@
 // Which agents of one block are in which state.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <cstring>
 
@@ -42,21 +43,15 @@ struct StateGroups {
         return places + (lane << block_shift);
     }
 
-    STANCE_INLINE void add(Group& group, std::uint32_t lane, Slice<const Slot> agents) const noexcept {
-        const auto added = static_cast<std::uint32_t>(agents.last - agents.first);
-        while (gap_after(group) < added) [[unlikely]] widen(group, added - gap_after(group));
-        Slot* const list = members(group);
-        Slot* const place_of = places_in(lane);
-        Slot place = group.count;
-        for (const Slot slot : agents) {
-            list[place] = slot;
-            place_of[slot] = place++;
-        }
-        group.count = place;
+    STANCE_INLINE void add(Group& group, std::uint32_t lane, Slot slot) const noexcept {
+        if (gap_after(group) == 0) [[unlikely]]
+            widen(group);
+        put(group, lane, group.count++, slot);
     }
 
     /// The list's last slot fills each hole.
-    STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slice<const Slot> agents) const noexcept {
+    template <std::invocable<Slot> Visit>
+    STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slice<const Slot> agents, Visit visit) const noexcept {
         Slot* const list = members(group);
         Slot* const place_of = places_in(lane);
         const Slot* end = list + group.count;
@@ -66,21 +61,18 @@ struct StateGroups {
             const Slot last = *--end;
             list[place] = last;
             place_of[last] = place;
+            visit(slot);
         }
         group.count = static_cast<Slot>(end - list);
     }
 
-    STANCE_INLINE void add(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        add(group, lane, {&slot, &slot + 1});
-    }
     STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        remove(group, lane, {&slot, &slot + 1});
+        remove(group, lane, {&slot, &slot + 1}, [](Slot) {});
     }
 
     // These two keep the settled in front.
 
-    STANCE_INLINE void add_settled(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        add(group, lane, slot);
+    STANCE_INLINE void settle(Group& group, std::uint32_t lane, Slot slot) const noexcept {
         swap(group, lane, slot, group.settled++);
     }
 
@@ -104,13 +96,10 @@ private:
         put(group, lane, place, slot);
     }
 
-    /// Gives a list some of the nearest gap, by moving the lists that lie between: what it lacks, and half of the rest.
-    STANCE_NOINLINE void widen(Group& full, std::uint32_t lacking) const noexcept {
+    /// Gives a list half of the nearest gap, by moving the lists that lie between.
+    STANCE_NOINLINE void widen(Group& full) const noexcept {
         const auto at = static_cast<std::uint32_t>(&full - groups);
-        const auto share = [&](std::uint32_t giver) {
-            const std::uint32_t gap = gap_after(groups[giver]);
-            return static_cast<int>(gap < lacking ? gap : (gap + lacking) / 2);
-        };
+        const auto share = [&](std::uint32_t giver) { return static_cast<int>((gap_after(groups[giver]) + 1) / 2); };
         for (std::uint32_t distance = 1;; ++distance) {
             STANCE_ASSERT(distance < count);
             if (at + distance < count && share(at + distance) != 0)

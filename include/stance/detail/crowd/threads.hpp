@@ -14,6 +14,7 @@ namespace stance::detail {
 /// A run of blocks that one thread updates. Delivering the tasks' mail in order gives the serial order.
 struct alignas(64) CrowdTask {
     Mail mail;
+    GuardRates rates;
     std::atomic<unsigned> runs{0};
     std::exception_ptr failure;
     // Set while it runs, so that a callback which calls the crowd can be matched to its pass.
@@ -60,7 +61,7 @@ public:
 #if STANCE_HAS_EXCEPTIONS
         try {
 #endif
-            pass.run(blocks * index / count_, blocks * (index + 1) / count_);
+            pass.run(blocks * index / count_, blocks * (index + 1) / count_, task.rates);
 #if STANCE_HAS_EXCEPTIONS
         } catch (...) {
             task.failure = std::current_exception();

@@ -23,8 +23,9 @@ public:
     using CrowdFlagging::CrowdFlagging;
 
     /// Updates the blocks `first` up to `last`.
-    STANCE_NOINLINE void run(std::size_t first, std::size_t last) {
+    STANCE_NOINLINE void run(std::size_t first, std::size_t last, GuardRates& rates) {
         const CrowdLayout& layout = store.layout();
+        rates_ = &rates;
         time_moved_ = call.frame() != 0;
         stays_early_ = layout.lanes == 1 && !store.chart()->stay_on_entry;
         if (layout.lanes != 1) std::memset(flagged_lanes_, 0, layout.block_size());
@@ -39,6 +40,8 @@ public:
     }
 
 private:
+    static constexpr std::ptrdiff_t steps_ahead = 8;  // enough to hide a miss in every cache
+
     template <bool one_lane>
     STANCE_NOINLINE void update_block(std::size_t index) {
         turn_to_block(index);
@@ -55,7 +58,8 @@ private:
             if (one_lane && stays_early_) run_settled_stays(work, *group);
             ++group;
         }
-        Slot* first = flagged_;
+
+        const Slot* first = flagged_;
         for (const Run& run : Slice<const Run>{runs_, runs_end_}) {
             step_run<one_lane>(run, first, flagged_ + run.end);
             first = flagged_ + run.end;
@@ -75,7 +79,7 @@ private:
     }
 
     template <bool one_lane>
-    STANCE_INLINE void step_run(const Run& run, Slot* first, const Slot* last) {
+    STANCE_INLINE void step_run(const Run& run, const Slot* first, const Slot* last) {
         const Candidate& expected = machine.chart->shortcuts.candidates[run.candidate];
         const bool due = &run < due_end_;
         if (expected.verdict != Verdict::jump || all_go_alone() || observers_.any() || store.has_late_delays ||
@@ -88,30 +92,30 @@ private:
         }
     }
 
-    /// Steps the agents of a run. What the expected jump needs is looked up once, and those who take it join its
-    /// target's group together.
+    /// Steps the agents of a run. What the expected jump needs is looked up once.
     template <bool one_lane, bool compact>
-    STANCE_NOINLINE void jump_run(const Candidate& expected, StateIndex leaf, bool due, Slot* const first,
+    STANCE_NOINLINE void jump_run(const Candidate& expected, StateIndex leaf, bool due, const Slot* at,
                                   const Slot* last) {
         const Shortcuts& tables = machine.chart->shortcuts;
-        const Callback& guards = *tables.updates[leaf].guards[due ? 1 : 0];
         const Callback* const link = &tables.links[expected.link];
+        const Callback& guards = *tables.updates[leaf].guards[due ? 1 : 0];
         const LeafUpdate& target = tables.updates[expected.target];
         const bool settles = one_lane ? target.immediates != nullptr : machine.chart->settles;
         const bool plain = expected.conditions.empty() && expected.skip == 0;
         const StateIndex lane = one_lane ? 0 : expected.lane;
         const Seat seats = block_.seat(lane, 0);
-        StateIndex* const leaves = block_.leaves + seats;
-        Ticks* const alarms = &block_.alarms.at(seats);
-        const Ticks alarm = store.now + target.first_deadline;
-        const bool fixed_alarm = compact || target.fixed_deadline;
+        const Ticks fixed_alarm = store.now + target.first_deadline;
+        const bool is_fixed = compact || target.fixed_deadline;
+        const bool rings = !is_fixed || target.first_deadline < longest_span;
+        Group* const group = expect_arrivals(expected.target, expected.kept);
+        const bool settled = arrives_settled(expected.target, expected.kept);
         const Jump jump{call, machine, expected};
         machine.now = store.now;
         machine.flags = compact ? 0 : Machine::has_storage;
 
-        Slot* moved = first;
-        for (const Slot* at = first; at != last; ++at) {
+        for (; at != last; ++at) {
             const Slot slot = *at;
+            if (flagged_end_ - at > steps_ahead) block_.fetch_for_step<one_lane, compact>(at[steps_ahead], expected);
             if (!one_lane && flagged_lanes_[slot] != 1U << lane) [[unlikely]] {
                 step_any(at);
                 continue;
@@ -130,15 +134,12 @@ private:
                 continue;
             if constexpr (!one_lane) flagged_lanes_[slot] = 0;
             if constexpr (!compact) block_.pack_entry_time(machine);
-            leaves[slot] = expected.target;
-            alarms[slot] = fixed_alarm ? alarm : lane_deadline(machine, expected.target);
-            *moved++ = slot;
+            const Ticks alarm = is_fixed ? fixed_alarm : lane_deadline(machine, expected.target);
+            block_.leaves[seats + slot] = expected.target;
+            block_.alarms.at(seats + slot) = alarm;
+            if (rings) block_.alarms.lower_bounds(seats + slot, alarm);
+            if (group != nullptr) join(*group, lane, slot, settled);
         }
-        if (!fixed_alarm || target.first_deadline < longest_span) {
-            for (const Slot slot : Slice<const Slot>{first, moved})
-                block_.alarms.lower_bounds(seats + slot, alarms[slot]);
-        }
-        join(expected.target, lane, expected.kept, {first, moved});
     }
 
     /// Whether the expected candidate, whose link has just held, may fire and is all that its lane offers.
@@ -148,17 +149,23 @@ private:
                 machine.chart->shortcuts.links[expected.link + expected.skip](context, call) == nullptr);
     }
 
-    /// Puts agents in a leaf's group. They are due the stays of `kept` and its ancestors.
-    STANCE_INLINE void join(StateIndex leaf, StateIndex lane, StateIndex kept, Slice<const Slot> agents) noexcept {
+    /// The group of a leaf, or null. Those who now join it are due the stays of `kept` and its ancestors.
+    STANCE_INLINE Group* expect_arrivals(StateIndex leaf, StateIndex kept) noexcept {
         Group* const group = block_.group_of(leaf);
-        if (group == nullptr) return;
-        if (kept == leaf || machine.chart->stay_on_entry) {
-            for (const Slot slot : agents) block_.groups.add_settled(*group, lane, slot);
-            return;
-        }
-        block_.groups.add(*group, lane, agents);
+        if (group == nullptr || arrives_settled(leaf, kept)) return group;
         group->least_kept = kept < group->least_kept ? kept : group->least_kept;
         group->most_kept = kept > group->most_kept ? kept : group->most_kept;
+        return group;
+    }
+
+    [[nodiscard]] STANCE_INLINE bool arrives_settled(StateIndex leaf, StateIndex kept) const noexcept {
+        return kept == leaf || machine.chart->stay_on_entry;
+    }
+
+    STANCE_INLINE void join(Group& group, StateIndex lane, Slot slot, bool settled) noexcept {
+        block_.groups.add(group, lane, slot);
+        if (settled) [[unlikely]]
+            block_.groups.settle(group, lane, slot);
     }
 
     /// The lanes in which the agent at the cursor is flagged, which is then forgotten.
@@ -229,7 +236,8 @@ private:
             const StateIndex lane = first_lane(rest);
             const StateIndex leaf = machine.deepest(lane);
             block_.pack(lane, *cursor, machine);
-            join(leaf, lane, choice.kept(leaf), {cursor, cursor + 1});
+            if (Group* const group = expect_arrivals(leaf, choice.kept(leaf)))
+                join(*group, lane, *cursor, arrives_settled(leaf, choice.kept(leaf)));
         }
     }
 
@@ -262,7 +270,7 @@ private:
     STANCE_INLINE void run_stay(const Callback& stay, const Group& group, Slot first, const Slot& end) {
         const Slot* const members = block_.groups.members(group);
         look_ahead_.steer(ahead, static_cast<std::size_t>(end - first));
-        for (const Slot* slot = members + first;;) {
+        for (const Slot* slot = members + first; slot != members + end;) {
             slot = stay.thunks.batch(&stay, first_context_, call, slot, members + end);
             if (slot == members + end) [[likely]]
                 return;
@@ -273,15 +281,17 @@ private:
     /// Runs a stay for those who have arrived without entering its state.
     STANCE_NOINLINE void run_stay_of_arrivals(const Callback& stay, const Group& group) {
         const Slot* const members = block_.groups.members(group);
-        const std::size_t entry =
-            machine.chart->storage.cells + machine.chart->states[stay.state].first_cell * sizeof(Ticks);
+        const std::uint32_t entry = machine.chart->states[stay.state].first_cell;
+        Machine arrival = machine;
+        arrival.flags = Machine::has_storage;
         Slot* last = flagged_;
         for (const Slot slot : Slice<const Slot>{members + group.settled, members + group.count}) {
             *last = slot;
-            last += *static_cast<const Ticks*>(static_cast<void*>(block_.storage(slot) + entry)) != store.now ? 1 : 0;
+            arrival.point_at(block_.storage(slot));
+            last += arrival.cell(entry) != store.now ? 1 : 0;
         }
         for (const Slot* slot = flagged_;
-             (slot = stay.thunks.batch(&stay, first_context_, call, slot, last)) != last;) {
+             slot != last && (slot = stay.thunks.batch(&stay, first_context_, call, slot, last)) != last;) {
             finish_stays_alone(*slot++, stay);
         }
     }
