@@ -142,10 +142,14 @@ STANCE_INLINE void run_stays(CallState& call, void* context, const Choice& choic
     if (late) schedule(machine);
 }
 
+STANCE_NOINLINE void update_by_engine(CallState& call, void* context, std::uint32_t found) {
+    with_engine(call, context, found, [](Engine& engine) { engine.update(); });
+}
+
 /// The rest of an update, once its lanes have been asked. `late` says that it has reached the machine's deadline.
 STANCE_NOINLINE void finish_update(CallState& call, void* context, Choice& choice, bool late) {
     if (choice.verdict != Verdict::jump) [[unlikely]]
-        return with_engine(call, context, choice.found, [](Engine& engine) { engine.update(); });
+        return update_by_engine(call, context, choice.found);
     if (!choice.empty()) {
         const Aftermath after = take_jumps(call, context, choice);
         if (after.needs_engine) [[unlikely]]
@@ -185,6 +189,7 @@ STANCE_NOINLINE void resume_update(CallState& call, void* context, const Callbac
     const Candidate& candidate = call.machine.chart->shortcuts.candidates[link->candidate];
     if (candidate.plain && !candidate.leaves_stays && can_jump_plainly(call, context, candidate))
         return take_plain_jump(call, context, candidate);
+    if (candidate.verdict == Verdict::unknown) return update_by_engine(call, context, none);
     update_from_guard(call, context, call.machine.leaf, link);
 }
 
@@ -222,10 +227,11 @@ STANCE_NOINLINE bool offer_event(CallState& call, void* context, const Candidate
         return true;
     }
     const Event& event = *call.event;
+    if (first->verdict == Verdict::unknown) return serve(call, context, {Cause::event, 0, event});
     Choice choice{call, context};
-    choice.ask(first);
-    for (StateIndex leaf = machine.next_leaf(machine.leaf); leaf != 0; leaf = machine.next_leaf(leaf)) {
-        choice.ask(machine.chart->first_candidate(leaf, event));
+    for (StateIndex leaf = machine.leaf;; first = machine.chart->first_candidate(leaf, event)) {
+        choice.ask(first);
+        if ((leaf = machine.next_leaf(leaf)) == 0) break;
     }
     if (choice.verdict != Verdict::jump) [[unlikely]]
         return serve(call, context, {Cause::event, 0, event}, choice.found);
