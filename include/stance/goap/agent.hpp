@@ -168,7 +168,7 @@ private:
 
     /// Keeps the machine's observer.
     void replace(Data&& other) noexcept {
-        detail::Access::inside(other.machine).attach(detail::Access::inside(inside_.machine).sink);
+        detail::Access::inside(other.machine).attach(detail::Access::inside(inside_.machine).sink());
         inside_ = std::move(other);
     }
 

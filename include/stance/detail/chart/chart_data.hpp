@@ -28,7 +28,7 @@ struct EntryPoints {
     bool (*request)(Machine& machine, void* context, const Request& request);
     void (*resume_update)(CallState& call, void* context, const Callback* link);
     bool (*offer_event)(CallState& call, void* context, const Candidate* first);
-    void (*follow_plain_jump)(CallState& call, void* context, const Candidate& jump);
+    void (*follow_jump)(CallState& call, void* context, const Candidate& jump, std::uint32_t found);
     void (*copy)(OwnedMachine& empty, const OwnedMachine& original);
     void (*destroy)(OwnedMachine& machine) noexcept;
 };

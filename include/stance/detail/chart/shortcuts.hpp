@@ -23,11 +23,13 @@ struct Candidate {
     Call enter_call = nullptr;        ///< set for a plain jump that runs at most one hook, its target's
     const Callback* enter = nullptr;  ///< that hook
     Ticks first_deadline = 0;         ///< that of a plain jump's target
+    const Callback* whole = nullptr;  ///< likewise
     Range conditions{};               ///< in `callbacks`: those that its link has not tried
     std::uint32_t transition = none;
     std::uint32_t link = none;  ///< in `links`: its first condition, if it is polled
     Verdict verdict = Verdict::unknown;
     bool last = true;
+    StateIndex lane = 0;
     std::uint8_t skip = 0;  ///< how far on the next candidate is that matters even if this one may fire; or 0
 
     // The step of a jump.
@@ -38,7 +40,6 @@ struct Candidate {
     bool records_history = false;
     bool sets_entered = false;
     std::uint8_t cells = 0;
-    StateIndex lane = 0;
     StateIndex kept = 0;    ///< the deepest state that it does not exit
     StateIndex target = 0;  ///< the leaf in which it ends
     Passage passage{};      ///< empty for a reaction
@@ -52,12 +53,12 @@ struct Candidate {
 /// The chains of guards and stays that make up one lane's update, while this state is its deepest. Of each pair,
 /// the first is for before the lane's next deadline, and the second for once it is reached.
 struct LeafUpdate {
-    const Callback* whole = nullptr;  ///< for a leaf of lane 0, all of an update before the deadline, or null
-    const Callback* guards[2] = {};   ///< the first condition of each candidate
+    const Callback* guards[2] = {};  ///< the first condition of each candidate
     const Callback* stays[2] = {};
     const Callback* immediates = nullptr;  ///< the guards to try after a step, or null
     Ticks first_deadline = never;          ///< how long after its entry, if `fixed_deadline`
     std::uint32_t first_timer = 0;         ///< the first candidate that has a deadline
+    std::uint32_t whole_part = 0;          ///< summed over a machine's leaves, this gives its place in `wholes`
     StateIndex next_lane = 0;              ///< as in its node
     bool fixed_deadline : 1 = true;
     bool busy : 1 = false;     ///< there is work on every update
@@ -76,9 +77,11 @@ struct Shortcuts {
     Array<LeafUpdate> updates;         ///< for each state
     Array<Candidate> candidates;       ///< the first is `unknown`
     Array<Callback> links;             ///< what the chains are made of
+    Array<const Callback*> wholes;     ///< each is all of an update before the deadline, or null if there is no work
     Array<const Candidate*> by_key;    ///< for each key, for each state; empty if that would be too many
     EventTable tables[table_count]{};  ///< the rows of `by_key` that can be found without a search
 
+    static constexpr std::uint32_t unknown_link = 0;  ///< it always holds, and leads to the first candidate
     static constexpr std::uint32_t empty_link = 1;
 
     /// What stands for a chain with no links.

@@ -146,11 +146,12 @@ private:
 
     /// One alarm then stands for all lanes, and rings on every frame while there is work to do.
     STANCE_NOINLINE static Ticks alarm_without_groups(const Machine& machine) noexcept {
-        bool busy = machine.is(Machine::has_late_delays);
+        Ticks alarm = machine.is(Machine::has_late_delays) ? machine.now : clock_limit;
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-            busy = busy || machine.chart->shortcuts.updates[leaf].busy;
+            const bool busy = machine.chart->shortcuts.updates[leaf].busy;
+            alarm = earlier(alarm, busy ? machine.now : lane_deadline(machine, leaf));
         }
-        return busy ? machine.now : earliest_deadline(machine);
+        return alarm;
     }
 };
 

@@ -104,8 +104,7 @@ protected:
         store.unpack(block_, *cursor, machine);
         if (!observers_.any()) [[likely]]
             return;
-        machine.sink = observers_.watch(focused_) ? &observers_ : nullptr;
-        machine.set(Machine::observed, machine.sink != nullptr);
+        machine.attach(observers_.watch(focused_) ? &observers_ : nullptr);
     }
 
     CrowdObservers& observers_;

@@ -130,7 +130,7 @@ private:
                 continue;
             }
             jump.take<one_lane>(context);
-            if ((settles || !call.queue.empty()) && follow_jump(expected, context)) [[unlikely]]
+            if ((settles || !call.queue.empty()) && finish_jump(expected, context)) [[unlikely]]
                 continue;
             if constexpr (!one_lane) flagged_lanes_[slot] = 0;
             if constexpr (!compact) block_.pack_entry_time(machine);
@@ -209,23 +209,17 @@ private:
     }
 
     /// Sees to what the expected jump may have left to do. @return whether that has finished the agent's update.
-    STANCE_NOINLINE bool follow_jump(const Candidate& jump, void* context) {
+    STANCE_NOINLINE bool finish_jump(const Candidate& jump, void* context) {
         const Aftermath after = aftermath(call, context);
         if (!after.needs_engine) return false;
-        Choice choice{call, context};
-        choice.add(jump);
-        go_alone(take_flags(), [&] { follow_jumps(call, context, choice, after.found, true); });
+        go_alone(take_flags(), [&] { follow_jump(call, context, jump, after.found); });
         return true;
     }
 
     STANCE_INLINE void finish_step(Choice& choice, Lanes lanes, void* context) {
-        if (choice.verdict != Verdict::jump) [[unlikely]]
-            return go_alone(lanes, [&] { finish_update(call, context, choice, true); });
-        if (!choice.empty()) {
-            const Aftermath after = take_jumps(call, context, choice);
-            if (after.needs_engine) [[unlikely]]
-                return go_alone(lanes, [&] { follow_jumps(call, context, choice, after.found, true); });
-        }
+        const Aftermath after = take_step(call, context, choice);
+        if (after.needs_engine) [[unlikely]]
+            return go_alone(lanes, [&] { follow_step(call, context, choice, after.found); });
         bool alone = !call.queue.empty();
         for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
             alone = alone || may_repeat(machine.deepest(first_lane(rest)), is_due(first_lane(rest)));

@@ -218,8 +218,8 @@ private:
         if (chart_.uses(feature::kept_events) && !machine_.finished()) {
             chart_.feature_code.note_offer(machine_, key, count != 0);
         }
-        if (count == 0 && machine_.sink != nullptr) {
-            machine_.sink->see(machine_, {TraceEvent::What::dropped, Cause::event, 0, none, &event});
+        if (count == 0 && machine_.is(Machine::observed)) {
+            machine_.observer->see(machine_, {TraceEvent::What::dropped, Cause::event, 0, none, &event});
         }
         return count;
     }

@@ -225,8 +225,8 @@ private:
     }
 
     STANCE_INLINE void show(TraceEvent::What what, StateIndex state, std::uint32_t transition) const noexcept {
-        if (machine_.sink != nullptr) [[unlikely]] {
-            machine_.sink->see(machine_, {what, cause_, state, transition, call_.event});
+        if (machine_.is(Machine::observed)) [[unlikely]] {
+            machine_.observer->see(machine_, {what, cause_, state, transition, call_.event});
         }
     }
 

@@ -44,7 +44,7 @@ inline bool call_request(Machine& machine, void* context, const Request& request
     return serve(call, context, request);
 }
 
-inline constexpr EntryPoints entry_points{call_start,  call_update,       call_request,       resume_update,
-                                          offer_event, follow_plain_jump, OwnedMachine::copy, OwnedMachine::destroy};
+inline constexpr EntryPoints entry_points{call_start,  call_update, call_request,       resume_update,
+                                          offer_event, follow_jump, OwnedMachine::copy, OwnedMachine::destroy};
 
 }  // namespace stance::detail

@@ -40,14 +40,6 @@ STANCE_INLINE Ticks lane_deadline(const Machine& machine, StateIndex leaf) noexc
     return (node.lane == 0 ? machine.entered : machine.cell(node.first_cell)) + update.first_deadline;
 }
 
-STANCE_INLINE Ticks earliest_deadline(const Machine& machine) noexcept {
-    Ticks deadline = clock_limit;
-    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-        deadline = earlier(deadline, lane_deadline(machine, leaf));
-    }
-    return deadline;
-}
-
 /// Whether an update would try a disabled transition. The chains would run its guard, which the engine does not.
 STANCE_NOINLINE bool polls_disabled(const Machine& machine) noexcept {
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
@@ -63,9 +55,19 @@ STANCE_INLINE bool can_update_by_shortcuts(const Machine& machine) noexcept {
     return !machine.is(Machine::off_shortcuts) && !(machine.is(Machine::has_disabled) && polls_disabled(machine));
 }
 
-/// Brings `next_deadline` up to date.
+/// Brings `next_deadline` and `whole` up to date.
 STANCE_INLINE void schedule(Machine& machine) noexcept {
-    machine.next_deadline = can_update_by_shortcuts(machine) ? earliest_deadline(machine) : 0;
+    machine.next_deadline = 0;
+    if (!can_update_by_shortcuts(machine)) return;
+    const Shortcuts& tables = machine.chart->shortcuts;
+    Ticks deadline = clock_limit;
+    std::uint32_t place = 0;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        deadline = earlier(deadline, lane_deadline(machine, leaf));
+        place += tables.updates[leaf].whole_part;
+    }
+    machine.next_deadline = deadline;
+    machine.whole = tables.wholes[place];
 }
 
 }  // namespace stance::detail

@@ -14,6 +14,11 @@
 
 namespace stance::detail {
 
+/// A crowd sets its own alarms instead.
+STANCE_INLINE void reschedule(const CallState& call) noexcept {
+    if (call.crowd == nullptr) schedule(call.machine);
+}
+
 using EngineWork = void (*)(const void* work, Engine& engine);
 
 STANCE_NOINLINE void run_engine(CallState& call, void* context, std::uint32_t found, EngineWork run, const void* work) {
@@ -22,11 +27,10 @@ STANCE_NOINLINE void run_engine(CallState& call, void* context, std::uint32_t fo
     Engine engine{call, context, found};
     run(work, engine);
     call.event = nullptr;
-    if (call.crowd == nullptr) schedule(call.machine);
+    reschedule(call);
 }
 
-/// Gives `work` an Engine that goes on from `found`. The deadline is 0 meanwhile, which is safe if a callback throws. A
-/// crowd sets its own alarms afterwards.
+/// Gives `work` an Engine that goes on from `found`. The deadline is 0 meanwhile, which is safe if a callback throws.
 template <std::invocable<Engine&> Work>
 STANCE_INLINE void with_engine(CallState& call, void* context, std::uint32_t found, const Work& work) {
     const EngineWork run = [](const void* kept, Engine& engine) { (*static_cast<const Work*>(kept))(engine); };
@@ -92,18 +96,18 @@ STANCE_NOINLINE void follow_jumps(CallState& call, void* context, const Choice& 
     });
 }
 
-/// The rest of a call whose plain jump has queued something.
-STANCE_NOINLINE void follow_plain_jump(CallState& call, void* context, const Candidate& jump) {
+/// Likewise after one jump.
+STANCE_NOINLINE void follow_jump(CallState& call, void* context, const Candidate& jump, std::uint32_t found) {
     Choice choice{call, context};
     choice.add(jump);
-    follow_jumps(call, context, choice, none, call.event == nullptr);
+    follow_jumps(call, context, choice, found, call.event == nullptr);
 }
 
 STANCE_INLINE void take_plain_jump(CallState& call, void* context, const Candidate& jump) {
     begin_plain_jump(call.machine, jump);
     Jump{call, call.machine, jump}.take<true>(context);
     if (!call.queue.empty()) [[unlikely]]
-        follow_plain_jump(call, context, jump);
+        follow_jump(call, context, jump, none);
 }
 
 /// Ends an update's chain where no stay does, in case a guard has queued something, though guards should not.
@@ -139,22 +143,31 @@ STANCE_INLINE void run_stays(CallState& call, void* context, const Choice& choic
     }
     if (!call.queue.empty()) [[unlikely]]
         return follow_jumps(call, context, choice, none, false);  // a guard has queued it, though guards should not
-    if (late) schedule(machine);
+    if (late) reschedule(call);
 }
 
 STANCE_NOINLINE void update_by_engine(CallState& call, void* context, std::uint32_t found) {
     with_engine(call, context, found, [](Engine& engine) { engine.update(); });
 }
 
+/// Takes an update's step, if there is one and the tables can.
+STANCE_INLINE Aftermath take_step(CallState& call, void* context, Choice& choice) {
+    if (choice.verdict != Verdict::jump) [[unlikely]]
+        return {choice.found, true};
+    return choice.empty() ? Aftermath{} : take_jumps(call, context, choice);
+}
+
+/// The rest of an update that `take_step` has left to the engine.
+STANCE_INLINE void follow_step(CallState& call, void* context, const Choice& choice, std::uint32_t found) {
+    if (choice.verdict != Verdict::jump) return update_by_engine(call, context, found);
+    follow_jumps(call, context, choice, found, true);
+}
+
 /// The rest of an update, once its lanes have been asked. `late` says that it has reached the machine's deadline.
 STANCE_NOINLINE void finish_update(CallState& call, void* context, Choice& choice, bool late) {
-    if (choice.verdict != Verdict::jump) [[unlikely]]
-        return update_by_engine(call, context, choice.found);
-    if (!choice.empty()) {
-        const Aftermath after = take_jumps(call, context, choice);
-        if (after.needs_engine) [[unlikely]]
-            return follow_jumps(call, context, choice, after.found, true);
-    }
+    const Aftermath after = take_step(call, context, choice);
+    if (after.needs_engine) [[unlikely]]
+        return follow_step(call, context, choice, after.found);
     run_stays(call, context, choice, late || !choice.empty());
 }
 
@@ -190,11 +203,11 @@ STANCE_NOINLINE void resume_update(CallState& call, void* context, const Callbac
     if (candidate.plain && !candidate.leaves_stays && can_jump_plainly(call, context, candidate))
         return take_plain_jump(call, context, candidate);
     if (candidate.verdict == Verdict::unknown) return update_by_engine(call, context, none);
-    update_from_guard(call, context, call.machine.leaf, link);
+    update_from_guard(call, context, call.machine.deepest(candidate.lane), link);
 }
 
 /// An update inside a parallel state, before the deadline: every lane's guards, and then every lane's stays. It stands
-/// as a chain of its own.
+/// in for the chains of a chart whose regions have too many combinations.
 inline const Callback* update_regions(const Callback*, void* context, CallState& call) {
     const Machine& machine = call.machine;
     const LeafUpdate* const updates = machine.chart->shortcuts.updates.begin();
@@ -239,7 +252,7 @@ STANCE_NOINLINE bool offer_event(CallState& call, void* context, const Candidate
     if (after.needs_engine) [[unlikely]] {
         follow_jumps(call, context, choice, after.found, false);
     } else if (!choice.empty()) {
-        schedule(machine);
+        reschedule(call);
     }
     return !choice.empty();
 }

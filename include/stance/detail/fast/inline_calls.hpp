@@ -7,15 +7,16 @@
 
 namespace stance::detail {
 
-/// With a disabled transition, the target's deadline is no longer known ahead.
+/// With a disabled transition, the target's deadline is no longer known ahead. A guard may have attached an observer.
 STANCE_INLINE bool can_jump_plainly(CallState& call, void* context, const Candidate& jump) {
     STANCE_ASSERT(jump.plain);
-    return !call.machine.is(Machine::has_disabled) && may_fire(call, context, jump.transition, {});
+    return !call.machine.is(Machine::has_disabled | Machine::observed) && may_fire(call, context, jump.transition, {});
 }
 
 /// The deadline is set before any hook runs, so it is right even if one throws.
 STANCE_INLINE void begin_plain_jump(Machine& machine, const Candidate& jump) noexcept {
     machine.next_deadline = earlier(machine.now + jump.first_deadline, clock_limit);
+    machine.whole = jump.whole;
 }
 
 STANCE_INLINE void update_inline(Machine& machine, void* context, double seconds) {
@@ -23,7 +24,7 @@ STANCE_INLINE void update_inline(Machine& machine, void* context, double seconds
         const Ticks now = machine.now + to_ticks(seconds);
         if (now < machine.next_deadline && machine.call == nullptr) [[likely]] {
             machine.now = now;
-            const Callback* const whole = machine.chart->shortcuts.updates[machine.leaf].whole;
+            const Callback* const whole = machine.whole;
             if (whole == nullptr) return;
             CallState call{machine, seconds};
             const OutermostCall outermost{machine, call};
@@ -58,7 +59,7 @@ STANCE_INLINE bool send_inline(Machine& machine, void* context, const E& event) 
     call.passage = first->passage;
     first->enter_call(first->enter, context, call);
     if (!call.queue.empty()) [[unlikely]]
-        machine.chart->entry_points.follow_plain_jump(call, context, *first);
+        machine.chart->entry_points.follow_jump(call, context, *first, none);
     return true;
 }
 

@@ -33,6 +33,7 @@ inline const char* find_flaw(const Machine& machine) noexcept {
     schedule(rescheduled);
     if (machine.next_deadline != 0 && machine.next_deadline > rescheduled.next_deadline)
         return "its deadline is too late";
+    if (machine.next_deadline != 0 && machine.whole != rescheduled.whole) return "it has other states' chain";
     return flaw;
 }
 

@@ -26,7 +26,6 @@ public:
     STANCE_COLD void describe(Candidate& jump, StateIndex leaf, StateIndex region) {
         const TransitionNode& transition = chart_.transitions[jump.transition];
         if ((transition.features & ~features_in_jumps) != 0 || transition.source < region) return;
-        jump.lane = states_[leaf].lane;
         jump.actions = transition.actions;
         jump.kept = jump.target = leaf;
         if (transition.targets.empty() || (transition.domain >= region && add_exits(jump, leaf) && add_entries(jump))) {

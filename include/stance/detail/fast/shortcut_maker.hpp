@@ -7,6 +7,7 @@
 #include <stance/detail/fast/calls.hpp>
 #include <stance/detail/fast/jump_maker.hpp>
 #include <stance/detail/fast/ranking.hpp>
+#include <stance/detail/fast/whole_updates.hpp>
 
 namespace stance::detail {
 
@@ -22,13 +23,17 @@ inline const Callback* run_repeat(const Callback* self, void* context, CallState
 class ShortcutMaker {
 public:
     STANCE_COLD explicit ShortcutMaker(ChartData& chart)
-        : chart_{chart}, states_{chart.states}, tables_{chart.shortcuts}, ranking_{chart}, jumps_{chart} {}
+        : chart_{chart},
+          states_{chart.states},
+          tables_{chart.shortcuts},
+          ranking_{chart},
+          jumps_{chart},
+          wholes_{chart} {}
 
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
         tables_.links.add({.thunks = {always_hold}, .candidate = 0});
         tables_.links.add({{do_nothing}});
-        tables_.links.add({{update_regions}});
         tables_.candidates.add(Candidate{});
         tables_.updates.add(LeafUpdate{}, count);
         facts_.add(Facts{}, count);
@@ -46,6 +51,7 @@ public:
         }
         facts_[0] = {};
         tables_.updates[0] = {};  // its children have inherited from it, and it now stands for a stopped machine
+        wholes_.run();
         point_at_links();
         for (Candidate& candidate : tables_.candidates) {
             if (candidate.verdict == Verdict::jump && !facts_[candidate.target].allowed)
@@ -58,15 +64,12 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t longest_chain = 24;
     static constexpr std::uint32_t most_event_candidates = 8;
     static constexpr std::uint32_t most_levels = 32;  // for events, each of which walks all of a leaf's ancestors
-    static constexpr std::uint32_t unknown_link = 0;
-    static constexpr std::uint32_t regions_link = 2;
+    static constexpr std::uint32_t unknown_link = Shortcuts::unknown_link;
 
     /// A `LeafUpdate` as positions, which stay true while the links grow; and what a state hands down.
     struct Facts {
-        std::uint32_t whole = none;
         std::uint32_t guards[2] = {none, none};
         std::uint32_t stays[2] = {none, none};
         std::uint32_t immediates = none;
@@ -96,21 +99,6 @@ private:
         }
     }
 
-    /// Ends the chain that starts at `first`. @return that, or `none` if it is empty.
-    STANCE_COLD std::uint32_t close_chain(std::uint32_t first) {
-        for (std::uint32_t at = first; at < tables_.links.size(); ++at) {
-            Callback& link = tables_.links[at];
-            link.last = at + 1 == tables_.links.size();
-            if (!link.last && link.thunks.not_last != nullptr) link.thunks.call = link.thunks.not_last;
-        }
-        return first == tables_.links.size() ? none : first;
-    }
-
-    STANCE_COLD void copy_chain(std::uint32_t first) {
-        for (bool more = first != none; more; more = !tables_.links[first++].last)
-            tables_.links.add(tables_.links[first]);
-    }
-
     /// Any state can be the deepest that is due a stay, so all have these chains.
     STANCE_COLD void add_stays(StateIndex state) {
         const StateNode& node = states_[state];
@@ -122,12 +110,13 @@ private:
                 facts.stays[late] = late == 1 && !tables_.updates[state].repeats ? facts.stays[0] : above;
                 continue;
             }
-            copy_chain(above);
+            copy_chain(tables_.links, above);
             for (const Repeat& repeat : chart_.repeats[late == 1 ? node.every : Range{}]) {
                 tables_.links.add({{run_repeat}, &repeat, none, state});
             }
             for (const Callback& stay : chart_.callbacks[node.stay]) tables_.links.add(stay);
-            facts.stays[late] = tables_.links.size() - first > longest_chain ? unknown_link : close_chain(first);
+            facts.stays[late] =
+                tables_.links.size() - first > longest_chain ? unknown_link : close_chain(tables_.links, first);
         }
         if (facts.stays[1] == unknown_link) facts.allowed = false;
     }
@@ -155,17 +144,7 @@ private:
         facts.guards[0] = !update.busy ? none : allowed ? add_guards(leaf, false) : unknown_link;
 
         update.next_lane = node.next_lane;
-        if (node.next_lane != 0) {
-            facts.whole = regions_link;
-        } else if (facts.guards[0] == unknown_link) {
-            facts.whole = unknown_link;
-        } else if (update.busy && node.lane == 0) {
-            const std::uint32_t first = tables_.links.size();
-            copy_chain(facts.guards[0]);
-            copy_chain(facts.stays[0]);
-            if (facts.stays[0] == none) tables_.links.add({{check_queue}});
-            facts.whole = close_chain(first);
-        }
+        wholes_.add(leaf, facts.guards[0], facts.stays[0]);
     }
 
     /// Makes candidates of the ranked transitions. Unless `late`, it leaves out those that have a deadline.
@@ -178,7 +157,8 @@ private:
             const TransitionNode& transition = chart_.transitions[index];
             const bool has_deadline = transition.timed || transition.wait == Wait::done;
             if (!late && has_deadline && !is_polled_by(tables_.updates[leaf], transition)) continue;
-            Candidate candidate{.conditions = transition.conditions, .transition = index, .last = false};
+            Candidate candidate{
+                .conditions = transition.conditions, .transition = index, .last = false, .lane = states_[leaf].lane};
             candidate.verdict = transition.wait == Wait::immediate ? Verdict::immediate : Verdict::engine;
             const Ranking::Yields yields =
                 ranking_.is_contested(place) ? Ranking::Yields::depends : ranking_.yields(index);
@@ -227,7 +207,7 @@ private:
             link.candidate = at;
             candidate.link = tables_.links.add(link);
         }
-        return close_chain(first);
+        return close_chain(tables_.links, first);
     }
 
     STANCE_COLD void add_events(StateIndex leaf) {
@@ -248,7 +228,6 @@ private:
         for (std::uint32_t state = 0; state < facts_.size(); ++state) {
             const Facts& facts = facts_[state];
             LeafUpdate& update = tables_.updates[state];
-            update.whole = facts.whole == none ? nullptr : link(facts.whole);
             update.immediates = facts.immediates == none ? nullptr : link(facts.immediates);
             for (const int late : {0, 1}) {
                 update.guards[late] = link(facts.guards[late]);
@@ -265,6 +244,7 @@ private:
         jump.plain = true;
         jump.leaves_stays = facts_[chart_.stay_on_entry ? jump.target : jump.kept].stays[0] != none;
         jump.first_deadline = update.first_deadline;
+        jump.whole = tables_.wholes[update.whole_part];
         if (jump.has_prelude || jump.cells != 0 || jump.entries.size() > 1) return;
         jump.enter = &tables_.links[jump.entries.empty() ? Shortcuts::empty_link : jump.entries.first];
         jump.enter_call = jump.enter->thunks.call;
@@ -290,6 +270,7 @@ private:
     Shortcuts& tables_;
     Ranking ranking_;
     JumpMaker jumps_;
+    WholeUpdateMaker wholes_;
     Array<Facts> facts_;
     Array<std::uint32_t> by_key_;  // as positions, which stay true while the candidates grow
 };

@@ -55,9 +55,9 @@ struct CallState {
 
     Machine& machine;
     double dt;
+    Passage passage;  ///< set before a step's callbacks run, and read by those alone
     const Event* event = nullptr;
     CrowdContext* crowd = nullptr;
-    Passage passage;  ///< set before a step's callbacks run, and read by those alone
     MessageQueue<12> queue;
 };
 

@@ -55,17 +55,32 @@ struct Machine {
     const ChartData* chart = nullptr;
     CallState* call = nullptr;  ///< the outermost call in progress
     Ticks now = 0;              ///< since the start; in a crowd, since the crowd's
-    Ticks next_deadline = 0;    ///< before this time, the leaf's chain is a whole update; 0 is always safe
+    Ticks next_deadline = 0;    ///< before this time, `whole` is all of an update; 0 is always safe
     Ticks entered = 0;          ///< when `leaf` was entered
-    TraceSink* sink = nullptr;
+    // An observed machine takes no shortcuts, so these two can share a place.
+    union {
+        const Callback* whole = nullptr;  ///< while `next_deadline` is not 0: a chain, or null if there is no work
+        TraceSink* observer;              ///< while `observed`
+    };
     /// With `has_storage`, the address of that. Without, a bit for each disabled transition.
     unsigned char spare[spare_size] = {};
     std::uint8_t flags = halted | never_started;
     StateIndex leaf = 0;  ///< the deepest active state of lane 0
 
+    // NOLINTNEXTLINE(modernize-use-equals-default): with a default, Clang 14 refuses `const FSM<C> fsm;` for the union
+    STANCE_INLINE constexpr Machine() noexcept {}
+
     [[nodiscard]] STANCE_INLINE bool is(std::uint8_t flag) const noexcept { return (flags & flag) != 0; }
     void set(std::uint8_t flag, bool on) noexcept {
         flags = static_cast<std::uint8_t>(on ? flags | flag : flags & ~flag);
+    }
+
+    [[nodiscard]] STANCE_INLINE TraceSink* sink() const noexcept { return is(observed) ? observer : nullptr; }
+
+    void attach(TraceSink* new_sink) noexcept {
+        observer = new_sink;
+        set(observed, new_sink != nullptr);
+        next_deadline = 0;
     }
 
     [[nodiscard]] STANCE_INLINE std::byte* storage() const noexcept {

@@ -93,14 +93,8 @@ public:
 
     /// Becomes `other`, but keeps its own observer.
     OwnedMachine& replace(OwnedMachine&& other) noexcept {
-        other.attach(sink);
+        other.attach(sink());
         return *this = std::move(other);
-    }
-
-    void attach(TraceSink* new_sink) noexcept {
-        sink = new_sink;
-        set(observed, sink != nullptr);
-        next_deadline = 0;
     }
 
     STANCE_NOINLINE void set_enabled(std::uint32_t transition, bool enabled) {
@@ -141,6 +135,7 @@ private:
         flags = static_cast<std::uint8_t>((flags & own_flags) | (other.flags & ~own_flags));
         now = other.now;
         next_deadline = is(observed) ? 0 : other.next_deadline;
+        if (next_deadline != 0) whole = other.whole;
         entered = other.entered;
         leaf = other.leaf;
     }
