@@ -9,7 +9,7 @@
 
 // GCC checks the parameters of a template's constructors and lambdas against globals that the game declares later,
 // so the headers keep clear of likely names. This file's own locals need not.
-extern int agent, board, chart, context, crowd, domain, fsm, role, state, world;
+extern int agent, board, chart, context, crowd, domain, fsm, options, role, state, stream, world;
 #if defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif

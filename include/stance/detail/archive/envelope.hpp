@@ -97,8 +97,8 @@ STANCE_LAZY LoadResult inspect(std::span<const std::byte> save, SaveKind kind) {
 
 /// A sealed save of what `write(Archive&)` writes. If that rejects the save, `report(Error)` is told, and should it
 /// return, the result is empty.
-template <class Write, class Report>
-std::vector<std::byte> write_save(SaveKind kind, Write&& write, Report&& report) {
+template <class Write, class Report = void (*)(const Error&)>
+std::vector<std::byte> write_save(SaveKind kind, Write&& write, Report report = fail) {
     constexpr std::size_t typical_size = 256;
     std::vector<std::byte> save;
     save.reserve(typical_size);
@@ -113,25 +113,15 @@ std::vector<std::byte> write_save(SaveKind kind, Write&& write, Report&& report)
     return save;
 }
 
-template <class Write>
-std::vector<std::byte> write_save(SaveKind kind, Write&& write) {
-    return write_save(kind, write, [](const Error& error) { fail(error); });
-}
-
 /// The checksum of all that `write(Archive&)` would save. It allocates only if `write` does. If that rejects the save,
 /// `report(Error)` is told, and should it return, the result is 0.
-template <class Write, class Report>
-std::uint64_t checksum_of(Write&& write, Report&& report) {
+template <class Write, class Report = void (*)(const Error&)>
+std::uint64_t checksum_of(Write&& write, Report report = fail) {
     Archive archive = archive_on(ByteStream{WordSum{}});
     write(archive);
     if (archive.ok()) return stream_of(archive).sum();
     report(make_error({"cannot take a checksum: ", archive.message(), "."}));
     return 0;
-}
-
-template <class Write>
-std::uint64_t checksum_of(Write&& write) {
-    return checksum_of(write, [](const Error& error) { fail(error); });
 }
 
 /// Checks the envelope, then has `read(Archive&)` read the whole payload. `read` fills in a spare object, which the

@@ -86,6 +86,12 @@ public:
         return size() - copies;
     }
 
+    /// @pre It is empty.
+    void reserve(std::uint32_t count) {
+        add(T{}, count);
+        truncate(0);
+    }
+
     [[nodiscard]] STANCE_INLINE T* begin() noexcept { return static_cast<T*>(items()); }
     [[nodiscard]] STANCE_INLINE const T* begin() const noexcept { return static_cast<const T*>(items()); }
     [[nodiscard]] T* end() noexcept { return begin() + size(); }

@@ -60,6 +60,9 @@
 // Makes a function or a class a template with no parameters, so that a file which does not use it only parses it. Plain
 // inline code would instantiate all the standard templates that it mentions, in every file. A lazy entry is such a
 // function in the header-only mode.
+//
+// As in any template, GCC's -Wshadow checks the parameters of its constructors and lambdas against a game's later
+// globals. Hence names such as `given_chart` and `each_state`.
 #define STANCE_LAZY template <class...>
 #if defined(STANCE_SEPARATE_COMPILATION)
 #define STANCE_LAZY_ENTRY STANCE_ENTRY

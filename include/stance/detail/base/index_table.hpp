@@ -13,7 +13,7 @@ public:
     /// Empties the table and makes room for `count` keys. Call it before anything else.
     STANCE_COLD void reset(std::uint32_t count) {
         std::uint32_t capacity = 4;
-        for (shift_ = 62; capacity < count * 3; capacity *= 2) --shift_;
+        for (shift_ = 62; capacity < count * 2; capacity *= 2) --shift_;
         slots_.truncate(0);
         slots_.add(Slot{}, capacity);
     }

@@ -18,8 +18,8 @@ STANCE_LAZY STANCE_COLD std::size_t count_typos(std::string_view typed, std::str
     constexpr std::size_t longest = 48;
     if (typed.size() > longest) typed.remove_prefix(typed.size() - longest);
     if (name.size() > longest) name.remove_prefix(name.size() - longest);
-    const auto same = [&](std::size_t i, std::size_t j) {
-        return without_case(typed[i - 1]) == without_case(name[j - 1]);
+    const auto same = [&](std::size_t typed_end, std::size_t name_end) {
+        return without_case(typed[typed_end - 1]) == without_case(name[name_end - 1]);
     };
     // Row i % 3, column j: the count for the first i letters of `typed` and the first j of `name`.
     std::size_t rows[3][longest + 1] = {};
@@ -29,7 +29,9 @@ STANCE_LAZY STANCE_COLD std::size_t count_typos(std::string_view typed, std::str
         for (std::size_t j = 0; j <= name.size(); ++j) {
             row[j] = i + j;
             if (i == 0 || j == 0) continue;
-            const auto offer = [&](std::size_t count) { row[j] = count < row[j] ? count : row[j]; };
+            const auto offer = [&](std::size_t offered_count) {
+                row[j] = offered_count < row[j] ? offered_count : row[j];
+            };
             offer(above[j] + 1);
             offer(row[j - 1] + 1);
             offer(above[j - 1] + (same(i, j) ? 0 : 1));

@@ -1,5 +1,4 @@
-// The payload of a blackboard's save. Everything is a template on `Types`, which is always `SavedTypes`, so that the
-// built-in types' code is compiled only where a board is saved or loaded.
+// The payload of a blackboard's save. It is lazy, so the built-in types' code is compiled only where a board is saved.
 #pragma once
 
 #include <cstddef>
@@ -23,8 +22,7 @@ inline constexpr std::size_t listed_type_code = 0;
 inline constexpr std::size_t longest_loaded_bucket = 100;
 
 /// A vector of bytes, such as another save, is written as text is. As a list of enums it would be up to twice as long.
-template <class Types>
-void transfer_bytes(Archive& archive, AnyValue& value, const AnyValue*) {
+STANCE_LAZY void transfer_bytes(Archive& archive, AnyValue& value, const AnyValue*) {
     using Bytes = std::vector<std::byte>;
     if (archive.saving()) {
         const Bytes& bytes = value.as<Bytes>();
@@ -37,25 +35,23 @@ void transfer_bytes(Archive& archive, AnyValue& value, const AnyValue*) {
 }
 
 /// The codecs of the values, then of their vectors, then of a vector of bytes.
-template <class Types, class... Values>
+template <class... Values>
 std::span<const ValueCodec> codecs_with_vectors() {
     static const ValueCodec codecs[] = {codec_for<Values>()..., codec_for<std::vector<Values>>()...,
-                                        ValueCodec{type_id<std::vector<std::byte>>(), &transfer_bytes<Types>}};
+                                        ValueCodec{type_id<std::vector<std::byte>>(), &transfer_bytes<>}};
     return codecs;
 }
 
 /// A type's code is its place here, from 1, so the order is part of the format. The fixed-width names come before
 /// the types they stand for: `std::int64_t` then has one code, whether it is `long` or `long long`.
-template <class Types>
-std::span<const ValueCodec> built_in_codecs() {
-    return codecs_with_vectors<Types, bool, char, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+STANCE_LAZY std::span<const ValueCodec> built_in_codecs() {
+    return codecs_with_vectors<bool, char, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
                                std::uint32_t, std::int64_t, std::uint64_t, float, double, std::string, int, unsigned,
                                long, unsigned long, long long, unsigned long long, long double, wchar_t, char8_t,
                                char16_t, char32_t>();
 }
 
-template <class Types>
-const ValueCodec* write_type(Archive& archive, const AnyValue& value, const Types& types) {
+STANCE_LAZY const ValueCodec* write_type(Archive& archive, const AnyValue& value, const SavedTypes& types) {
     std::size_t code = listed_type_code;
     for (const NamedCodec& listed : SavedTypesAccess::codecs(types)) {
         if (listed.codec.type != value.type()) continue;
@@ -63,7 +59,7 @@ const ValueCodec* write_type(Archive& archive, const AnyValue& value, const Type
         stream_of(archive).text(listed.name);
         return &listed.codec;
     }
-    for (const ValueCodec& codec : built_in_codecs<Types>()) {
+    for (const ValueCodec& codec : built_in_codecs()) {
         ++code;
         if (codec.type != value.type()) continue;
         archive(code);
@@ -73,12 +69,11 @@ const ValueCodec* write_type(Archive& archive, const AnyValue& value, const Type
     return nullptr;
 }
 
-template <class Types>
-const ValueCodec* read_type(Archive& archive, const Types& types) {
+STANCE_LAZY const ValueCodec* read_type(Archive& archive, const SavedTypes& types) {
     std::size_t code = listed_type_code;
     archive(code);
     if (code != listed_type_code) {
-        const std::span<const ValueCodec> codecs = built_in_codecs<Types>();
+        const std::span<const ValueCodec> codecs = built_in_codecs();
         if (code <= codecs.size()) return &codecs[code - 1];
         archive.reject("its type has an unknown code");
         return nullptr;
@@ -91,8 +86,7 @@ const ValueCodec* read_type(Archive& archive, const Types& types) {
     return nullptr;
 }
 
-template <class Types>
-void write_values(Archive& archive, const ValueTable& values, const Types& types) {
+STANCE_LAZY void write_values(Archive& archive, const ValueTable& values, const SavedTypes& types) {
     ByteStream& stream = stream_of(archive);
     stream.write_version(1);
     stream.write_number(values.size());
@@ -112,8 +106,7 @@ inline bool is_overfull(const ValueTable::Node* bucket) noexcept {
 }
 
 /// The table that is to replace `old`.
-template <class Types>
-ValueTable read_values(Archive& archive, const ValueTable& old, const Types& types) {
+STANCE_LAZY ValueTable read_values(Archive& archive, const ValueTable& old, const SavedTypes& types) {
     ByteStream& stream = stream_of(archive);
     ValueTable values;
     for (std::size_t left = stream.read_count(); left != 0 && stream.ok(); --left) {

@@ -11,7 +11,7 @@
 
 namespace stance::detail {
 
-STANCE_COLD_ENTRY std::vector<Error> find_problems(ChartData& chart) {
+STANCE_LAZY_ENTRY std::vector<Error> find_problems(ChartData& chart) {
     Problems problems;
     Validator{chart, problems}.run();
     std::vector<Error> errors;

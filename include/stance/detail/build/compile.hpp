@@ -24,6 +24,9 @@ public:
         for (std::uint32_t state = 0; state < draft_.states.size(); ++state) shape_state(state);
         for (std::uint32_t state = 0; state < draft_.states.size(); ++state) choose_initial(state);
         assign_lanes();
+        chart_.callbacks.reserve(draft_.callbacks.size());
+        chart_.targets.reserve(draft_.targets.size());
+        chart_.target_ids.reserve(draft_.targets.size());
         for (const std::uint32_t target : draft_.targets) {
             chart_.targets.add(order(target));
             chart_.target_ids.add(chart_.declared_id(target));

@@ -79,7 +79,7 @@ constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) noexce
 STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type, const void* prototype);
 
 /// What would make `build_chart` fail.
-STANCE_COLD_ENTRY std::vector<Error> find_problems(ChartData& chart);
+STANCE_LAZY_ENTRY std::vector<Error> find_problems(ChartData& chart);
 
 /// Seals the chart and makes its tables, or reports all its problems as one error.
 STANCE_COLD_ENTRY void build_chart(ChartData& chart);

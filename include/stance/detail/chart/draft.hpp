@@ -35,13 +35,13 @@ enum class Hook : std::uint8_t { enter, stay, exit, every, at, pause, delay, arm
 inline constexpr std::size_t state_hooks = 6;
 inline constexpr std::size_t transition_hooks = 7;
 
-constexpr bool is_state_hook(Hook hook) noexcept {
+STANCE_INLINE constexpr bool is_state_hook(Hook hook) noexcept {
     return hook == Hook::enter || hook == Hook::stay || hook == Hook::exit || hook == Hook::every || hook == Hook::at ||
            hook == Hook::pause;
 }
 
 /// A hook's place among its state's hooks, or among its transition's.
-constexpr std::size_t hook_slot(Hook hook) noexcept {
+STANCE_INLINE constexpr std::size_t hook_slot(Hook hook) noexcept {
     return static_cast<std::size_t>(hook) - (is_state_hook(hook) ? 0 : state_hooks);
 }
 

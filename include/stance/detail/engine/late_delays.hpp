@@ -25,9 +25,9 @@ void for_each_computed_delay(const ChartData& chart, const StateNode& node, Visi
 /// Sets `Machine::has_late_delays` if some active state has one.
 STANCE_LAZY STANCE_COLD void note_late_delays(Machine& machine) {
     const ChartData& chart = *machine.chart;
-    for_each_active(machine, [&](StateIndex state) {
-        for_each_computed_delay(chart, chart.states[state], [&](std::uint32_t transition) {
-            const bool late = machine.delay_of(chart.transitions[transition]) == uncomputed_delay;
+    for_each_active(machine, [&](StateIndex each_state) {
+        for_each_computed_delay(chart, chart.states[each_state], [&](std::uint32_t each_transition) {
+            const bool late = machine.delay_of(chart.transitions[each_transition]) == uncomputed_delay;
             if (late) machine.set(Machine::has_late_delays, true);
         });
     });
@@ -37,9 +37,9 @@ STANCE_LAZY STANCE_COLD void compute_late_delays(CallState& call, void* context)
     Machine& machine = call.machine;
     const ChartData& chart = *machine.chart;
     call.passage = {};  // there is no step
-    for_each_active(machine, [&](StateIndex state) {
+    for_each_active(machine, [&](StateIndex each_state) {
         // A transition's delay is the first of its callbacks in its source's entry.
-        for (const Callback& callback : chart.callbacks[chart.states[state].enter]) {
+        for (const Callback& callback : chart.callbacks[chart.states[each_state].enter]) {
             if (callback.transition == none) continue;
             const std::uint32_t cell = chart.transitions[callback.transition].delay_cell;
             if (cell != none && machine.cell(cell) == uncomputed_delay) callback(context, call);

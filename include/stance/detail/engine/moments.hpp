@@ -65,7 +65,8 @@ private:
 /// Runs all the moments that are due, in the order in which they came due, and then in document order.
 inline void run_moments(CallState& call, void* context, LaneScratch* scratch) {
     const Machine& machine = call.machine;
-    for (DueMoments due{machine, scratch}; const StateIndex state = due.top(); due.advance()) {
+    for (DueMoments due{machine, scratch}; due.top() != 0; due.advance()) {
+        const StateIndex state = due.top();
         const Moment& moment = *due_moment(machine, state);
         ++machine.cell(machine.chart->timings[state].moments_run);
         moment.action(context, call);

@@ -25,6 +25,20 @@ STANCE_INLINE void activate(Machine& machine, StateIndex state, const StateNode&
     }
 }
 
+/// Makes goals of a state and of its ancestors numbered `first` or more.
+inline void set_goals(const ChartData& chart, LaneScratch* scratch, StateIndex state, StateIndex first) noexcept {
+    for (; state >= first; state = chart.states[state].parent) {
+        StateIndex& goal = scratch[chart.states[state].lane].goal;
+        if (state > goal) goal = state;
+    }
+}
+
+/// Likewise for each state that a history stands for.
+inline void aim_at_history(const Machine& machine, LaneScratch* scratch, StateIndex history,
+                           StateIndex first) noexcept {
+    resolve_target(machine, history, [&](StateIndex state) { set_goals(*machine.chart, scratch, state, first); });
+}
+
 /// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished
 /// without the rest.
 class Step {
@@ -83,7 +97,7 @@ private:
     }
 
     /// @return the first leaf that the move enters, or 0.
-    StateIndex list_arrivals(Move move) noexcept {
+    STANCE_INLINE StateIndex list_arrivals(Move move) noexcept {
         if (move.first == move.last) return 0;
         const std::uint32_t first_arrival = arrivals_;
         const Slice<const StateIndex> targets = move.transition == none
@@ -104,14 +118,9 @@ private:
         return scratch_[first_arrival].arrival;
     }
 
-    /// Makes goals of a target and of its ancestors numbered `first` or more.
     STANCE_NOINLINE void aim_at(StateIndex target, StateIndex first) noexcept {
-        resolve_target(machine_, target, [&](StateIndex state) {
-            for (; state >= first; state = chart_.states[state].parent) {
-                StateIndex& goal = scratch_[chart_.states[state].lane].goal;
-                if (state > goal) goal = state;
-            }
-        });
+        if (!is_history(chart_.states[target].kind)) return set_goals(chart_, scratch_, target, first);
+        chart_.feature_code.aim_at_history(machine_, scratch_, target, first);
     }
 
     STANCE_INLINE void depart() {

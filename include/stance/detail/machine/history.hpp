@@ -42,7 +42,7 @@ void resolve_target(const Machine& machine, StateIndex target, Visit visit) noex
 }
 
 /// The domain of a transition that targets a history, from what is recorded before anything exits.
-STANCE_NOINLINE StateIndex history_domain(const Machine& machine, const TransitionNode& transition) noexcept {
+inline StateIndex history_domain(const Machine& machine, const TransitionNode& transition) noexcept {
     const ChartData& chart = *machine.chart;
     StateIndex first = no_state;
     StateIndex last = 0;

@@ -128,7 +128,7 @@ private:
     /// Copies all but the storage, the chart and the observer.
     void copy_fields(const Machine& other) noexcept {
         if (!other.is(has_storage)) {
-            std::memset(disabled_bits(), 0, disabled_size());
+            if (is(has_storage)) std::memset(disabled_bits(), 0, disabled_size());
             std::memcpy(disabled_bits(), other.spare, spare_size);
         }
         constexpr std::uint8_t own_flags = observed | has_storage;

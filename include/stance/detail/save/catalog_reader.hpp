@@ -33,8 +33,8 @@ struct SavedRepeat {
 /// root, or `none`.
 STANCE_LAZY class CatalogReader {
 public:
-    STANCE_COLD CatalogReader(const ChartData& chart, ByteStream& stream)
-        : chart_{chart}, draft_{chart.draft}, stream_{stream}, formers_{draft_} {
+    STANCE_COLD CatalogReader(const ChartData& given_chart, ByteStream& given_stream)
+        : chart_{given_chart}, draft_{given_chart.draft}, stream_{given_stream}, formers_{draft_} {
         formers_.index();
         states_[states_.add(SavedState{})].match = 0;
     }
@@ -118,8 +118,8 @@ private:
         unclaimed_.truncate(0);
         for (std::uint32_t at = repeats.first; at != repeats.last; ++at) unclaimed_.add(at);
         for (const bool exact : {true, false}) {
-            pair_off(repeats_, state.repeats, [&](const SavedRepeat& saved, std::uint32_t repeat) {
-                return !exact || saved.period == chart_.repeats[repeat].period;
+            pair_off(repeats_, state.repeats, [&](const SavedRepeat& each_saved, std::uint32_t each_repeat) {
+                return !exact || each_saved.period == chart_.repeats[each_repeat].period;
             });
         }
     }
@@ -153,9 +153,11 @@ private:
         constexpr int rounds[] = {same_name | same_targets | same_form, same_name | same_targets, same_name,
                                   same_targets | same_form, same_targets};
         for (const int needed : rounds) {
-            pair_off(transitions_, source.transitions, [&](const SavedTransition& saved, std::uint32_t transition) {
-                return (needed != same_name || !saved.name.empty()) && (likeness(saved, transition) & needed) == needed;
-            });
+            pair_off(transitions_, source.transitions,
+                     [&](const SavedTransition& each_saved, std::uint32_t each_transition) {
+                         return (needed != same_name || !each_saved.name.empty()) &&
+                                (likeness(each_saved, each_transition) & needed) == needed;
+                     });
         }
     }
 

@@ -14,11 +14,11 @@ namespace stance::detail {
 /// gets the chart's own numbers, and nothing is allocated.
 STANCE_LAZY class CatalogWriter {
 public:
-    STANCE_COLD CatalogWriter(const ChartData& chart, ByteStream& stream)
-        : chart_{chart}, draft_{chart.draft}, stream_{stream}, formers_{draft_} {
-        if (stream.summing()) return;
+    STANCE_COLD CatalogWriter(const ChartData& given_chart, ByteStream& given_stream)
+        : chart_{given_chart}, draft_{given_chart.draft}, stream_{given_stream}, formers_{draft_} {
+        if (given_stream.summing()) return;
         formers_.index();
-        mentions_.add(Mention{}, chart.states.size());
+        mentions_.add(Mention{}, given_chart.states.size());
     }
 
     void write_state(StateIndex state) {

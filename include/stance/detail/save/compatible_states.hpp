@@ -8,7 +8,7 @@ namespace stance::detail {
 /// Gathers states that can all be active at once, with their ancestors. Those that are added first prevail.
 STANCE_LAZY class CompatibleStates {
 public:
-    explicit CompatibleStates(const ChartData& chart) noexcept : chart_{chart} {}
+    explicit CompatibleStates(const ChartData& given_chart) noexcept : chart_{given_chart} {}
 
     /// @return false, having changed nothing, if an earlier state excludes this one.
     bool add(StateIndex state) {

@@ -16,7 +16,7 @@ public:
         explicit operator bool() const noexcept { return excluded != no_state || unfilled != no_state; }
     };
 
-    explicit LegalSet(const ChartData& chart) : chart_{chart} { by_lane_.add(0, chart.lanes); }
+    explicit LegalSet(const ChartData& given_chart) : chart_{given_chart} { by_lane_.add(0, given_chart.lanes); }
 
     /// @pre `state` lies inside the scope.
     void add(StateIndex state) {

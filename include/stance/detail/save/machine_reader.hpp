@@ -21,14 +21,14 @@ namespace stance::detail {
 STANCE_LAZY class BasicMachineReader {
 public:
     /// Reads what the machines have in common.
-    STANCE_COLD BasicMachineReader(const ChartData& chart, Archive& archive, LoadOptions options)
-        : chart_{chart},
-          options_{options},
-          archive_{archive},
-          stream_{stream_of(archive)},
-          catalog_{chart, stream_},
-          legal_{chart},
-          survivors_{chart} {
+    STANCE_COLD BasicMachineReader(const ChartData& given_chart, Archive& given_archive, LoadOptions given_options)
+        : chart_{given_chart},
+          options_{given_options},
+          archive_{given_archive},
+          stream_{stream_of(given_archive)},
+          catalog_{chart_, stream_},
+          legal_{given_chart},
+          survivors_{given_chart} {
         if (options_.fall_back) options_.fill_new_states = true;
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) objects_.add(read_owner());
     }
@@ -106,11 +106,11 @@ private:
         } else {
             for (const Leaf leaf : leaves_) legal_.add(leaf.state);
         }
-        const auto place = [&](StateIndex lane, StateIndex leaf) { machine.deepest(lane) = leaf; };
+        const auto place = [&](StateIndex each_lane, StateIndex each_leaf) { machine.deepest(each_lane) = each_leaf; };
         if (const LegalSet<>::Fault fault = legal_.drain(0, options_.fill_new_states, place)) return refuse_set(fault);
 
         // What the save goes on to say of a state overrides these, which stand for whatever a patch has added.
-        for_each_active(machine, [&](StateIndex state) { start_timers(machine, state); });
+        for_each_active(machine, [&](StateIndex each_state) { start_timers(machine, each_state); });
         for (const Leaf leaf : leaves_) {
             for (StateIndex state = leaf.state; state != 0; state = chart_.states[state].parent_in_lane) {
                 set_entry_time(machine, state, leaf.entered);
@@ -126,7 +126,7 @@ private:
         }
         leaves_.truncate(kept);
         for (const StateIndex ancestor : ancestors_) survivors_.add(ancestor);
-        survivors_.drain([&](StateIndex deepest) { legal_.add(deepest); });
+        survivors_.drain([&](StateIndex each_deepest) { legal_.add(each_deepest); });
     }
 
     bool accept_leaf(const SavedState& saved) {
@@ -173,8 +173,8 @@ private:
         const StateNode& node = chart_.states[state];
         set_entry_time(machine, state, machine.now);
         for (const Repeat& repeat : chart_.repeats[node.every]) machine.cell(repeat.cell) = machine.now;
-        for_each_computed_delay(chart_, node, [&](std::uint32_t transition) {
-            machine.cell(chart_.transitions[transition].delay_cell) = uncomputed_delay;
+        for_each_computed_delay(chart_, node, [&](std::uint32_t each_transition) {
+            machine.cell(chart_.transitions[each_transition].delay_cell) = uncomputed_delay;
         });
         if (node.done_cell != none) machine.cell(node.done_cell) = is_complete(machine, state) ? 1 : 0;
     }
@@ -233,15 +233,17 @@ private:
             }
         }
         if (recorded == nullptr || !node->keeps_deep_history) return;
-        if (legal_.drain(owner, false, [&](StateIndex lane, StateIndex state) { recorded[lane - node->lane] = state; }))
-            recorded[0] = 0;
+        const auto place = [&](StateIndex each_lane, StateIndex each_state) {
+            recorded[each_lane - node->lane] = each_state;
+        };
+        if (legal_.drain(owner, false, place)) recorded[0] = 0;
     }
 
     /// Unless the save says more, the `at`s whose time has gone by count as having run.
     void pass_moments(Machine& machine) const {
-        for_each_active(machine, [&](StateIndex state) {
-            if (machine.elapsed(state) == 0) return;
-            while (due_moment(machine, state) != nullptr) ++machine.cell(chart_.timings[state].moments_run);
+        for_each_active(machine, [&](StateIndex each_state) {
+            if (machine.elapsed(each_state) == 0) return;
+            while (due_moment(machine, each_state) != nullptr) ++machine.cell(chart_.timings[each_state].moments_run);
         });
     }
 

@@ -39,29 +39,30 @@ STANCE_LAZY OwnedMachine read_machine(Archive& archive, const ChartData& chart, 
     OwnedMachine machine{&chart};
     MachineReader reader{chart, archive, options};
     reader.read(machine);
-    reader.read_disabled([&](std::uint32_t transition) { machine.set_enabled(transition, false); });
+    reader.read_disabled([&](std::uint32_t each_transition) { machine.set_enabled(each_transition, false); });
     return machine;
 }
 
 STANCE_LAZY_ENTRY std::vector<std::byte> save_machine(const Machine& machine) {
     if (!can_save(machine)) return {};
     return write_save(
-        SaveKind::machine, [&](Archive& archive) { write_machine(archive, machine); },
-        [&](const Error& error) { report(machine.chart, error); });
+        SaveKind::machine, [&](Archive& given_archive) { write_machine(given_archive, machine); },
+        [&](const Error& given_error) { report(machine.chart, given_error); });
 }
 
 STANCE_LAZY_ENTRY std::uint64_t checksum_of_machine(const Machine& machine) {
     if (!has_chart(machine.chart, "checksum()") || !is_at_rest(machine, "a machine's checksum was taken")) return 0;
-    return checksum_of([&](Archive& archive) { write_machine(archive, machine); },
-                       [&](const Error& error) { report(machine.chart, error); });
+    return checksum_of([&](Archive& given_archive) { write_machine(given_archive, machine); },
+                       [&](const Error& given_error) { report(machine.chart, given_error); });
 }
 
 STANCE_LAZY_ENTRY LoadResult load_machine(OwnedMachine& machine, std::span<const std::byte> bytes,
                                           LoadOptions options) {
     if (!can_load(machine)) return misused_load();
     OwnedMachine loaded;
-    LoadResult result = read_save(bytes, SaveKind::machine,
-                                  [&](Archive& archive) { loaded = read_machine(archive, *machine.chart, options); });
+    LoadResult result = read_save(bytes, SaveKind::machine, [&](Archive& given_archive) {
+        loaded = read_machine(given_archive, *machine.chart, options);
+    });
     if (result) machine.replace(std::move(loaded));
     return result;
 }

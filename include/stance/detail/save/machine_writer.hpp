@@ -27,11 +27,11 @@ inline std::uint64_t version_needed(const ChartData& chart) noexcept {
 STANCE_LAZY class MachineWriter {
 public:
     /// Writes what the machines have in common.
-    STANCE_COLD MachineWriter(const ChartData& chart, Archive& archive, std::uint64_t least_version = 1)
-        : chart_{chart}, archive_{archive}, stream_{stream_of(archive)}, catalog_{chart, stream_} {
-        stream_.write_version(least_version > version_needed(chart) ? least_version : version_needed(chart));
-        stream_.write_number(chart.draft.objects.size());
-        for (std::uint32_t object = 0; object < chart.draft.objects.size(); ++object) write_owner(object);
+    STANCE_COLD MachineWriter(const ChartData& given_chart, Archive& given_archive, std::uint64_t least_version = 1)
+        : chart_{given_chart}, archive_{given_archive}, stream_{stream_of(given_archive)}, catalog_{chart_, stream_} {
+        stream_.write_version(least_version > version_needed(chart_) ? least_version : version_needed(chart_));
+        stream_.write_number(chart_.draft.objects.size());
+        for (std::uint32_t object = 0; object < chart_.draft.objects.size(); ++object) write_owner(object);
     }
 
     STANCE_NOINLINE void write(const Machine& machine) {
@@ -105,10 +105,10 @@ private:
 
     void write_timers(const Machine& machine) {
         std::uint32_t count = 0;
-        for_each_active(machine, [&](StateIndex state) { count += has_timers(state) ? 1U : 0U; });
+        for_each_active(machine, [&](StateIndex each_state) { count += has_timers(each_state) ? 1U : 0U; });
         stream_.write_number(count);
-        for_each_active(machine, [&](StateIndex state) {
-            if (has_timers(state)) write_timers_of(machine, state);
+        for_each_active(machine, [&](StateIndex each_state) {
+            if (has_timers(each_state)) write_timers_of(machine, each_state);
         });
     }
 
@@ -121,15 +121,17 @@ private:
         for (const Repeat& repeat : chart_.repeats[node.every])
             write_ticks(machine.now + slack - machine.cell(repeat.cell));
 
-        const auto delay = [&](std::uint32_t transition) { return machine.delay_of(chart_.transitions[transition]); };
+        const auto delay = [&](std::uint32_t each_transition) {
+            return machine.delay_of(chart_.transitions[each_transition]);
+        };
         std::uint32_t count = 0;
-        for_each_computed_delay(chart_, node,
-                                [&](std::uint32_t at) { count += delay(at) != uncomputed_delay ? 1U : 0U; });
+        for_each_computed_delay(
+            chart_, node, [&](std::uint32_t each_delay) { count += delay(each_delay) != uncomputed_delay ? 1U : 0U; });
         stream_.write_number(count);
-        for_each_computed_delay(chart_, node, [&](std::uint32_t at) {
-            if (delay(at) == uncomputed_delay) return;
-            catalog_.write_transition(at);
-            write_ticks(delay(at));
+        for_each_computed_delay(chart_, node, [&](std::uint32_t each_delay) {
+            if (delay(each_delay) == uncomputed_delay) return;
+            catalog_.write_transition(each_delay);
+            write_ticks(delay(each_delay));
         });
     }
 
@@ -143,9 +145,10 @@ private:
             const StateNode& node = chart_.states[owner];
             const StateIndex* const recorded = machine.recorded(node);
             if (recorded[0] == 0) continue;
-            const auto next = [&](StateIndex deepest) {
-                const bool more = node.keeps_deep_history && chart_.contains(owner, chart_.states[deepest].next_region);
-                return more ? recorded[chart_.states[deepest].next_lane - node.lane] : StateIndex{0};
+            const auto next = [&](StateIndex each_deepest) {
+                const bool more =
+                    node.keeps_deep_history && chart_.contains(owner, chart_.states[each_deepest].next_region);
+                return more ? recorded[chart_.states[each_deepest].next_lane - node.lane] : StateIndex{0};
             };
             catalog_.write_state(owner);
             std::uint32_t remembered = 0;
@@ -158,12 +161,13 @@ private:
     void write_moments(const Machine& machine) {
         if (!chart_.uses(feature::moments)) return stream_.write_number(0);
         std::uint32_t count = 0;
-        for_each_active(machine, [&](StateIndex state) { count += chart_.timings[state].moments.empty() ? 0U : 1U; });
+        for_each_active(machine,
+                        [&](StateIndex each_state) { count += chart_.timings[each_state].moments.empty() ? 0U : 1U; });
         stream_.write_number(count);
-        for_each_active(machine, [&](StateIndex state) {
-            const StateTiming& timing = chart_.timings[state];
+        for_each_active(machine, [&](StateIndex each_state) {
+            const StateTiming& timing = chart_.timings[each_state];
             if (timing.moments.empty()) return;
-            catalog_.write_state(state);
+            catalog_.write_state(each_state);
             stream_.write_number(timing.moments.size());
             stream_.write_number(static_cast<std::uint64_t>(machine.cell(timing.moments_run)));
         });
