@@ -1,4 +1,5 @@
 # What Stance's own tests, examples and benchmarks share. A game that only links stance::stance sees none of it.
+include(CheckLinkerFlag)
 include(FetchContent)
 
 set(STANCE_CASES_DIR "" CACHE PATH "A folder of conformance cases (statecharts/, plans/) and workloads (bench/)")
@@ -14,6 +15,13 @@ if(MSVC)
     target_compile_definitions(stance_warnings INTERFACE _CRT_SECURE_NO_WARNINGS)
 else()
     target_compile_options(stance_warnings INTERFACE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+endif()
+
+# Two savings of build time: GCC collects its garbage less often, and gold links in a third of ld's time.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_CROSSCOMPILING)
+    string(APPEND CMAKE_CXX_FLAGS " --param=ggc-min-heapsize=500000")
+    check_linker_flag(CXX -fuse-ld=gold STANCE_HAS_GOLD)
+    add_link_options($<$<BOOL:${STANCE_HAS_GOLD}>:-fuse-ld=gold>)
 endif()
 
 # Most tests and examples link this, which is stance::compiled with our warnings, and with assertions when tests are built.

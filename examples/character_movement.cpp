@@ -40,7 +40,12 @@ int main(int argc, char** argv) {
     shell.on_frame = [&](float dt) { character.update(dt); };
     shell.after_command = [&] { example::say(describe(character)); };
     shell.draw = [&] { return example::text(describe(character), "  at ", character.attributes().position, '\n'); };
+    // The character has started already, so the diagrams come from a machine that has nothing to light.
+    stance::FSM unstarted{character.machine().chart()};
+    const example::Inspection unlit = example::inspect(unstarted);
     shell.inspection = example::inspect(character.machine());
+    shell.inspection.dot = unlit.dot;
+    shell.inspection.mermaid = unlit.mermaid;
 
     shell.command_with(
         "move [DIRECTION]", "hold a direction: forward (the default), back, left, right, or X Y",

@@ -7,14 +7,19 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
-add_library(stance_test_support STATIC support/main.cpp support/allocations.cpp)
+add_library(stance_test_support STATIC support/allocations.cpp)
 target_include_directories(stance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(stance_test_support PUBLIC stance_engine Catch2::Catch2 Threads::Threads)
 
-# Stance's own headers are left out, so that each test still has to include what it uses.
-target_precompile_headers(stance_test_support PRIVATE support/catch.hpp
-                          <algorithm> <chrono> <functional> <memory> <optional> <string> <vector>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+target_precompile_headers(stance_test_support PRIVATE support/precompiled.hpp)
+
+# Catch2 2 is slow to compile. Its ready-made library serves only the toolchain that a distribution built it with.
+if(TARGET Catch2::Catch2WithMain AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_CROSSCOMPILING)
+    target_link_libraries(stance_test_support PUBLIC Catch2::Catch2WithMain)
+else()
+    target_sources(stance_test_support PRIVATE support/main.cpp)
+    set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 # A precompiled header only serves programs that are compiled as it was.
 function(stance_reuse_precompiled_header target)

@@ -2,34 +2,24 @@
 #pragma once
 
 #include <concepts>
-#include <memory>
+#include <functional>
 
-#include <stance/debug.hpp>
+#include <stance/debug/machine_view.hpp>
+#include <stance/debug/observer.hpp>
 
 #include "common/shell.hpp"
 
 namespace example {
 
-/// What a diagram is drawn from. An agent does not give out its chart, but nothing is lit before it starts.
-template <class C>
-stance::Chart<C> subject(const stance::FSM<C>& fsm) {
-    return fsm.chart();
-}
-
-template <class C>
-stance::MachineView subject(const stance::goap::Agent<C>& agent) {
-    return agent;
-}
+/// No template, so that the debugging tools are compiled once for all the examples.
+Inspection inspect(const std::function<stance::MachineView()>& view,
+                   const std::function<void(stance::Observer&)>& observe);
 
 /// For a planning agent, or a machine that may move in memory: `machine()` returns it, wherever it is now.
 template <std::invocable Find>
 Inspection inspect(Find machine) {
-    constexpr std::size_t observations_kept = 100'000;
-    const auto recorder = std::make_shared<stance::Recorder>(observations_kept);
-    return {.dot = [=] { return stance::to_dot(subject(machine())); },
-            .mermaid = [=] { return stance::to_mermaid(subject(machine())); },
-            .record = [=] { stance::observe(machine(), *recorder); },
-            .trace = [=] { return recorder->chrome_trace(machine()); }};
+    return inspect([=] { return stance::MachineView{machine()}; },
+                   [=](stance::Observer& observer) { stance::observe(machine(), observer); });
 }
 
 template <class C>

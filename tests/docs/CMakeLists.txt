@@ -28,6 +28,12 @@ endfunction()
 find_path(STANCE_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui)
 include(${PROJECT_SOURCE_DIR}/.cmake/pugixml.cmake)
 
+# Only standard headers that Stance brings in anyway, so that each page still has to include what it uses.
+file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
+add_library(docs_standard_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/standard_headers.cpp)
+target_link_libraries(docs_standard_headers PRIVATE stance_engine Threads::Threads)
+target_precompile_headers(docs_standard_headers PRIVATE <chrono> <memory> <optional> <span> <string> <vector>)
+
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 
@@ -60,6 +66,7 @@ foreach(page IN LISTS pages)
         add_library(${name} OBJECT ${source})
     endif()
     target_link_libraries(${name} PRIVATE stance_engine Threads::Threads)
+    target_precompile_headers(${name} REUSE_FROM docs_standard_headers)
     if(code MATCHES "stance/scxml")
         target_link_libraries(${name} PRIVATE pugixml::pugixml)
     endif()
