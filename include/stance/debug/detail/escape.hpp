@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <stance/detail/base/spelling.hpp>
 #include <stance/detail/base/text.hpp>
 
 namespace stance::detail {
@@ -59,11 +60,8 @@ inline std::string dot_string(std::string_view text) {
 }
 
 constexpr bool is_digit(char letter) noexcept { return letter >= '0' && letter <= '9'; }
-constexpr char lower_case(char letter) noexcept {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 constexpr bool is_wordlike(char letter) noexcept {
-    return is_digit(letter) || (lower_case(letter) >= 'a' && lower_case(letter) <= 'z');
+    return is_digit(letter) || (without_case(letter) >= 'a' && without_case(letter) <= 'z');
 }
 
 /// Whether Mermaid's grammar, Markdown and HTML all leave this ASCII character alone between these neighbours.
@@ -79,7 +77,7 @@ constexpr bool is_plain_in_mermaid(char before, char letter, char after) noexcep
 
 inline bool starts_with_word(std::string_view text, std::string_view lower_case_word) noexcept {
     for (std::size_t at = 0; at < lower_case_word.size(); ++at) {
-        if (at == text.size() || lower_case(text[at]) != lower_case_word[at]) return false;
+        if (at == text.size() || without_case(text[at]) != lower_case_word[at]) return false;
     }
     return true;
 }
