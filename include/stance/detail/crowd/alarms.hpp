@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <stance/detail/base/prefetch.hpp>
 #include <stance/detail/base/time.hpp>
 #include <stance/detail/chart/callback.hpp>
 
@@ -20,8 +19,10 @@ inline constexpr std::uint32_t largest_block = 4096;
 /// lines, and moving one later needs no upkeep, since a bound that is too low only costs a look.
 class Alarms {
 public:
+    /// A node's children fill one cache line.
+    static constexpr std::uint32_t fan_out = 8;
     /// A block is a whole number of pages.
-    static constexpr std::uint32_t page_size = 512;
+    static constexpr std::uint32_t page_size = fan_out * fan_out * fan_out;
 
     static constexpr std::size_t bytes_for(std::size_t size) noexcept {
         return (size / section_size + size / row_size + size) * sizeof(Ticks);
@@ -69,63 +70,43 @@ public:
         Slot due_rows[largest_block / row_size];
         Slot* sections_end = list;
         Slot* rows_end = due_rows;
-        for (std::size_t page = 0; page < size / page_size; ++page) list_due(sections, page, now, sections_end);
+        for (std::size_t page = 0; page < size / page_size; ++page)
+            list_due(sections + page * fan_out, page * fan_out, now, sections_end);
         for (const Slot section : Slice<Slot>{list, sections_end})
-            sections[section] = list_due(rows, section, now, rows_end);
+            sections[section] = list_due(rows + section * fan_out, section * fan_out, now, rows_end);
         for (const Slot row : Slice<Slot>{due_rows, rows_end}) {
-            rows[row] = list_due(times, row, now, list);
+            rows[row] = list_due(times + row * fan_out, row * fan_out, now, list);
             sections[row / fan_out] = earlier(sections[row / fan_out], rows[row]);
         }
         return list;
     }
 
-    /// Fetches the level of the tree, from 0 to 2, that `take_due` would reach at this depth. At depth 3 it calls
-    /// `fetch_seat` for each seat that is due.
-    template <int depth, std::invocable<Seat> FetchSeat>
-    STANCE_INLINE void look_ahead(Ticks now, FetchSeat fetch_seat) const noexcept {
-        for (std::size_t page = 0; sections_ + page * fan_out != rows_; ++page) {
-            if constexpr (depth == 0) {
-                prefetch(sections_ + page * fan_out);
-                continue;
-            }
-            for_each_due(sections_, page, now, [&](std::size_t section) {
-                if constexpr (depth == 1) return prefetch(rows_ + section * fan_out);
-                for_each_due(rows_, section, now, [&](std::size_t row) {
-                    if constexpr (depth == 2) return prefetch(times_ + row * fan_out);
-                    for_each_due(times_, row, now, [&](std::size_t seat) { fetch_seat(static_cast<Seat>(seat)); });
-                });
-            });
-        }
+    /// The children of one node of the tree. At depth 0 the nodes are pages, and at depth 2 their children are seats.
+    template <int depth>
+    [[nodiscard]] STANCE_INLINE const Ticks* children(std::size_t node) const noexcept {
+        return (depth == 0 ? sections_ : depth == 1 ? rows_ : times_) + node * fan_out;
     }
 
-private:
-    static constexpr unsigned fan_out = 8;  // a node's children fill one cache line
-    static constexpr unsigned section_size = page_size / fan_out;
-    static constexpr unsigned row_size = section_size / fan_out;
-
-    /// Visits the children of `node` that are due. `level` is theirs.
-    template <std::invocable<std::size_t> Visit>
-    STANCE_INLINE static void for_each_due(const Ticks* level, std::size_t node, Ticks now, Visit visit) noexcept {
-        Slot due[fan_out];
-        Slot* end = due;
-        list_due(level, node, now, end);
-        for (const Slot child : Slice<Slot>{due, end}) visit(child);
-    }
-
-    /// Appends them to a list instead, without a branch. @return the earliest time of the others.
-    STANCE_INLINE static Ticks list_due(const Ticks* level, std::size_t node, Ticks now, Slot*& list) noexcept {
+    /// Appends to a list, without a branch, the children that are due. They are numbered from `first`.
+    /// @return the earliest time of the others.
+    template <std::unsigned_integral Number>
+    STANCE_INLINE static Ticks list_due(const Ticks* times, std::size_t first, Ticks now, Number*& list) noexcept {
         // As unsigned distances from the next tick, the times that are due wrap round and have their top bit set.
         const auto next = static_cast<std::uint64_t>(now) + 1;
         std::uint64_t nearest = static_cast<std::uint64_t>(clock_limit) - next;
         STANCE_UNROLL(8)
         for (std::size_t child = 0; child < fan_out; ++child) {
-            const std::uint64_t distance = static_cast<std::uint64_t>(level[node * fan_out + child]) - next;
-            *list = static_cast<Slot>(node * fan_out + child);
+            const std::uint64_t distance = static_cast<std::uint64_t>(times[child]) - next;
+            *list = static_cast<Number>(first + child);
             list += distance >> 63U;
             nearest = distance < nearest ? distance : nearest;
         }
         return static_cast<Ticks>(nearest + next);
     }
+
+private:
+    static constexpr unsigned section_size = page_size / fan_out;
+    static constexpr unsigned row_size = section_size / fan_out;
 
     Ticks* sections_ = nullptr;
     Ticks* rows_ = nullptr;

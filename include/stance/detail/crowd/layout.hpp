@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <stance/detail/base/prefetch.hpp>
 #include <stance/detail/build/declare.hpp>
 #include <stance/detail/crowd/alarms.hpp>
 #include <stance/detail/crowd/state_groups.hpp>

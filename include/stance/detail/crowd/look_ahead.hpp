@@ -36,7 +36,8 @@ public:
         const std::size_t fastest = Prefetcher::pace(contexts_.stride) * cache_line / 4;
         const std::size_t wanted =
             fetches == 0 ? fastest : (bytes + stretches_[0].last - stretches_[0].first) / fetches * 9 / 8 + 1;
-        const bool contexts_too = bytes <= 2 * fetches * fastest || fetches == 0;  // or most would not be needed
+        // Not if they would push each other out of the cache, or if most of them would not be needed.
+        const bool contexts_too = bytes <= most_bytes && (bytes <= 2 * fetches * fastest || fetches == 0);
         stretches_[1] = {address(contexts_.at(first)), address(contexts_.at(first)) + (contexts_too ? bytes : 0)};
         stretch_ = stretches_;
         ahead = {stretch_->first, wanted < fastest ? wanted : fastest};
@@ -51,30 +52,55 @@ public:
             }
     }
 
-    /// Waking an agent of an otherwise idle block is four cache misses, each of which tells where the next is. So
-    /// the four overlap with those of other blocks, each a little further ahead than the one that it leads to.
-    STANCE_INLINE void fetch_sleepers_past(std::size_t index) const noexcept {
-        fetch_sleepers<0>(index + 12);
-        fetch_sleepers<1>(index + 9);
-        fetch_sleepers<2>(index + 6);
-        fetch_sleepers<3>(index + 3);
+    static constexpr std::size_t wave = 32;
+
+    /// Waking an agent of an otherwise idle block is four cache misses, each of which tells where the next is. So this
+    /// goes down the alarms of a `wave` of blocks together, a level at a time, and their misses overlap.
+    STANCE_NOINLINE void fetch_sleepers(std::size_t first) const noexcept {
+        Node nodes[2][most_nodes + Alarms::fan_out];
+        Node* end = nodes[0];
+        const CrowdLayout& layout = store_->layout();
+        for (std::size_t index = first; index != first + wave && index != last_block_; ++index) {
+            const bool wakes = store_->next_pass(index) != 0 && store_->next_pass(index) <= store_->now;
+            for (Node page = 0; page < layout.seats() / Alarms::page_size && end < nodes[0] + most_nodes; ++page) {
+                *end = static_cast<Node>((index - first) << 16U) + page;
+                end += wakes ? 1 : 0;
+            }
+        }
+        end = descend<0>(first, {nodes[0], end}, nodes[1]);
+        end = descend<1>(first, {nodes[1], end}, nodes[0]);
+        end = descend<2>(first, {nodes[0], end}, nodes[1]);
+        for (const Node node : Slice<Node>{nodes[1], end}) {
+            const std::size_t index = first + (node >> 16U);
+            const Block block = store_->block(index);
+            const Slot slot = store_->slot_of(node);
+            prefetch(&block.leaves[node & 0xFFFFU]);
+            prefetch(contexts_.at(store_->first_of(index) + slot));
+            if (layout.stride != 0) prefetch(block.storage(slot));
+            if (block.groups.count != 0) prefetch(block.groups.groups);
+        }
     }
 
 private:
+    using Node = std::uint32_t;  // a block of the wave in the upper half, and a node of its alarms in the lower
+    static constexpr std::size_t most_nodes = 256;
+
+    /// Lists the children that are due, as far as there is room. @return the end of the list.
     template <int depth>
-    STANCE_INLINE void fetch_sleepers(std::size_t index) const noexcept {
-        if (index >= last_block_ || store_->next_pass(index) == 0 || store_->next_pass(index) > store_->now) return;
-        const Block block = store_->block(index);
-        if constexpr (depth == 0) {
-            if (block.groups.count != 0) prefetch(block.groups.groups);
+    STANCE_INLINE Node* descend(std::size_t first, Slice<const Node> nodes, Node* list) const noexcept {
+        const auto children = [&](Node node) {
+            return store_->block(first + (node >> 16U)).alarms.children<depth>(node & 0xFFFFU);
+        };
+        for (const Node node : nodes) prefetch(children(node));
+        const Node* const full = list + most_nodes;
+        for (const Node* node = nodes.first; node != nodes.last && list < full; ++node) {
+            const Node first_child = (*node & ~0xFFFFU) + (*node & 0xFFFFU) * Alarms::fan_out;
+            Alarms::list_due(children(*node), first_child, store_->now, list);
         }
-        block.alarms.look_ahead<depth>(store_->now, [&](Seat seat) {
-            const Slot slot = store_->slot_of(seat);
-            prefetch(&block.leaves[seat]);
-            prefetch(contexts_.at(store_->first_of(index) + slot));
-            if (block.layout->stride != 0) prefetch(block.storage(slot));
-        });
+        return list;
     }
+
+    static constexpr std::size_t most_bytes = std::size_t{512} * 1024;
 
     struct Stretch {
         std::uintptr_t first;

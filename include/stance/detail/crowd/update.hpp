@@ -31,7 +31,7 @@ public:
         if (layout.lanes != 1) std::memset(flagged_lanes_, 0, layout.block_size());
         look_ahead_.begin(store, contexts, last);
         for (std::size_t index = first; index != last; ++index) {
-            look_ahead_.fetch_sleepers_past(index);
+            if ((index - first) % LookAhead::wave == 0) look_ahead_.fetch_sleepers(index);
             if (store.next_pass(index) > store.now) continue;
             if (!layout.work.empty()) look_ahead_.aim_past(index, ahead);
             layout.lanes == 1 ? update_block<true>(index) : update_block<false>(index);
