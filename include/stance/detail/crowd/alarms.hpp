@@ -72,9 +72,9 @@ public:
         Slot* rows_end = due_rows;
         for (std::size_t page = 0; page < size / page_size; ++page)
             list_due(sections + page * fan_out, page * fan_out, now, sections_end);
-        for (const Slot section : Slice<Slot>{list, sections_end})
+        for (const std::size_t section : Slice<Slot>{list, sections_end})
             sections[section] = list_due(rows + section * fan_out, section * fan_out, now, rows_end);
-        for (const Slot row : Slice<Slot>{due_rows, rows_end}) {
+        for (const std::size_t row : Slice<Slot>{due_rows, rows_end}) {
             rows[row] = list_due(times + row * fan_out, row * fan_out, now, list);
             sections[row / fan_out] = earlier(sections[row / fan_out], rows[row]);
         }

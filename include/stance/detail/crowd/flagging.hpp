@@ -34,7 +34,8 @@ protected:
     STANCE_INLINE void flag_due() noexcept {
         flagged_end_ = flagged_;
         runs_end_ = runs_;
-        for (StateIndex lane = 0; lane < (one_lane ? 1 : block_.layout->lanes); ++lane) flag_due<one_lane>(lane);
+        const auto lanes = static_cast<StateIndex>(one_lane ? 1 : block_.layout->lanes);
+        for (StateIndex lane = 0; lane < lanes; ++lane) flag_due<one_lane>(lane);
         due_end_ = runs_end_;
     }
 
@@ -71,8 +72,7 @@ private:
     static constexpr Slot end_of_bucket = 0xFFFF;
 
     /// Makes a run of some agents of one leaf, whose list starts at `flagged_end_`, and takes them out of its group, if
-    /// it has one. An agent that another lane has
-    /// flagged stays in that lane's run.
+    /// it has one. An agent that another lane has flagged stays in that lane's run.
     template <bool one_lane>
     STANCE_INLINE void flag(Slice<const Slot> agents, Group* group, StateIndex leaf, StateIndex lane,
                             std::uint32_t candidate) noexcept {
