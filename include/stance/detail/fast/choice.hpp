@@ -54,6 +54,13 @@ public:
         }
     }
 
+    /// Once all lanes have been asked: whether the step is the engine's. So it is if a guard has attached an observer.
+    [[nodiscard]] STANCE_INLINE bool needs_engine() noexcept {
+        if (call_.machine.is(Machine::observed) && verdict == Verdict::jump && !empty()) [[unlikely]]
+            verdict = Verdict::engine;
+        return verdict != Verdict::jump;
+    }
+
     /// Takes the step.
     STANCE_INLINE void take() {
         STANCE_ASSERT(verdict == Verdict::jump && !empty());

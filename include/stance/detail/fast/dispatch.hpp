@@ -152,7 +152,7 @@ STANCE_NOINLINE void update_by_engine(CallState& call, void* context, std::uint3
 
 /// Takes an update's step, if there is one and the tables can.
 STANCE_INLINE Aftermath take_step(CallState& call, void* context, Choice& choice) {
-    if (choice.verdict != Verdict::jump) [[unlikely]]
+    if (choice.needs_engine()) [[unlikely]]
         return {choice.found, true};
     return choice.empty() ? Aftermath{} : take_jumps(call, context, choice);
 }
@@ -246,7 +246,7 @@ STANCE_NOINLINE bool offer_event(CallState& call, void* context, const Candidate
         choice.ask(first);
         if ((leaf = machine.next_leaf(leaf)) == 0) break;
     }
-    if (choice.verdict != Verdict::jump) [[unlikely]]
+    if (choice.needs_engine()) [[unlikely]]
         return serve(call, context, {Cause::event, 0, event}, choice.found);
     const Aftermath after = choice.empty() ? Aftermath{none, !call.queue.empty()} : take_jumps(call, context, choice);
     if (after.needs_engine) [[unlikely]] {
