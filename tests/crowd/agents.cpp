@@ -256,7 +256,7 @@ TEST_CASE("a chart with more busy states than a block expects still runs every a
 }
 
 TEST_CASE("in a large crowd that only waits, each timer fires on its own frame") {
-    constexpr std::size_t size = 20'000;
+    constexpr std::size_t size = 40'000;  // more blocks, and more wakers, than are fetched ahead at once
     Herd herd;
     auto idle = herd.builder.state("Idle");
     auto asleep = herd.builder.state("Asleep");

@@ -1,5 +1,6 @@
 // Behaviour cannot show whether a shortcut is taken, so these tests read the tables.
 #include <stance/crowd.hpp>
+#include <stance/debug/recorder.hpp>
 
 #include "machine/rig.hpp"
 
@@ -82,4 +83,57 @@ TEST_CASE_METHOD(Tables, "A very deep leaf leaves its events to the engine, so t
     start();
     CHECK(on(deep, Key::a)->verdict == Verdict::unknown);
     CHECK(send(Key::a) == "-Inner +Inner");
+}
+
+TEST_CASE_METHOD(Tables, "Busy regions are one chain until they have too many combinations, and run alike either way") {
+    const int leaves = GENERATE(2, 30);
+    const Ref all = builder.parallel("All");
+    for (const std::string region : {"a", "b", "c"}) {
+        const Ref parent = all.state(region);
+        Ref previous;
+        for (int leaf = 0; leaf < leaves; ++leaf) {
+            const std::string name = region + std::to_string(leaf);
+            const Ref added = parent.state(name).on_stay(say(name));
+            if (leaf != 0) previous.to(added).when([region](const Rig& rig) { return rig.ready && region != "b"; });
+            previous = added;
+        }
+    }
+    start();
+    REQUIRE(updates_inline());
+    CHECK((machine().whole->thunks.call == stance::detail::update_regions) == (leaves == 30));
+    CHECK(update() == "a0 b0 c0");
+    ready = true;
+    CHECK(update() == "b0");
+    ready = false;
+    CHECK(updates_inline());
+    CHECK(update() == "a1 b0 c1");
+}
+
+TEST_CASE_METHOD(Tables, "An observer and the chain share a place, and neither is taken for the other") {
+    stance::Recorder recorder;
+    const Ref a = builder.state("A").on_stay(say("a"));
+    const Ref b = builder.state("B").on_stay(say("b"));
+    a.to(b).when([&] {
+        observe(fsm, recorder);
+        return true;
+    });
+    start();
+    const stance::FSM<Rig> snapshot = fsm;
+    CHECK(update().empty());
+    CHECK(update() == "b");
+    CHECK(recorder.size() == 3);
+
+    stance::FSM<Rig> copy = fsm;
+    copy.update(*this, 0.25);
+    CHECK(take() == "b");
+    fsm = snapshot;
+    CHECK_FALSE(updates_inline());
+    go_to(b);
+    CHECK(recorder.size() == 6);
+
+    unobserve(fsm);
+    CHECK(update() == "b");
+    CHECK(updates_inline());
+    CHECK(update() == "b");
+    CHECK(recorder.size() == 6);
 }
