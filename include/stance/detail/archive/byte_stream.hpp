@@ -108,8 +108,9 @@ public:
     STANCE_LAZY void write_number(std::uint64_t value) {
         STANCE_ASSERT(saving());
         if (output_ == nullptr) return sum_.add(value);
-        for (; value >= 0x80U; value >>= 7U) output_->push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
-        output_->push_back(static_cast<std::byte>(value));
+        std::vector<std::byte>& bytes = *output_;
+        for (; value >= 0x80U; value >>= 7U) bytes.push_back(static_cast<std::byte>((value & 0x7FU) | 0x80U));
+        bytes.push_back(static_cast<std::byte>(value));
     }
 
     /// @return zero on failure, which a number above `most` is.

@@ -48,6 +48,13 @@ public:
 protected:
     [[nodiscard]] STANCE_INLINE void* items() const noexcept { return items_; }
 
+    /// Adds a place for one element, if that needs no memory.
+    STANCE_INLINE bool extend() noexcept {
+        if (size_ == capacity_) return false;
+        ++size_;
+        return true;
+    }
+
     STANCE_NOINLINE void add_copies(const void* item, std::size_t item_size, std::uint32_t count) {
         void* const old_items = items_;
         if (count > capacity_ - size_) {
@@ -80,8 +87,15 @@ class Array : public ArrayStorage {
     static_assert(__is_trivially_copyable(T));  // every compiler has it, and the standard trait is slow to compile
 
 public:
+    /// @return its position.
+    std::uint32_t add(const T& item) {
+        if (!extend()) return add(item, 1);
+        ::new (end() - 1) T(item);
+        return size() - 1;
+    }
+
     /// @return the position of the first copy.
-    std::uint32_t add(const T& item, std::uint32_t copies = 1) {
+    std::uint32_t add(const T& item, std::uint32_t copies) {
         add_copies(&item, sizeof(T), copies);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
         return size() - copies;
     }

@@ -14,7 +14,7 @@
 namespace stance::detail {
 
 template <std::derived_from<CrowdPass> Pass, std::invocable<Pass&> Work>
-void CrowdCore::with_pass(Contexts contexts, double dt, Work work) {
+void CrowdCore::with_pass(const Contexts& contexts, double dt, Work work) {
     Pass pass{store(), observers_, mail_, contexts, dt};
     pass_ = &pass;
     const ScopeGuard end{[this] {
@@ -75,7 +75,8 @@ STANCE_ENTRY OwnedMachine CrowdCore::take(std::size_t agent) {
 STANCE_ENTRY std::size_t CrowdCore::adopt(const Machine& from) {
     const std::size_t agent = size();
     if (!is_ready("adopt()") || !can_adopt(from)) return agent;
-    Machine machine = store().append(from.is(Machine::has_storage) ? from.storage() : nullptr);
+    store().append(from.is(Machine::has_storage) ? from.storage() : nullptr);
+    Machine machine = store_->view(agent);
     machine.flags = static_cast<std::uint8_t>(machine.flags | (from.flags & Machine::has_late_delays));
     machine.now = from.now;
     machine.entered = from.entered;

@@ -200,7 +200,7 @@ private:
 
     /// Runs `work` as one outermost call, and then delivers the mail.
     template <std::derived_from<CrowdPass> Pass = CrowdPass, std::invocable<Pass&> Work>
-    void with_pass(Contexts contexts, double dt, Work work);
+    void with_pass(const Contexts& contexts, double dt, Work work);
 
     ChartShare chart_;
     std::shared_ptr<CrowdStore> store_;  // shared only with a call that is reading it

@@ -72,7 +72,7 @@ private:
     };
 
     void read_agent() {
-        Machine machine = store_.append();
+        Machine machine = store_.view(store_.append());
         machine.now = machine.entered = 0;
         reader_.read(machine);
         const CrowdLayout& layout = store_.layout();

@@ -64,14 +64,14 @@ public:
         }
     }
 
-    /// Adds a stopped agent whose storage is a copy of `from`, or new if that is null. @return it, unpacked.
-    Machine append(const std::byte* from = nullptr) {
+    /// Adds a stopped agent whose storage is a copy of `from`, or new if that is null. @return its index.
+    std::size_t append(const std::byte* from = nullptr) {
         if (slot_of(size_) == 0) reserve(size_ + 1);
         const Block home = block(block_of(size_));
         if (layout_.stride != 0)
             construct_storage(*chart(), home.storage(slot_of(size_)), from, layout_.entered, layout_.stride);
         home.alarms.at(slot_of(size_)) = now + never;
-        return view(size_++);
+        return size_++;
     }
 
     /// Removes an agent, with no hooks. The last takes its index.

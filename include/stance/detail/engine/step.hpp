@@ -66,7 +66,7 @@ public:
         }};
         if (cause_ == Cause::start) {
             activate(machine_, 0, chart_.states[0], machine_.now);
-            call_.passage = scratch_[0].passage;
+            call_.passage = {0, scratch_[0].passage.to};
             run_hooks(chart_.states[0].enter);
         }
         carry_out(count);

@@ -196,8 +196,9 @@ struct Machine {
     }
 
     [[nodiscard]] STANCE_INLINE bool is_enabled(std::uint32_t transition) const noexcept {
-        if (!is(has_disabled) || transition / 8 >= disabled_size()) return true;
-        return (disabled_bits()[transition / 8] & (1U << (transition % 8))) == 0;
+        if (!is(has_disabled)) [[likely]]
+            return true;
+        return transition / 8 >= disabled_size() || (disabled_bits()[transition / 8] & (1U << (transition % 8))) == 0;
     }
 
     /// Whether this is an `any()` that would do nothing, since its targets are active.
