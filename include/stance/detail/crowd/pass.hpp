@@ -79,16 +79,7 @@ public:
     /// Serves a request for one agent, or an event for `everyone`. @return how many took a step.
     STANCE_NOINLINE std::size_t serve(std::size_t index, const Request& request) {
         if (index == everyone) return broadcast(request);
-        void* const context = turn_to(index);
-        if (machine.is(Machine::halted)) return 0;
-        if (request.cause != Cause::event || machine.is(Machine::off_shortcuts)) {
-            return change([&] { return detail::serve(call, context, request); });
-        }
-        const Candidate* const first = machine.chart->first_candidate(machine.leaf, request.event);
-        if (first == nullptr) return 0;
-        call.event = &request.event;
-        const ScopeGuard forget{[this] { call.event = nullptr; }};
-        return change([&] { return offer_event(call, context, first); });
+        return serve_unpacked(turn_to(index), request);
     }
 
 protected:
@@ -113,22 +104,46 @@ protected:
     Slot slot_ = 0;
 
 private:
-    /// @return the agent's context.
+    /// Unpacks an agent. @return its context.
     STANCE_INLINE void* turn_to(std::size_t index) noexcept {
-        void* const context = index < contexts.count ? contexts.at(index) : newcomer;
-        prefetch(context);  // so that this miss overlaps the one on its leaf
+        prefetch(context_at(index));  // so that this miss overlaps the one on its leaf
         turn_to_block(store.block_of(index));
-        slot_ = store.slot_of(index);
-        cursor = &slot_;
-        unpack();
-        return context;
+        return turn_to_slot(store.slot_of(index));
     }
 
-    /// Runs `work` on the unpacked agent and files it anew, even if a callback throws. @return 1 if `work` gave true.
+    STANCE_INLINE void* turn_to_slot(Slot slot) noexcept {
+        slot_ = slot;
+        cursor = &slot_;
+        unpack();
+        return context_at(focused_);
+    }
+
+    [[nodiscard]] STANCE_INLINE void* context_at(std::size_t index) const noexcept {
+        return index < contexts.count ? contexts.at(index) : newcomer;
+    }
+
+    /// Runs `work` on the unpacked agent, and files it anew if it has changed, even if a callback throws. Whatever
+    /// changes a machine also resets its deadline. @return 1 if `work` gave true.
     template <std::invocable Work>
     STANCE_INLINE std::size_t change(Work work) {
-        const ScopeGuard keep{[&] { store.file(focused_, block_, machine); }};
+        constexpr Ticks untouched = -1;
+        machine.next_deadline = untouched;
+        const ScopeGuard keep{[&] {
+            if (machine.next_deadline != untouched) store.file(focused_, block_, machine);
+        }};
         return work() ? 1 : 0;
+    }
+
+    STANCE_INLINE std::size_t serve_unpacked(void* context, const Request& request) {
+        if (machine.is(Machine::halted)) return 0;
+        if (request.cause != Cause::event || machine.is(Machine::off_shortcuts)) {
+            return change([&] { return detail::serve(call, context, request); });
+        }
+        const Candidate* const first = machine.chart->first_candidate(machine.leaf, request.event);
+        if (first == nullptr) return 0;
+        call.event = &request.event;
+        const ScopeGuard forget{[this] { call.event = nullptr; }};
+        return change([&] { return offer_event(call, context, first); });
     }
 
     STANCE_NOINLINE std::size_t broadcast(const Request& request) {
@@ -137,10 +152,11 @@ private:
         const bool visits_all = observers_.any() || store.has_late_delays;
         std::size_t taken = 0;
         for (std::size_t index = 0; index < store.block_count(); ++index) {
-            const StateIndex* const leaves = store.block(index).leaves;
+            turn_to_block(index);
+            const StateIndex* const leaves = block_.leaves;
             for (std::uint32_t slot = 0, size = store.size_of(index); slot < size; ++slot) {
                 if (!visits_all && chart.shortcuts.first_candidate(leaves[slot], key) == nullptr) continue;
-                taken += serve(store.first_of(index) + slot, request);
+                taken += serve_unpacked(turn_to_slot(static_cast<Slot>(slot)), request);
             }
         }
         return taken;
