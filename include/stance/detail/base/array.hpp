@@ -30,6 +30,7 @@ struct Slice {
 
     [[nodiscard]] STANCE_INLINE T* begin() const noexcept { return first; }
     [[nodiscard]] STANCE_INLINE T* end() const noexcept { return last; }
+    [[nodiscard]] STANCE_INLINE std::size_t size() const noexcept { return static_cast<std::size_t>(last - first); }
 };
 
 class ArrayStorage {

@@ -42,7 +42,7 @@ protected:
     template <bool one_lane>
     STANCE_INLINE void flag_by_guards(const CrowdLayout::Work& work, Group& group) {
         for (const Callback* link = work.guards; link != nullptr && group.count != 0; link = next(link)) {
-            const Slot* const last = sift(*link, group);
+            const Slot* const last = sift(*link, work.leaf, group);
             if (last != flagged_end_)
                 flag<one_lane>({flagged_end_, last}, &group, work.leaf, work.lane, link->candidate);
         }
@@ -132,53 +132,68 @@ private:
         }
     }
 
-    /// Lists, after the flagged, those of some slots for which a condition holds. @return the end of that list.
-    STANCE_INLINE Slot* sift(const Callback& condition, const Slot* first, const Slot* last) {
+    // Each `sift` lists, after the flagged, those of some slots for which something holds, and returns the list's end.
+
+    STANCE_INLINE Slot* sift_by_guard(const Callback& guard, Slice<const Slot> slots) {
         held = flagged_end_;
-        if (condition.thunks.batch != nullptr) [[likely]] {
-            look_ahead_.steer(ahead, static_cast<std::size_t>(last - first));
-            condition.thunks.batch(&condition, first_context_, call, first, last);
-        } else {
-            sift_machines(condition, first, last);
-        }
+        look_ahead_.steer(ahead, slots.size());
+        guard.thunks.batch(&guard, first_context_, call, slots.first, slots.last);
         return held;
     }
 
-    /// Likewise for one of the library's own conditions.
-    STANCE_NOINLINE void sift_machines(Callback condition, const Slot* first, const Slot* last) {
-        condition.last = true;
-        const Block block = block_;
-        Slot* end = held;
-        machine.now = store.now;
-        machine.flags = storage_stride == 0 ? 0 : Machine::has_storage;
-        focused_ = everyone;
-        for (const Slot slot : Slice<const Slot>{first, last}) {
-            block.unpack(slot, machine);
-            *end = slot;
-            end += condition(nullptr, call) != nullptr ? 1 : 0;
+    /// A condition looks only at its own lane. All that the loop writes is local, so the compiler reads the chart once.
+    template <Condition condition>
+    STANCE_INLINE Slot* sift_by_machine(const Callback& link, StateIndex leaf, Slice<const Slot> slots) noexcept {
+        Machine each;
+        each.chart = machine.chart;
+        each.now = store.now;
+        each.flags = storage_stride == 0 ? 0 : Machine::has_storage;
+        Slot kept[largest_block];
+        std::size_t count = 0;
+        for (const Slot slot : slots) {
+            storage_stride == 0 ? block_.unpack<true>(slot, leaf, each) : block_.unpack<false>(slot, leaf, each);
+            kept[count] = slot;
+            count += holds<condition>(each, link) ? 1U : 0U;
         }
-        held = end;
+        std::memcpy(flagged_end_, kept, count * sizeof(Slot));
+        return flagged_end_ + count;
     }
 
-    /// Lists, after the flagged, the members of a group for which all of a candidate's conditions hold.
-    STANCE_INLINE Slot* sift(const Callback& link, const Group& group) {
-        const Slot* const members = block_.groups.members(group);
-        often_holds = rates_->holds_often(link.candidate);
-        Slot* end = sift(link, members, members + group.count);
-        rates_->note(link.candidate, group.count, end - flagged_end_);
-        const ChartData& chart = *machine.chart;
-        if (const Range others = chart.shortcuts.candidates[link.candidate].conditions; !others.empty()) [[unlikely]] {
-            often_holds = true;
-            for (const Callback& other : chart.callbacks[others]) {
-                if (end != flagged_end_) end = sift(other, flagged_end_, end);
+    STANCE_NOINLINE Slot* sift_by_all(Range conditions, StateIndex leaf, Slice<const Slot> slots) {
+        Slot* end = flagged_end_ + slots.size();
+        if (conditions.empty()) std::memcpy(flagged_end_, slots.first, slots.size() * sizeof(Slot));
+        often_holds = true;
+        for (const Callback& each : machine.chart->callbacks[conditions]) {
+            switch (each.condition) {
+            case Condition::guard: end = sift_by_guard(each, slots); break;
+            case Condition::completed: end = sift_by_machine<Condition::completed>(each, leaf, slots); break;
+            case Condition::due: end = sift_by_machine<Condition::due>(each, leaf, slots); break;
+            case Condition::early: end = sift_by_machine<Condition::early>(each, leaf, slots); break;
             }
+            slots = {flagged_end_, end};
         }
+        return end;
+    }
+
+    /// The members of a group for which all of a candidate's conditions hold.
+    STANCE_INLINE Slot* sift(const Callback& link, StateIndex leaf, const Group& group) {
+        const Slice<const Slot> members{block_.groups.members(group), block_.groups.members(group) + group.count};
+        const ChartData& chart = *machine.chart;
+        often_holds = rates_->holds_often(link.candidate);
+        const bool is_lone_guard =
+            link.thunks.batch != nullptr && chart.shortcuts.candidates[link.candidate].conditions.empty();
+        Slot* const end =
+            is_lone_guard ? sift_by_guard(link, members) : sift_by_all(conditions_of(link), leaf, members);
+        rates_->note(link.candidate, group.count, end - flagged_end_);
         if (call.queue.empty()) [[likely]]
             return end;
         // A guard has queued something, though guards should not. It will do so again for the agent that it is for.
         call.queue.clear();
-        std::memcpy(flagged_end_, members, group.count * sizeof(Slot));
-        return flagged_end_ + group.count;
+        return sift_by_all({}, leaf, members);
+    }
+
+    [[nodiscard]] Range conditions_of(const Callback& link) const noexcept {
+        return link.transition == none ? Range{} : machine.chart->transitions[link.transition].conditions;
     }
 };
 

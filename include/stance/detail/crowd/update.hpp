@@ -84,12 +84,20 @@ private:
         const bool due = &run < due_end_;
         if (expected.verdict != Verdict::jump || all_go_alone() || observers_.any() || store.has_late_delays ||
             may_repeat(expected.target, due)) [[unlikely]] {
-            for (; first != last; ++first) step_any(first);
+            for (; first != last; ++first) {
+                fetch_ahead<one_lane, false>(first, expected);
+                step_any(first);
+            }
         } else if (storage_stride == 0) {
             jump_run<true, true>(expected, run.leaf, due, first, last);
         } else {
             jump_run<one_lane, false>(expected, run.leaf, due, first, last);
         }
+    }
+
+    template <bool one_lane, bool compact>
+    STANCE_INLINE void fetch_ahead(const Slot* at, const Candidate& expected) const noexcept {
+        if (flagged_end_ - at > steps_ahead) block_.fetch_for_step<one_lane, compact>(at[steps_ahead], expected);
     }
 
     /// Steps the agents of a run. What the expected jump needs is looked up once.
@@ -115,7 +123,7 @@ private:
 
         for (; at != last; ++at) {
             const Slot slot = *at;
-            if (flagged_end_ - at > steps_ahead) block_.fetch_for_step<one_lane, compact>(at[steps_ahead], expected);
+            fetch_ahead<one_lane, compact>(at, expected);
             if (!one_lane && flagged_lanes_[slot] != 1U << lane) [[unlikely]] {
                 step_any(at);
                 continue;

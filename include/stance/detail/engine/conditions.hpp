@@ -26,20 +26,23 @@ STANCE_NOINLINE bool may_fire(CallState& call, void* context, std::uint32_t tran
     return may_fire(call, context, transition, call.machine.chart->transitions[transition].conditions);
 }
 
-/// One of the library's own conditions, in the form of a guard.
+/// One of the library's own conditions.
 template <Condition condition>
-const Callback* test_condition(const Callback* self, void* context, CallState& call) {
-    const Machine& machine = call.machine;
-    bool holds = false;
+STANCE_INLINE bool holds(const Machine& machine, const Callback& self) noexcept {
     if constexpr (condition == Condition::completed) {
-        holds = machine.owes_completion(machine.chart->states[self->state]);
+        return machine.owes_completion(machine.chart->states[self.state]);
     } else if constexpr (condition == Condition::early) {
-        holds = !machine.has_reached(self->state, machine.chart->draft.transitions[self->transition].before);
+        return !machine.has_reached(self.state, machine.chart->draft.transitions[self.transition].before);
     } else {
         static_assert(condition == Condition::due);
-        holds = machine.is_due(machine.chart->transitions[self->transition]);
+        return machine.is_due(machine.chart->transitions[self.transition]);
     }
-    return holds ? self : self->go_on(context, call);
+}
+
+/// The same in the form of a guard.
+template <Condition condition>
+const Callback* test_condition(const Callback* self, void* context, CallState& call) {
+    return holds<condition>(call.machine, *self) ? self : self->go_on(context, call);
 }
 
 }  // namespace stance::detail

@@ -15,6 +15,12 @@ namespace stance::detail {
 inline const Callback* always_hold(const Callback* self, void*, CallState&) { return self; }
 inline const Callback* do_nothing(const Callback*, void*, CallState&) { return nullptr; }
 
+/// A condition on time holds for many frames on end, so a chain that stopped there would be left on each of them.
+inline const Callback* try_all_conditions(const Callback* self, void* context, CallState& call) {
+    const Range conditions = call.machine.chart->transitions[self->transition].conditions;
+    return first_refusal(call, context, conditions) == nullptr ? self : self->go_on(context, call);
+}
+
 inline const Callback* run_repeat(const Callback* self, void* context, CallState& call) {
     catch_up(*static_cast<const Repeat*>(self->object), context, call);
     return call.queue.empty() ? self->go_on(context, call) : self;
@@ -204,6 +210,10 @@ private:
             }
             Callback link{{always_hold}, nullptr, candidate.transition};
             if (!candidate.conditions.empty()) link = chart_.callbacks[candidate.conditions.first++];
+            if (link.condition != Condition::guard && !candidate.conditions.empty()) {
+                link.thunks = {try_all_conditions};
+                candidate.conditions = {};
+            }
             link.candidate = at;
             candidate.link = tables_.links.add(link);
         }
