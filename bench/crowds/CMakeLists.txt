@@ -1,4 +1,4 @@
-stance_add_benchmark(crowds large.cpp churn.cpp detail.cpp parallel.cpp family.cpp family_states.cpp)
+stance_add_benchmark(crowds large.cpp churn.cpp detail.cpp parallel.cpp timers.cpp family.cpp family_states.cpp)
 
 if(STANCE_BOOST_MSM_DIR)
     target_sources(bench_crowds PRIVATE parallel_msm.cpp)
