@@ -24,12 +24,13 @@ struct Prefetcher {
     std::uintptr_t next = 0;
     std::uintptr_t step = 0;
 
-    /// How many lines to ask for in every four turns of a loop over elements of this size. That is enough if each
-    /// element takes part in three loops.
+    /// How many lines to ask for in every four turns of a loop over elements of this size. That is enough if each large
+    /// element takes part in three loops, and leaves a small one room for what lies beside it.
     static constexpr std::size_t pace(std::size_t size) noexcept {
+        constexpr std::size_t least = 3;
         constexpr std::size_t most = 8;
         const std::size_t wanted = (4 * (size + 8) + 3 * cache_line - 1) / (3 * cache_line);
-        return wanted < most ? wanted : most;
+        return wanted < least ? least : wanted < most ? wanted : most;
     }
 
     template <std::size_t size, std::size_t turns>

@@ -150,11 +150,16 @@ private:
         each.flags = storage_stride == 0 ? 0 : Machine::has_storage;
         Slot kept[largest_block];
         std::size_t count = 0;
+        look_ahead_.steer(ahead, slots.size());
+        Prefetcher fetcher = ahead;
         for (const Slot slot : slots) {
+            fetcher.fetch<sizeof(Machine), 1>();
             storage_stride == 0 ? block_.unpack<true>(slot, leaf, each) : block_.unpack<false>(slot, leaf, each);
             kept[count] = slot;
             count += holds<condition>(each, link) ? 1U : 0U;
         }
+        ahead = fetcher;
+        looks_ += slots.size();
         std::memcpy(flagged_end_, kept, count * sizeof(Slot));
         return flagged_end_ + count;
     }

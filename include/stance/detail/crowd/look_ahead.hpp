@@ -21,24 +21,33 @@ public:
         last_block_ = last_block;
     }
 
-    /// Sets the loops of a block to fetch the next: its groups and leaves, and its contexts. The pace is such that the
-    /// fetching ends a little before they do, if they take as many turns as the last block's did.
-    void aim_past(std::size_t index, Prefetcher& ahead) noexcept {
+    /// Sets the loops of a block to fetch the next: its groups and leaves, its contexts, and perhaps its alarms and
+    /// storages. The pace is such that the fetching ends a little before they do, if they take as many turns as the
+    /// last block's did. `looks` is how often that block read an agent's machine.
+    void aim_past(std::size_t index, std::size_t looks, Prefetcher& ahead) noexcept {
         const std::size_t fetches = std::exchange(turns_, 0);
         const auto address = [](const void* place) { return reinterpret_cast<std::uintptr_t>(place); };
         stretch_ = stretches_ + stretch_count;
         ahead = {address(this), 0};
         if (++index == last_block_) return;
         const Block block = store_->block(index);
-        const std::size_t first = store_->first_of(index);
-        const std::size_t bytes = store_->size_of(index) * contexts_.stride;
-        stretches_[0] = {address(block.groups.groups), address(&block.alarms.at(0))};
+        const std::uint32_t size = store_->size_of(index);
         const std::size_t fastest = Prefetcher::pace(contexts_.stride) * cache_line / 4;
-        const std::size_t wanted =
-            fetches == 0 ? fastest : (bytes + stretches_[0].last - stretches_[0].first) / fetches * 9 / 8 + 1;
-        // Not if they would push each other out of the cache, or if most of them would not be needed.
+
+        // Not what would push itself out of the cache, nor what would mostly go unused.
+        std::uintptr_t end = address(&block.alarms.at(0));
+        for (const std::byte* const part_end : {block.storages, block.storages + size * store_->layout().stride}) {
+            if (address(part_end) - end > looks * bytes_per_miss || address(part_end) - end > most_bytes) break;
+            end = address(part_end);
+        }
+        const std::uintptr_t contexts = address(contexts_.at(store_->first_of(index)));
+        const std::size_t bytes = size * contexts_.stride;
         const bool contexts_too = bytes <= most_bytes && (bytes <= 2 * fetches * fastest || fetches == 0);
-        stretches_[1] = {address(contexts_.at(first)), address(contexts_.at(first)) + (contexts_too ? bytes : 0)};
+        stretches_[0] = {address(block.groups.groups), end};
+        stretches_[1] = {contexts, contexts + (contexts_too ? bytes : 0)};
+
+        const std::size_t all = bytes + end - stretches_[0].first;
+        const std::size_t wanted = fetches == 0 ? fastest : all / fetches * 9 / 8 + 1;
         stretch_ = stretches_;
         ahead = {stretch_->first, wanted < fastest ? wanted : fastest};
     }
@@ -101,6 +110,7 @@ private:
     }
 
     static constexpr std::size_t most_bytes = std::size_t{512} * 1024;
+    static constexpr std::size_t bytes_per_miss = 8 * cache_line;  // fetched in order, they cost as much as one miss
 
     struct Stretch {
         std::uintptr_t first;

@@ -92,6 +92,7 @@ protected:
     /// Unpacks the agent at the cursor.
     STANCE_INLINE void unpack() noexcept {
         focused_ = agent();
+        ++looks_;
         store.unpack(block_, *cursor, machine);
         if (!observers_.any()) [[likely]]
             return;
@@ -101,6 +102,7 @@ protected:
     CrowdObservers& observers_;
     Block block_;
     std::size_t focused_ = everyone;  // the agent that `machine` holds
+    std::size_t looks_ = 0;           // how often an agent's machine has been read
     Slot slot_ = 0;
 
 private:

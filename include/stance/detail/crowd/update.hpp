@@ -33,7 +33,7 @@ public:
         for (std::size_t index = first; index != last; ++index) {
             if ((index - first) % LookAhead::wave == 0) look_ahead_.fetch_sleepers(index);
             if (store.next_pass(index) > store.now) continue;
-            if (!layout.work.empty()) look_ahead_.aim_past(index, ahead);
+            if (!layout.work.empty()) look_ahead_.aim_past(index, std::exchange(looks_, 0), ahead);
             layout.lanes == 1 ? update_block<true>(index) : update_block<false>(index);
         }
         cursor = nullptr;
@@ -118,6 +118,7 @@ private:
         Group* const group = expect_arrivals(expected.target, expected.kept);
         const bool settled = arrives_settled(expected.target, expected.kept);
         const Jump jump{call, machine, expected};
+        looks_ += static_cast<std::size_t>(last - at);
         machine.now = store.now;
         machine.flags = compact ? 0 : Machine::has_storage;
 
