@@ -134,48 +134,48 @@ private:
 
     // Each `sift` lists, after the flagged, those of some slots for which something holds, and returns the list's end.
 
-    STANCE_INLINE Slot* sift_by_guard(const Callback& guard, Slice<const Slot> slots) {
+    STANCE_INLINE Slot* sift_by_guard(const Callback& guard, Slice<const Slot> agents) {
         held = flagged_end_;
-        look_ahead_.steer(ahead, slots.size());
-        guard.thunks.batch(&guard, first_context_, call, slots.first, slots.last);
+        look_ahead_.steer(ahead, agents.size());
+        guard.thunks.batch(&guard, first_context_, call, agents.first, agents.last);
         return held;
     }
 
     /// A condition looks only at its own lane. All that the loop writes is local, so the compiler reads the chart once.
     template <Condition condition>
-    STANCE_INLINE Slot* sift_by_machine(const Callback& link, StateIndex leaf, Slice<const Slot> slots) noexcept {
+    STANCE_INLINE Slot* sift_by_machine(const Callback& link, StateIndex leaf, Slice<const Slot> agents) noexcept {
         Machine each;
         each.chart = machine.chart;
         each.now = store.now;
         each.flags = storage_stride == 0 ? 0 : Machine::has_storage;
         Slot kept[largest_block];
         std::size_t count = 0;
-        look_ahead_.steer(ahead, slots.size());
+        look_ahead_.steer(ahead, agents.size());
         Prefetcher fetcher = ahead;
-        for (const Slot slot : slots) {
+        for (const Slot slot : agents) {
             fetcher.fetch<sizeof(Machine), 1>();
             storage_stride == 0 ? block_.unpack<true>(slot, leaf, each) : block_.unpack<false>(slot, leaf, each);
             kept[count] = slot;
             count += holds<condition>(each, link) ? 1U : 0U;
         }
         ahead = fetcher;
-        looks_ += slots.size();
+        looks_ += agents.size();
         std::memcpy(flagged_end_, kept, count * sizeof(Slot));
         return flagged_end_ + count;
     }
 
-    STANCE_NOINLINE Slot* sift_by_all(Range conditions, StateIndex leaf, Slice<const Slot> slots) {
-        Slot* end = flagged_end_ + slots.size();
-        if (conditions.empty()) std::memcpy(flagged_end_, slots.first, slots.size() * sizeof(Slot));
+    STANCE_NOINLINE Slot* sift_by_all(Range conditions, StateIndex leaf, Slice<const Slot> agents) {
+        Slot* end = flagged_end_ + agents.size();
+        if (conditions.empty()) std::memcpy(flagged_end_, agents.first, agents.size() * sizeof(Slot));
         often_holds = true;
         for (const Callback& each : machine.chart->callbacks[conditions]) {
             switch (each.condition) {
-            case Condition::guard: end = sift_by_guard(each, slots); break;
-            case Condition::completed: end = sift_by_machine<Condition::completed>(each, leaf, slots); break;
-            case Condition::due: end = sift_by_machine<Condition::due>(each, leaf, slots); break;
-            case Condition::early: end = sift_by_machine<Condition::early>(each, leaf, slots); break;
+            case Condition::guard: end = sift_by_guard(each, agents); break;
+            case Condition::completed: end = sift_by_machine<Condition::completed>(each, leaf, agents); break;
+            case Condition::due: end = sift_by_machine<Condition::due>(each, leaf, agents); break;
+            case Condition::early: end = sift_by_machine<Condition::early>(each, leaf, agents); break;
             }
-            slots = {flagged_end_, end};
+            agents = {flagged_end_, end};
         }
         return end;
     }
