@@ -63,13 +63,17 @@ TEST_CASE("each agent does as an FSM does, however many regions and leaves there
         std::vector<Rover> rovers = loners;
         for (int frame = 0; frame < 4; ++frame) {
             crowd.update(rovers, 0.25);
+            const stance::StateId counted = chart.at("Top/" + std::to_string(shape.regions - 1) + "/1");
             std::size_t astray = 0;
+            std::size_t inside = 0;
             for (std::uint32_t agent = 0; agent < shape.agents; ++agent) {
                 machines[agent].update(loners[agent], 0.25);
                 const bool same =
                     rovers[agent].trace == loners[agent].trace && crowd.current(agent) == machines[agent].current();
                 astray += same ? 0 : 1;
+                inside += machines[agent].is_in(counted) ? 1U : 0U;
             }
+            CHECK(crowd.count(counted) == inside);
             CHECK(astray == 0);
         }
     }

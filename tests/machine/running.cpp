@@ -202,6 +202,18 @@ TEST_CASE_METHOD(Rig, "A stay's requests run after that state's stays, and a sta
     CHECK(update() == "outer b");
 }
 
+TEST_CASE_METHOD(Rig,
+                 "With stay_on_entry() each of hundreds of regions stays once, though the last re-enters them all") {
+    builder.stay_on_entry();
+    const Ref all = builder.parallel("All");
+    for (int region = 0; region < 200; ++region) all.state(std::to_string(region)).on_stay([this] { ++count; });
+    all.state("Last").on_stay(raising(Key::a));
+    all.to(all).on(Key::a).then(say("again"));
+    start();
+    CHECK(update() == "again");
+    CHECK(count == 200);
+}
+
 TEST_CASE_METHOD(Rig, "With stay_on_entry() a state stays in the update that entered it, but only once") {
     builder.stay_on_entry();
     const Ref a = state("A");

@@ -63,6 +63,16 @@ TEST_CASE_METHOD(Tables, "A send that only enters is taken inline") {
     CHECK(on(b, Key::a)->enter_call == nullptr);
 }
 
+TEST_CASE_METHOD(Tables, "What the enter of an inline send raises is served before the send returns") {
+    const Ref a = builder.state("A");
+    const Ref b = builder.state("B").on_enter(raising(Key::b));
+    a.to(b).on(Key::a);
+    b.to(state("C")).on(Key::b);
+    start();
+    REQUIRE(on(a, Key::a)->enter_call != nullptr);
+    CHECK(send(Key::a) == "+C");
+}
+
 TEST_CASE_METHOD(Tables, "A disabled transition costs only the states that would try it, and its guard does not run") {
     const Ref a = state("A");
     const Ref b = state("B").on_stay(say("stay"));
@@ -94,6 +104,11 @@ TEST_CASE_METHOD(Tables, "Busy regions are one chain until they have too many co
         for (int leaf = 0; leaf < leaves; ++leaf) {
             const std::string name = region + std::to_string(leaf);
             const Ref added = parent.state(name).on_stay(say(name));
+            if (region == "b")
+                added.on_stay([](Rig& rig, Control& control) {
+                    if (rig.count != 0) control.raise(Key::a);
+                });
+            added.react().on(Key::a).then(say("!"));
             if (leaf != 0) previous.to(added).when([region](const Rig& rig) { return rig.ready && region != "b"; });
             previous = added;
         }
@@ -107,6 +122,35 @@ TEST_CASE_METHOD(Tables, "Busy regions are one chain until they have too many co
     ready = false;
     CHECK(updates_inline());
     CHECK(update() == "a1 b0 c1");
+    count = 1;
+    CHECK(update() == "a1 b0 ! ! ! c1");
+}
+
+TEST_CASE_METHOD(Tables, "A time with a guard is one link, so the chain goes on while only the time holds") {
+    const Ref a = builder.state("A").on_stay(say("stay"));
+    a.to(builder.state("B").on_enter(say("+B"))).after(0.5).when([this] { return ++count == 2; });
+    start();
+    CHECK(chart().shortcuts.candidates[machine().whole->candidate].conditions.empty());
+    CHECK(update() == "stay");
+    CHECK(count == 0);
+    CHECK(update() == "stay");
+    CHECK(update() == "+B");
+    CHECK(count == 2);
+}
+
+TEST_CASE_METHOD(Tables, "What a refusing guard sends is served in the same update, whether or not a timer is due") {
+    const Ref a = builder.state("A");
+    a.to(a).when([this] { return !fsm.send(*this, Key::a); });
+    a.react().on(Key::a).then(say("heard"));
+    a.every(0.5, say("tick"));
+    const Ref b = builder.state("B");
+    b.to(b).when([this] { return !fsm.send(*this, Key::a); });
+    b.react().on(Key::a).then(say("heard"));
+    start();
+    CHECK(update() == "heard");
+    CHECK(update() == "tick heard");
+    go_to(b);
+    CHECK(update() == "heard");
 }
 
 TEST_CASE_METHOD(Tables, "An observer and the chain share a place, and neither is taken for the other") {

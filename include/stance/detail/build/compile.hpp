@@ -126,10 +126,8 @@ private:
         return chart_.callbacks.size();
     }
 
-    template <Condition condition>
-    void add_condition(std::uint32_t transition) {
-        chart_.callbacks.add(
-            {{test_condition<condition>}, nullptr, transition, chart_.transitions[transition].source, condition});
+    void add_condition(Condition condition, std::uint32_t transition) {
+        chart_.callbacks.add({{test_condition}, nullptr, transition, chart_.transitions[transition].source, condition});
     }
 
     STANCE_COLD void compile_transition(std::uint32_t index) {
@@ -150,9 +148,9 @@ private:
         if (declared.carry_over) node.features |= feature::carry_over;
 
         node.conditions.first = chart_.callbacks.size();
-        if (node.wait == Wait::done) add_condition<Condition::completed>(index);
-        if (node.timed) add_condition<Condition::due>(index);
-        if (declared.before != unset) add_condition<Condition::early>(index);
+        if (node.wait == Wait::done) add_condition(Condition::completed, index);
+        if (node.timed) add_condition(Condition::due, index);
+        if (declared.before != unset) add_condition(Condition::early, index);
         node.guards.first = chart_.callbacks.size();
         place(Hook::decide, node.source, index);
         node.conditions.last = node.guards.last = node.actions.first = place(Hook::guard, node.source, index);

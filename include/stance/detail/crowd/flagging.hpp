@@ -142,7 +142,6 @@ private:
     }
 
     /// A condition looks only at its own lane. All that the loop writes is local, so the compiler reads the chart once.
-    template <Condition condition>
     STANCE_INLINE Slot* sift_by_machine(const Callback& link, StateIndex leaf, Slice<const Slot> agents) noexcept {
         Machine each;
         each.chart = machine.chart;
@@ -156,7 +155,7 @@ private:
             fetcher.fetch<sizeof(Machine), 1>();
             storage_stride == 0 ? block_.unpack<true>(slot, leaf, each) : block_.unpack<false>(slot, leaf, each);
             kept[count] = slot;
-            count += holds<condition>(each, link) ? 1U : 0U;
+            count += holds(each, link) ? 1U : 0U;
         }
         ahead = fetcher;
         looks_ += agents.size();
@@ -169,12 +168,8 @@ private:
         if (conditions.empty()) std::memcpy(flagged_end_, agents.first, agents.size() * sizeof(Slot));
         often_holds = true;
         for (const Callback& each : machine.chart->callbacks[conditions]) {
-            switch (each.condition) {
-            case Condition::guard: end = sift_by_guard(each, agents); break;
-            case Condition::completed: end = sift_by_machine<Condition::completed>(each, leaf, agents); break;
-            case Condition::due: end = sift_by_machine<Condition::due>(each, leaf, agents); break;
-            case Condition::early: end = sift_by_machine<Condition::early>(each, leaf, agents); break;
-            }
+            end =
+                each.condition == Condition::guard ? sift_by_guard(each, agents) : sift_by_machine(each, leaf, agents);
             agents = {flagged_end_, end};
         }
         return end;

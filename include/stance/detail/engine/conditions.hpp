@@ -27,22 +27,20 @@ STANCE_NOINLINE bool may_fire(CallState& call, void* context, std::uint32_t tran
 }
 
 /// One of the library's own conditions.
-template <Condition condition>
 STANCE_INLINE bool holds(const Machine& machine, const Callback& self) noexcept {
-    if constexpr (condition == Condition::completed) {
-        return machine.owes_completion(machine.chart->states[self.state]);
-    } else if constexpr (condition == Condition::early) {
-        return !machine.has_reached(self.state, machine.chart->draft.transitions[self.transition].before);
-    } else {
-        static_assert(condition == Condition::due);
-        return machine.is_due(machine.chart->transitions[self.transition]);
+    const ChartData& chart = *machine.chart;
+    switch (self.condition) {
+    case Condition::due: return machine.is_due(chart.transitions[self.transition]);
+    case Condition::early: return !machine.has_reached(self.state, chart.draft.transitions[self.transition].before);
+    case Condition::completed: return machine.owes_completion(chart.states[self.state]);
+    case Condition::guard: break;
     }
+    return false;
 }
 
 /// The same in the form of a guard.
-template <Condition condition>
-const Callback* test_condition(const Callback* self, void* context, CallState& call) {
-    return holds<condition>(call.machine, *self) ? self : self->go_on(context, call);
+inline const Callback* test_condition(const Callback* self, void* context, CallState& call) {
+    return holds(call.machine, *self) ? self : self->go_on(context, call);
 }
 
 }  // namespace stance::detail
