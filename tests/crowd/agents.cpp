@@ -289,3 +289,16 @@ TEST_CASE("after reserve, adding allocates nothing, and a moved crowd carries on
     moved.update(herd.sheep, 1);
     CHECK(herd.sheep.back().count == 1);
 }
+
+TEST_CASE("an event moves an agent into a state whose timer is due at once, or very nearly") {
+    for (int nanoseconds = 0; nanoseconds < 1100; ++nanoseconds) {
+        Herd herd;
+        auto idle = herd.builder.state("Idle");
+        auto asleep = herd.builder.state("Asleep");
+        idle.to(asleep).on(Call::sleep);
+        asleep.to(idle).after(nanoseconds * 1e-9);
+        herd.gather(1);
+        herd.crowd.send(herd.sheep, 0, Call::sleep);
+        REQUIRE(herd.crowd.count(asleep) == 1);
+    }
+}

@@ -180,4 +180,8 @@ TEST_CASE_METHOD(Tables, "An observer and the chain share a place, and neither i
     CHECK(updates_inline());
     CHECK(update() == "b");
     CHECK(recorder.size() == 6);
+
+    observe(fsm, recorder);
+    REQUIRE_FALSE(updates_inline());
+    CHECK(update() == "b");
 }

@@ -125,10 +125,10 @@ private:
     }
 
     /// Runs `work` on the unpacked agent, and files it anew if it has changed, even if a callback throws. Whatever
-    /// changes a machine also resets its deadline. @return 1 if `work` gave true.
+    /// changes a machine also writes its deadline. @return 1 if `work` gave true.
     template <std::invocable Work>
     STANCE_INLINE std::size_t change(Work work) {
-        constexpr Ticks untouched = -1;
+        constexpr Ticks untouched = -clock_limit;  // a real one may be a little below 0
         machine.next_deadline = untouched;
         const ScopeGuard keep{[&] {
             if (machine.next_deadline != untouched) store.file(focused_, block_, machine);

@@ -59,7 +59,7 @@ struct Machine {
     Ticks entered = 0;          ///< when `leaf` was entered
     // An observed machine takes no shortcuts, so these two can share a place.
     union {
-        const Callback* whole = nullptr;  ///< while `next_deadline` is not 0: a chain, or null if there is no work
+        const Callback* whole = nullptr;  ///< for an FSM before its deadline: a chain, or null if there is no work
         TraceSink* observer;              ///< while `observed`
     };
     /// With `has_storage`, the address of that. Without, a bit for each disabled transition.
