@@ -29,6 +29,18 @@ protected:
         StateIndex leaf;
     };
 
+    /// How many slots the lists take. With several lanes, a whole block may be sifted after a whole block is flagged.
+    static constexpr std::size_t room_for(std::size_t block_size, bool one_lane) noexcept {
+        return one_lane ? 2 * block_size : 3 * block_size + block_size * sizeof(Lanes) / sizeof(Slot);
+    }
+
+    void keep_lists_in(Slot* room) noexcept {
+        const std::size_t size = store.layout().block_size();
+        flagged_ = room;
+        due_ = room + (store.layout().lanes == 1 ? size : 2 * size);
+        if (store.layout().lanes != 1) flagged_lanes_ = static_cast<Lanes*>(std::memset(due_ + size, 0, size));
+    }
+
     /// Starts afresh, with those whose timers are due.
     template <bool one_lane>
     STANCE_INLINE void flag_due() noexcept {
@@ -64,27 +76,29 @@ protected:
     Run* runs_end_ = nullptr;
     const Run* due_end_ = nullptr;  // the runs before this have a timer due
     Run runs_[512];
-    Slot flagged_[2 * largest_block];  // with room to sift a whole block after a whole block is flagged
-    Lanes flagged_lanes_[largest_block];
+    Slot* flagged_ = nullptr;
+    Slot* due_ = nullptr;
+    Lanes* flagged_lanes_ = nullptr;  // for each slot, if there are several lanes
 
 private:
     static constexpr std::uint32_t bucket_count = 64;
-    static constexpr Slot end_of_bucket = 0xFFFF;
+    static constexpr std::ptrdiff_t piece = 256;
 
-    /// Makes a run of some agents of one leaf, whose list starts at `flagged_end_`, and takes them out of its group, if
-    /// it has one. An agent that another lane has flagged stays in that lane's run.
+    /// Makes a run of some agents of one leaf, and takes them out of its group, if it has one. An agent that another
+    /// lane has flagged stays in that lane's run. @pre With one lane, their list starts at `flagged_end_`.
     template <bool one_lane>
     STANCE_INLINE void flag(Slice<const Slot> agents, Group* group, StateIndex leaf, StateIndex lane,
                             std::uint32_t candidate) noexcept {
         if constexpr (one_lane) lane = 0;
+        [[maybe_unused]] Lanes* const lanes = flagged_lanes_;
         Slot* end = flagged_end_;
-        const auto note = [&](Slot slot) {
+        const auto note = [&]([[maybe_unused]] Slot each_slot) {
             if constexpr (one_lane) {
                 ++end;
             } else {
-                *end = slot;
-                end += flagged_lanes_[slot] == 0 ? 1 : 0;
-                flagged_lanes_[slot] |= static_cast<Lanes>(1U << lane);
+                *end = each_slot;
+                end += lanes[each_slot] == 0 ? 1 : 0;
+                lanes[each_slot] |= static_cast<Lanes>(1U << lane);
             }
         };
         if (group != nullptr) {
@@ -104,31 +118,30 @@ private:
     /// Flags those of one lane whose alarm has rung, leaf by leaf.
     template <bool one_lane>
     STANCE_INLINE void flag_due(StateIndex lane) noexcept {
-        Slot due[largest_block];
         const Seat seats = block_.seat(lane, 0);
-        const Slot* const due_end = block_.alarms.take_due(store.now, seats, block_.layout->block_size(), due);
-        const auto count = static_cast<Slot>(due_end - due);
-        if (count == 0) return;
+        const Slice<const Slot> due{due_, block_.alarms.take_due(store.now, seats, block_.layout->block_size(), due_)};
+        if (due.size() == 0) return;
         const StateIndex* const leaves = block_.leaves + seats;
 
-        Slot firsts[bucket_count];
-        Slot nexts[largest_block];
+        // A counting sort, in which leaves that are far apart may share a bucket.
+        Slot places[bucket_count] = {};
         std::uint64_t used = 0;
-        std::memset(firsts, 0xFF, sizeof firsts);
-        for (Slot at = count; at-- != 0;) {
-            prefetch(context_of(due[at]));
-            const std::uint32_t bucket = leaves[due[at]] % bucket_count;
-            nexts[at] = std::exchange(firsts[bucket], at);
-            used |= std::uint64_t{1} << bucket;
+        for (const Slot slot : due) {
+            prefetch(context_of(slot));
+            used |= std::uint64_t{1} << (leaves[slot] % bucket_count);
+            ++places[leaves[slot] % bucket_count];
         }
-        for (; used != 0; used &= used - 1) {
-            for (Slot at = firsts[std::countr_zero(used)]; at != end_of_bucket;) {
-                const StateIndex leaf = leaves[due[at]];
-                Slot* last = flagged_end_;
-                for (; at != end_of_bucket && leaves[due[at]] == leaf; at = nexts[at]) *last++ = due[at];
-                flag<one_lane>({flagged_end_, last}, block_.group_of(leaf), leaf, lane,
-                               machine.chart->shortcuts.updates[leaf].first_timer);
-            }
+        for (Slot total = 0; used != 0; used &= used - 1) {
+            total = static_cast<Slot>(total + std::exchange(places[std::countr_zero(used)], total));
+        }
+        Slot* const sorted = flagged_end_;
+        for (const Slot slot : due) sorted[places[leaves[slot] % bucket_count]++] = slot;
+
+        for (const Slot *first = sorted, *last = sorted; first != sorted + due.size(); first = last) {
+            const StateIndex leaf = leaves[*first];
+            while (last != sorted + due.size() && leaves[*last] == leaf) ++last;
+            flag<one_lane>({first, last}, block_.group_of(leaf), leaf, lane,
+                           machine.chart->shortcuts.updates[leaf].first_timer);
         }
     }
 
@@ -141,26 +154,31 @@ private:
         return held;
     }
 
-    /// A condition looks only at its own lane. All that the loop writes is local, so the compiler reads the chart once.
+    /// A condition looks only at its own lane. The inner loop writes only locals, so it need not reread the chart.
     STANCE_INLINE Slot* sift_by_machine(const Callback& link, StateIndex leaf, Slice<const Slot> agents) noexcept {
         Machine each;
         each.chart = machine.chart;
         each.now = store.now;
         each.flags = storage_stride == 0 ? 0 : Machine::has_storage;
-        Slot kept[largest_block];
-        std::size_t count = 0;
+        looks_ += agents.size();
         look_ahead_.steer(ahead, agents.size());
         Prefetcher fetcher = ahead;
-        for (const Slot slot : agents) {
-            fetcher.fetch<sizeof(Machine), 1>();
-            storage_stride == 0 ? block_.unpack<true>(slot, leaf, each) : block_.unpack<false>(slot, leaf, each);
-            kept[count] = slot;
-            count += holds(each, link) ? 1U : 0U;
+        Slot* end = flagged_end_;
+        for (const Slot* slot = agents.first; slot != agents.last;) {
+            Slot kept[piece];
+            std::size_t count = 0;
+            for (const Slot* const stop = agents.last - slot > piece ? slot + piece : agents.last; slot != stop;
+                 ++slot) {
+                fetcher.fetch<sizeof(Machine), 1>();
+                storage_stride == 0 ? block_.unpack<true>(*slot, leaf, each) : block_.unpack<false>(*slot, leaf, each);
+                kept[count] = *slot;
+                count += holds(each, link) ? 1U : 0U;
+            }
+            std::memcpy(end, kept, count * sizeof(Slot));
+            end += count;
         }
         ahead = fetcher;
-        looks_ += agents.size();
-        std::memcpy(flagged_end_, kept, count * sizeof(Slot));
-        return flagged_end_ + count;
+        return end;
     }
 
     STANCE_NOINLINE Slot* sift_by_all(Range conditions, StateIndex leaf, Slice<const Slot> agents) {

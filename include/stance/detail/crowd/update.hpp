@@ -22,13 +22,29 @@ class CrowdUpdate final : public CrowdFlagging {
 public:
     using CrowdFlagging::CrowdFlagging;
 
-    /// Updates the blocks `first` up to `last`.
-    STANCE_NOINLINE void run(std::size_t first, std::size_t last, GuardRates& rates) {
-        const CrowdLayout& layout = store.layout();
+    /// Updates the blocks `first` up to `last`. It may be on a small fiber, so it takes only the stack that it needs.
+    void run(std::size_t first, std::size_t last, GuardRates& rates) {
         rates_ = &rates;
+        const std::size_t room = room_for(store.layout().block_size(), store.layout().lanes == 1);
+        if (room <= largest_block) return run_with<largest_block>(first, last);
+        if (room <= room_for(largest_block, true)) return run_with<room_for(largest_block, true)>(first, last);
+        run_with<room_for(largest_block, false)>(first, last);
+    }
+
+private:
+    static constexpr std::ptrdiff_t steps_ahead = 8;  // enough to hide a miss in every cache
+
+    template <std::size_t size>
+    STANCE_NOINLINE void run_with(std::size_t first, std::size_t last) {
+        Slot room[size];
+        keep_lists_in(room);
+        update_blocks(first, last);
+    }
+
+    STANCE_NOINLINE void update_blocks(std::size_t first, std::size_t last) {
+        const CrowdLayout& layout = store.layout();
         time_moved_ = call.frame() != 0;
         stays_early_ = layout.lanes == 1 && !store.chart()->stay_on_entry;
-        if (layout.lanes != 1) std::memset(flagged_lanes_, 0, layout.block_size());
         look_ahead_.begin(store, contexts, last);
         for (std::size_t index = first; index != last; ++index) {
             if ((index - first) % LookAhead::wave == 0) look_ahead_.fetch_sleepers(index);
@@ -38,9 +54,6 @@ public:
         }
         cursor = nullptr;
     }
-
-private:
-    static constexpr std::ptrdiff_t steps_ahead = 8;  // enough to hide a miss in every cache
 
     template <bool one_lane>
     STANCE_NOINLINE void update_block(std::size_t index) {
