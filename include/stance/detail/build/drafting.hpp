@@ -8,7 +8,6 @@
 #include <stance/detail/build/declare.hpp>
 #include <stance/detail/engine/moments.hpp>
 #include <stance/detail/engine/select.hpp>
-#include <stance/detail/engine/step.hpp>
 
 namespace stance::detail {
 
@@ -55,8 +54,6 @@ STANCE_COLD_ENTRY std::uint32_t declare_state(Place parent, std::string_view nam
 
 STANCE_COLD_ENTRY std::uint32_t declare_history(Place parent, Kind kind) {
     if (!editable(parent.chart)) return none;
-    parent.chart->feature_code.history_domain = history_domain;
-    parent.chart->feature_code.aim_at_history = aim_at_history;
     const std::uint32_t number = ++parent.chart->draft.states[parent.index].histories;
     const Number suffix{number};
     const char* const name = kind == Kind::deep_history ? "deep_history" : "history";

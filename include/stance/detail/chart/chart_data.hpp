@@ -36,8 +36,6 @@ struct EntryPoints {
 /// The engine's code for features that many games never use. Declaring one fills in its part, so a file compiles only
 /// those that its charts have. Each is the function of that name.
 struct FeatureCode {
-    StateIndex (*history_domain)(const Machine& machine, const TransitionNode& transition) noexcept;
-    void (*aim_at_history)(const Machine& machine, LaneScratch* scratch, StateIndex history, StateIndex first) noexcept;
     void (*read_pauses)(CallState& call, void* context, LaneScratch* scratch);
     void (*pause_for_update)(CallState& call, void* context, LaneScratch* scratch);
     void (*run_moments)(CallState& call, void* context, LaneScratch* scratch);

@@ -7,6 +7,7 @@
 #include <stance/detail/engine/conditions.hpp>
 #include <stance/detail/engine/kept_events.hpp>
 #include <stance/detail/engine/pauses.hpp>
+#include <stance/detail/machine/history.hpp>
 #include <stance/detail/machine/scratch.hpp>
 
 namespace stance::detail {
@@ -16,8 +17,7 @@ inline Move move_of(const Machine& machine, std::uint32_t index) noexcept {
     const ChartData& chart = *machine.chart;
     const TransitionNode& transition = chart.transitions[index];
     if (transition.targets.empty()) return {index, 0, 0};
-    const StateIndex domain =
-        transition.domain != no_state ? transition.domain : chart.feature_code.history_domain(machine, transition);
+    const StateIndex domain = transition.domain != no_state ? transition.domain : history_domain(machine, transition);
     return {index, static_cast<StateIndex>(domain + 1), chart.states[domain].end};
 }
 

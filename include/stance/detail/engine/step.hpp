@@ -33,12 +33,6 @@ inline void set_goals(const ChartData& chart, LaneScratch* scratch, StateIndex s
     }
 }
 
-/// Likewise for each state that a history stands for.
-inline void aim_at_history(const Machine& machine, LaneScratch* scratch, StateIndex history,
-                           StateIndex first) noexcept {
-    resolve_target(machine, history, [&](StateIndex state) { set_goals(*machine.chart, scratch, state, first); });
-}
-
 /// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished
 /// without the rest.
 class Step {
@@ -119,8 +113,7 @@ private:
     }
 
     STANCE_NOINLINE void aim_at(StateIndex target, StateIndex first) noexcept {
-        if (!is_history(chart_.states[target].kind)) return set_goals(chart_, scratch_, target, first);
-        chart_.feature_code.aim_at_history(machine_, scratch_, target, first);
+        resolve_target(machine_, target, [&](StateIndex state) { set_goals(chart_, scratch_, state, first); });
     }
 
     STANCE_INLINE void depart() {
