@@ -24,11 +24,11 @@ struct ValueCodec {
 
 template <class T>
 ValueCodec codec_for() noexcept {
-    return {type_id<T>(), [](Archive& archive, AnyValue& value, const AnyValue* old) {
-                if (archive.saving()) return archive(value.as<T>());
+    return {type_id<T>(), [](Archive& archive, AnyValue& given_value, const AnyValue* given_old) {
+                if (archive.saving()) return archive(given_value.as<T>());
                 load_anew(
-                    archive, [&]() -> T& { return (value = AnyValue{std::in_place_type<T>}).template as<T>(); },
-                    [&] { return old ? old->try_as<T>() : nullptr; });
+                    archive, [&]() -> T& { return (given_value = AnyValue{std::in_place_type<T>}).template as<T>(); },
+                    [&] { return given_old ? given_old->try_as<T>() : nullptr; });
             }};
 }
 

@@ -9,7 +9,8 @@
 
 // GCC checks the parameters of a template's constructors and lambdas against globals that the game declares later,
 // so the headers keep clear of likely names. This file's own locals need not.
-extern int agent, board, chart, context, crowd, domain, fsm, options, role, state, stream, world;
+extern int agent, board, chart, context, crowd, domain, engine, fsm, kept, node, old, options, place, role, slot, state,
+    stream, value, world;
 #if defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif

@@ -140,7 +140,7 @@ private:
         List& list = node.value;
         STANCE_ASSERT(list.removed <= list.places.size());
         if (list.notifications != 0 || 2 * list.removed <= list.places.size()) return;
-        std::erase_if(list.places, [](const Place& place) { return place.removed; });
+        std::erase_if(list.places, [](const Place& each_place) { return each_place.removed; });
         list.removed = 0;
         if (list.places.empty()) lists_.erase(node);
     }

@@ -97,8 +97,8 @@ private:
     /// Lists the children that are due, as far as there is room. @return the end of the list.
     template <int depth>
     STANCE_INLINE Node* descend(std::size_t first, Slice<const Node> nodes, Node* list) const noexcept {
-        const auto children = [&](Node node) {
-            return store_->block(first + (node >> 16U)).alarms.children<depth>(node & 0xFFFFU);
+        const auto children = [&](Node each_node) {
+            return store_->block(first + (each_node >> 16U)).alarms.children<depth>(each_node & 0xFFFFU);
         };
         for (const Node node : nodes) prefetch(children(node));
         const Node* const full = list + most_nodes;

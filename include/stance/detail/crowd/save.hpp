@@ -80,7 +80,7 @@ private:
         for (std::uint32_t lane = 0; lane < saved_lanes_ || lane < layout.lanes; ++lane) {
             const std::uint64_t place = lane < saved_lanes_ ? stream_.read_number(largest_block) : 0;
             // An agent with no place, or with one from a larger block, goes last.
-            const std::size_t rank = place == 0 || place > layout.block_size() ? layout.block_size() : place - 1;
+            const std::uint64_t rank = place == 0 || place > layout.block_size() ? layout.block_size() : place - 1;
             if (lane < layout.lanes) ranks_.push_back({static_cast<Slot>(rank), slot, static_cast<StateIndex>(lane)});
         }
         if (stream_.version() == 1 && machine.now > store_.now) {

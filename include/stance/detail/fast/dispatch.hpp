@@ -33,7 +33,9 @@ STANCE_NOINLINE void run_engine(CallState& call, void* context, std::uint32_t fo
 /// Gives `work` an Engine that goes on from `found`. The deadline is 0 meanwhile, which is safe if a callback throws.
 template <std::invocable<Engine&> Work>
 STANCE_INLINE void with_engine(CallState& call, void* context, std::uint32_t found, const Work& work) {
-    const EngineWork run = [](const void* kept, Engine& engine) { (*static_cast<const Work*>(kept))(engine); };
+    const EngineWork run = [](const void* given_work, Engine& given_engine) {
+        (*static_cast<const Work*>(given_work))(given_engine);
+    };
     run_engine(call, context, found, run, &work);
 }
 
