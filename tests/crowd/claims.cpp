@@ -56,3 +56,26 @@ TEST_CASE("a guard runs only if those before it have just refused") {
     CHECK(herd.crowd.count(fed) == 1);
     CHECK(herd.crowd.count(gone) == many - 1);
 }
+
+TEST_CASE("a guard is asked only inside its window of time, in any region") {
+    const bool in_second_region = GENERATE(false, true);
+    Herd herd;
+    auto top = in_second_region ? herd.builder.parallel("Top") : herd.builder.state("Top");
+    if (in_second_region) top.state("First");
+    auto region = top.state("Region");
+    auto graze = region.state("Graze").on_stay([](Sheep&) {});
+    std::vector<int> asked(many);
+    graze.to(graze).on(Call::poke);
+    graze.to(region.state("Run")).after(0.5).before(1).when([&](const Sheep& sheep) { return ++asked[sheep.id] < 0; });
+    herd.gather(many);
+    herd.update();
+    for (std::size_t agent = 0; agent < many; agent += 3) herd.crowd.send(herd.sheep, agent, Call::poke);
+    for (const auto& [poked, others] : {std::pair{0, 1}, {1, 2}, {2, 2}, {2, 2}}) {
+        herd.update();
+        std::size_t astray = 0;
+        for (std::size_t agent = 0; agent < many; ++agent) {
+            astray += asked[agent] == (agent % 3 == 0 ? poked : others) ? 0U : 1U;
+        }
+        CHECK(astray == 0);
+    }
+}
