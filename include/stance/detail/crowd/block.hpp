@@ -65,12 +65,15 @@ struct Block {
         }
     }
 
+    /// Fetches what `unpack` would read. @pre The chart is not compact.
+    STANCE_INLINE void fetch_entry_time(Slot slot) const noexcept { prefetch(storage(slot) + layout->entered); }
+
     /// Fetches what a jump would touch, other than what lies before the alarms.
     template <bool one_lane, bool compact>
     STANCE_INLINE void fetch_for_step(Slot slot, const Candidate& jump) const noexcept {
         prefetch(&alarms.at(one_lane ? slot : seat(jump.lane, slot)));
         if constexpr (!compact) {
-            prefetch(storage(slot) + layout->entered);
+            fetch_entry_time(slot);
             prefetch(storage(slot) + layout->cells + jump.first_cell * sizeof(Ticks));
         }
     }

@@ -83,7 +83,7 @@ protected:
 private:
     static constexpr std::uint32_t bucket_count = 64;
     static constexpr std::ptrdiff_t piece = 256;
-    static constexpr std::ptrdiff_t storages_ahead = 16;  // a group's are scattered over its block
+    static constexpr std::ptrdiff_t storages_ahead = 16;  // a group's storages are scattered over its block
 
     /// Makes a run of some agents of one leaf, and takes them out of its group, if it has one. An agent that another
     /// lane has flagged stays in that lane's run. @pre With one lane, their list starts at `flagged_end_`.
@@ -172,7 +172,7 @@ private:
                  ++slot) {
                 fetcher.fetch<sizeof(Machine), 1>();
                 if (storage_stride != 0 && agents.last - slot > storages_ahead) {
-                    prefetch(block_.storage(slot[storages_ahead]) + block_.layout->entered);
+                    block_.fetch_entry_time(slot[storages_ahead]);
                 }
                 storage_stride == 0 ? block_.unpack<true>(*slot, leaf, each) : block_.unpack<false>(*slot, leaf, each);
                 kept[count] = *slot;
