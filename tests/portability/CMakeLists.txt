@@ -55,6 +55,11 @@ endif()
 add_test(NAME no_exceptions COMMAND test_no_exceptions)
 set_target_properties(headers_alone test_no_exceptions PROPERTIES UNITY_BUILD OFF)
 
+# Every file of a program must have the same STANCE_ASSERT, so this is a program of its own.
+add_executable(test_own_assert own_assert.cpp)
+target_link_libraries(test_own_assert PRIVATE stance::stance stance_warnings)
+add_test(NAME own_assert COMMAND test_own_assert)
+
 # A machine's own faults are in tests/machine.
 function(expect_abort_without_exceptions fault message)
     add_test(NAME no_exceptions.${fault}
