@@ -1,4 +1,5 @@
 // Machines, crowds, boards and agents as parts of something larger: in containers, in a game's own file, and in sums.
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -22,7 +23,7 @@ using Brain = stance::FSM<int>;
 using Cook = stance::goap::Agent<camp::Worker>;
 
 template <class T>
-Bytes bytes_of(T& value) {
+Bytes bytes_of(T&& value) {
     Bytes bytes;
     Archive::writing(bytes)(value);
     return bytes;
@@ -160,7 +161,7 @@ TEST_CASE("an archive refuses to save or load the bytes that it is working on") 
     CHECK(bytes == before);
 }
 
-TEST_CASE("version 1 loads from inside a game's own file, and is still what gets written") {
+TEST_CASE("version 1 loads from inside a game's own file") {
     const Bytes file = read_fixture("saving/fixtures/embedded_v1.save");
     garrison::Garrison loaded;
     Archive reading = Archive::reading(file);
@@ -179,35 +180,38 @@ TEST_CASE("version 1 loads from inside a game's own file, and is still what gets
     Bytes written;
     Archive writing = Archive::writing(written);
     played.transfer(writing);
-    // A crowd's agent may have no place in its group yet in an old save, but is always given one now.
     Bytes rewritten;
     Archive rewriting = Archive::writing(rewritten);
     loaded.transfer(rewriting);
     CHECK(written == rewritten);
-    REQUIRE(written.size() == file.size());
-    for (std::size_t at = 0; at < file.size(); ++at) {
-        CHECK((written[at] == file[at] || (file[at] == std::byte{0} && written[at] == std::byte{1})));
+}
+
+/// What a payload of any version but the first starts with.
+constexpr std::uint64_t mark_of(std::uint64_t version) { return (std::uint64_t{1} << 63U) + version; }
+
+TEST_CASE("every kind of save is written in the newest version, whatever it holds") {
+    const Bytes mark = bytes_of(mark_of(3));
+    garrison::Garrison all;
+    for (const Bytes& save : {all.captain.save(), all.archers.save(), all.board.save(), all.cook.agent.save()}) {
+        CHECK((save.at(stance::detail::envelope::version_at) == std::byte{3}));
+        CHECK(std::equal(mark.begin(), mark.end(), save.begin() + stance::detail::envelope::size));
     }
 }
 
-TEST_CASE("an embedded part of a newer version is refused as that, and marks the save around it") {
+TEST_CASE("an embedded part of a newer version is refused as that") {
     struct FromTheFuture : stance::State<int> {
         stance::Blackboard board;
         void serialize(Archive& archive) override {
             if (archive.loading()) return board.serialize(archive);
-            stance::detail::stream_of(archive).write_version(99);
+            stance::detail::stream_of(archive).write_number(mark_of(99));
         }
     };
     stance::Builder<int> b;
     b.state("A", FromTheFuture{});
     Brain outer{b.build()};
-    Bytes save = outer.save();
-    CHECK(save.at(stance::detail::envelope::version_at) == std::byte{99});
-    stance::detail::envelope::seal(save, stance::detail::SaveKind::machine);
-    CHECK(outer.load(save).status() == stance::LoadStatus::newer_version);
+    CHECK(outer.load(outer.save()).status() == stance::LoadStatus::newer_version);
 
-    Bytes part;
-    stance::detail::ByteStream{part}.write_version(99);
+    const Bytes part = bytes_of(mark_of(99));
     const auto refusal = [&](auto& value) {
         Archive archive = Archive::reading(part);
         value.serialize(archive);
@@ -222,13 +226,13 @@ TEST_CASE("an embedded part of a newer version is refused as that, and marks the
 TEST_CASE("a reader has its own payload's version again after a nested payload of another") {
     Bytes bytes;
     stance::detail::ByteStream out{bytes};
-    out.write_version(2);
-    out.group([&] { out.write_version(1), out.write_number(7); });
+    out.write_number(mark_of(2));
+    out.group([&] { out.write_number(7); });
 
     stance::detail::ByteStream in{bytes.data(), bytes.size()};
-    in.read_version(2);
+    in.read_version();
     in.group([&] {
-        in.read_version(2);
+        in.read_version();
         CHECK(in.version() == 1);
         CHECK(in.read_number() == 7);
     });
@@ -243,7 +247,7 @@ TEST_CASE("a board's checksum follows its keys, types, values and order, and all
     board["route"] = std::vector{1.5F, 2.5F};
     std::uint64_t sum = 0;
     CHECK(support::allocations_in([&] { sum = board.checksum(); }) == 0);
-    CHECK(sum == 0x76FA9EA485D315C3U);  // on every platform
+    CHECK(sum == 0x7289733C0DEFE6D9U);  // on every platform
 
     stance::Blackboard loaded;
     REQUIRE(loaded.load(board.save()));
@@ -284,7 +288,7 @@ TEST_CASE("two agents have one checksum exactly when they have one save, through
         REQUIRE(other.checksum() == sum);
         REQUIRE(other.load(save));
         REQUIRE(other.checksum() == sum);
-        if (frame == 3) CHECK(sum == 0x64C77E4E763B9C72U);  // on every platform
+        if (frame == 3) CHECK(sum == 0x235F61E1EA02E85AU);  // on every platform
     }
     CHECK(seen.size() > 20);
 }

@@ -29,24 +29,17 @@ struct Swing : Rig {
 
 }  // namespace
 
-TEST_CASE("the version 2 machine loads and carries on, and every compiler writes its very bytes and checksum") {
+TEST_CASE("the version 2 machine loads and carries on, with one checksum on every platform") {
     const std::vector<std::byte> fixture = read_fixture("saving/fixtures/machine_v2.save");
     Swing original{0.25, 0.75};
     original.play_opening();
-    CHECK((original.fsm.save() == fixture));
-    CHECK(original.fsm.checksum() == std::uint64_t{0xBA20894A0A4751BFU});
+    CHECK(original.fsm.checksum() == std::uint64_t{0xA2BA8C86248E21F7U});
 
     Swing loaded{0.25, 0.75};
     REQUIRE(loaded.fsm.load(fixture));
     CHECK(loaded.fsm.checksum() == original.fsm.checksum());
     CHECK(loaded.update() == "at2");
     CHECK(loaded.update() == "-Swing +Follow");
-}
-
-TEST_CASE("A chart with no at() and no within() is still saved as version 1") {
-    const auto version_of = [](const Swing& swing) { return swing.fsm.save()[stance::detail::envelope::version_at]; };
-    CHECK((version_of(Swing({}, false)) == std::byte{1}));
-    CHECK((version_of(Swing({1}, false)) == std::byte{2}));
 }
 
 TEST_CASE("After a patch, each at() that has not run still does") {
@@ -64,7 +57,7 @@ TEST_CASE("After a patch, each at() that has not run still does") {
     }
 }
 
-TEST_CASE("A version 2 save with any one byte changed is refused, or gives a machine that runs and saves") {
+TEST_CASE("A save with any one byte changed is refused, or gives a machine that runs and saves") {
     Swing saved{0.25, 0.75};
     saved.play_opening();
     const std::vector<std::byte> bytes = saved.fsm.save();
@@ -74,7 +67,7 @@ TEST_CASE("A version 2 save with any one byte changed is refused, or gives a mac
         for (const int value : {0, 1, 2, 3, 127, 255}) {
             std::vector<std::byte> changed = bytes;
             changed[at] = static_cast<std::byte>(value);
-            stance::detail::envelope::seal(changed, stance::detail::SaveKind::machine, 2);
+            stance::detail::envelope::seal(changed, stance::detail::SaveKind::machine);
             if (!loaded.fsm.load(changed)) continue;
             ++loads;
             loaded.update(2);

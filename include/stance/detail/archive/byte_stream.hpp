@@ -15,8 +15,8 @@
 
 namespace stance::detail {
 
-/// The latest version of the save format that this release reads.
-inline constexpr std::uint64_t newest_version = 2;
+/// The version of the save format that this release writes. It reads every earlier one too.
+inline constexpr std::uint64_t newest_version = 3;
 
 STANCE_COLD std::string describe_newer_version(std::uint64_t version) {
     return concat({"the save has the newer format version ", Number{version}, ", and this release reads up to ",
@@ -82,26 +82,23 @@ public:
         if (status_ != LoadStatus::newer_version) status_ = LoadStatus::mismatch;
     }
 
-    /// The format version of the machine, crowd, blackboard or agent that is being transferred.
-    [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
-    /// The highest that `write_version` has been given.
-    [[nodiscard]] std::uint64_t highest_version() const noexcept { return highest_version_; }
-
-    /// Starts a payload. Version 1 has no mark. A later one starts with a number that is too large for version 1,
-    /// whose payloads all start with a count or a phase.
-    STANCE_LAZY void write_version(std::uint64_t number) {
-        version_ = number;
-        if (number > highest_version_) highest_version_ = number;
-        if (number != 1) write_number(version_mark + number);
+    /// The format version of the machine, crowd, blackboard or agent that is being read.
+    [[nodiscard]] std::uint64_t version() const noexcept {
+        STANCE_ASSERT(!saving());
+        return version_;
     }
 
-    void read_version(std::uint64_t newest = newest_version) {
+    /// Starts a payload, with a number that is too large for version 1. That version has no mark, and its payloads all
+    /// start with a count or a phase.
+    STANCE_LAZY void write_version() { write_number(version_mark + newest_version); }
+
+    void read_version() {
         STANCE_ASSERT(!saving());
         const std::byte* const start = next_;
         const std::uint64_t first = read_number();
         version_ = first > version_mark ? first - version_mark : 1;
         if (first <= version_mark) next_ = start;
-        if (version_ > newest) fail(LoadStatus::newer_version, {describe_newer_version(version_)});
+        if (version_ > newest_version) fail(LoadStatus::newer_version, {describe_newer_version(version_)});
     }
 
     /// Seven bits a byte, lowest first; a set top bit means that more follow.
@@ -233,7 +230,6 @@ private:
     const std::byte* end_ = nullptr;
     WordSum sum_;
     std::uint64_t version_ = 1;
-    std::uint64_t highest_version_ = 1;
     unsigned depth_ = 0;
     bool saving_ = true;
     LoadStatus status_ = LoadStatus::ok;

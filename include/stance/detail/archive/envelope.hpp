@@ -52,7 +52,7 @@ inline std::uint64_t header_sum(const std::byte* header) noexcept {
 }
 
 /// Fills in the header that `save` has left room for.
-STANCE_LAZY void seal(std::vector<std::byte>& save, SaveKind kind, std::uint64_t format = 1) noexcept {
+STANCE_LAZY void seal(std::vector<std::byte>& save, SaveKind kind, std::uint64_t format = newest_version) noexcept {
     std::byte* const header = save.data();
     magic.copy(reinterpret_cast<char*>(header), magic.size());
     write_little_endian<2>(header + version_at, format);
@@ -109,7 +109,7 @@ std::vector<std::byte> write_save(SaveKind kind, Write&& write, Report report = 
         report(make_error({"cannot save: ", archive.message(), "."}));
         return {};
     }
-    envelope::seal(save, kind, stream_of(archive).highest_version());
+    envelope::seal(save, kind);
     return save;
 }
 

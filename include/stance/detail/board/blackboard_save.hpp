@@ -88,7 +88,7 @@ STANCE_LAZY const ValueCodec* read_type(Archive& archive, const SavedTypes& type
 
 STANCE_LAZY void write_values(Archive& archive, const ValueTable& values, const SavedTypes& types) {
     ByteStream& stream = stream_of(archive);
-    stream.write_version(1);
+    stream.write_version();
     stream.write_number(values.size());
     for (ValueTable::Node* node = values.first(); node && stream.ok(); node = node->next) {
         stream.text(node->name);

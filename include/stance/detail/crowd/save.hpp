@@ -18,14 +18,10 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
     ByteStream& stream = stream_of(archive);
     if (stream.summing() && can_sum_in_place(store)) return stream.write_number(sum_in_place(store));
     const CrowdLayout& layout = store.layout();
-    // Version 1 has one place for each agent, in a block of 1,024, and no agent that is older than its crowd.
-    const bool fits_version_1 =
-        (layout.work.empty() || layout.work.end()[-1].lane == 0) && layout.block_size() == 1024 && store.earliest == 0;
-    MachineWriter writer{*store.chart(), archive, fits_version_1 && !stream.summing() ? 1U : 2U};
-    const std::uint32_t lanes = stream.version() == 1 ? 1 : layout.lanes;
+    MachineWriter writer{*store.chart(), archive};
     stream.write_number(static_cast<std::uint64_t>(store.now));
     stream.write_number(store.size());
-    if (stream.version() != 1) stream.write_number(lanes);
+    stream.write_number(layout.lanes);
     Machine machine;
     machine.chart = store.chart();
     for (std::size_t index = 0; index < store.block_count(); ++index) {
@@ -33,7 +29,7 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
         for (Slot slot = 0; slot < store.size_of(index) && stream.ok(); ++slot) {
             store.unpack(home, slot, machine);
             writer.write(machine);
-            for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+            for (std::uint32_t lane = 0; lane < layout.lanes; ++lane) {
                 const bool listed = home.group_of(home.leaves[home.seat(lane, slot)]) != nullptr;
                 stream.write_number(listed ? home.groups.places_in(lane)[slot] + 1U : 0);
             }

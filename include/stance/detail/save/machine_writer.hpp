@@ -17,19 +17,13 @@ STANCE_COLD std::string describe_object(const Draft& draft, const OwnedObject& o
                    of_state ? describe_state(draft, object.state) : describe_transition(draft, object.transition)});
 }
 
-/// The oldest format version that can hold this chart's machines. Older releases can then read all that they could
-/// have written.
-inline std::uint64_t version_needed(const ChartData& chart) noexcept {
-    return chart.uses(feature::moments | feature::kept_events) ? 2 : 1;
-}
-
 /// Saves any number of one chart's machines, each between calls. On a summing stream it allocates nothing.
 STANCE_LAZY class MachineWriter {
 public:
     /// Writes what the machines have in common.
-    STANCE_COLD MachineWriter(const ChartData& given_chart, Archive& given_archive, std::uint64_t least_version = 1)
+    STANCE_COLD MachineWriter(const ChartData& given_chart, Archive& given_archive)
         : chart_{given_chart}, archive_{given_archive}, stream_{stream_of(given_archive)}, catalog_{chart_, stream_} {
-        stream_.write_version(least_version > version_needed(chart_) ? least_version : version_needed(chart_));
+        stream_.write_version();
         stream_.write_number(chart_.draft.objects.size());
         for (std::uint32_t object = 0; object < chart_.draft.objects.size(); ++object) write_owner(object);
     }
@@ -43,10 +37,8 @@ public:
             write_leaves(machine);
             write_timers(machine);
             write_histories(machine);
-            if (stream_.version() >= 2) {
-                write_moments(machine);
-                write_kept_events(machine);
-            }
+            write_moments(machine);
+            write_kept_events(machine);
         }
         write_objects(machine);
     }

@@ -57,7 +57,7 @@ void write_agent(Archive& archive, const AgentData<C>& agent) {
     const auto write = [&](auto... values) { archive(values...); };
     const auto action_name = [&](std::size_t action) { return stream.text(domain.name(domain.action_at(action))); };
 
-    stream.write_version(1);
+    stream.write_version();
     write(agent.phase(), mind.surprised(role.read_facts), mind.elapsed);
     stream.text(mind.action ? std::string_view{domain.name(mind.action)} : "");
     stream.text(mind.goal ? std::string_view{role.goals[*mind.goal].name} : "");
