@@ -23,10 +23,15 @@
 #endif
 
 // An exception type must be visible to be caught outside the shared library that threw it.
+//
+// An inline variable whose address is taken, if only by a reference parameter, must be hidden. Else GCC makes it a
+// "unique" symbol, and a library that has one can never be unloaded. So must a function with a static variable.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define STANCE_VISIBLE __attribute__((visibility("default")))
+#define STANCE_HIDDEN __attribute__((visibility("hidden")))
 #else
 #define STANCE_VISIBLE
+#define STANCE_HIDDEN
 #endif
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
