@@ -12,12 +12,13 @@ add_library(stance::stance ALIAS stance)
 target_include_directories(stance INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(stance INTERFACE cxx_std_20)
 include(.cmake/compiled.cmake)
+stance_add_compiled(${PROJECT_SOURCE_DIR}/src/stance.cpp)
 
 option(STANCE_BUILD_TESTS "Build Stance's tests" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_EXAMPLES "Build Stance's examples" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_BENCH "Build Stance's benchmarks" OFF)
 option(STANCE_BUILD_ARENA "Build the arena among the examples; finds or fetches SDL2, Dear ImGui and stb" OFF)
-option(STANCE_INSTALL "Install Stance's headers and CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_INSTALL "Install Stance's headers and packages" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
     add_custom_target(single_header ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/single_include/stance/stance.hpp

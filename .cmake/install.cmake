@@ -1,4 +1,5 @@
-# The headers and the package that `find_package(stance)` reads.
+# The headers, the engine's source file, and the packages for CMake and pkg-config. All paths between them are relative,
+# so the installed tree can be moved.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -13,9 +14,16 @@ install(TARGETS stance EXPORT stance INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUD
 install(EXPORT stance NAMESPACE stance:: FILE stance-targets.cmake DESTINATION ${package_folder})
 file(CONFIGURE OUTPUT stance-config.cmake CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/stance-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/compiled.cmake")
+stance_add_compiled("${CMAKE_CURRENT_LIST_DIR}/../../stance/stance.cpp")
 ]] @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/stance-config.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake
               .cmake/compiled.cmake
         DESTINATION ${package_folder})
+
+file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(.cmake/stance.pc.in stance.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/stance.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
 install(DIRECTORY include/stance TYPE INCLUDE)
+install(FILES src/stance.cpp DESTINATION ${CMAKE_INSTALL_DATADIR}/stance)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stance)

@@ -26,7 +26,7 @@ endif()
 
 # Most tests and examples link this, which is stance::compiled with our warnings, and with assertions when tests are built.
 # The benchmarks, and a few programs that link stance::stance, keep the header-only mode tested.
-add_library(stance_engine STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/stance_compiled.cpp)
+add_library(stance_engine STATIC EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/stance.cpp)
 target_link_libraries(stance_engine PUBLIC stance::stance stance_warnings)
 target_compile_definitions(stance_engine PUBLIC STANCE_SEPARATE_COMPILATION
                            $<$<BOOL:${STANCE_BUILD_TESTS}>:STANCE_ENABLE_ASSERTS>)

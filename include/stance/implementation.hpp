@@ -1,5 +1,5 @@
-// The engine, for a game that defines STANCE_SEPARATE_COMPILATION. Include it in one file of each program or shared
-// library, or link the CMake target stance::compiled.
+// The engine, for a game that defines STANCE_SEPARATE_COMPILATION. One file of each program or shared library
+// includes it. src/stance.cpp is such a file, and the CMake target stance::compiled builds that.
 #pragma once
 
 // This file may do without the macro, unless an earlier header of Stance's has settled the mode already.

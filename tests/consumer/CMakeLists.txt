@@ -1,9 +1,13 @@
 # Builds and runs a game outside the checkout, in each of the ways that a game can get Stance.
 find_package(Git)
+find_package(PkgConfig)
 
-set(ways find_package copy single_header)
+set(ways find_package single_header)
 if(Git_FOUND)
-    list(APPEND ways fetch_content)
+    list(APPEND ways copy fetch_content)
+endif()
+if(PkgConfig_FOUND)
+    list(APPEND ways pkg_config)
 endif()
 
 if(NOT CMAKE_CROSSCOMPILING)

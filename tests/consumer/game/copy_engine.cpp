@@ -1,1 +1,0 @@
-#include <stance/implementation.hpp>
