@@ -2,69 +2,37 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
+#include <cstring>
+#include <memory>
 #include <stdexcept>
-#include <system_error>
 
 #include "common/say.hpp"
 
 namespace example {
 namespace {
 
-namespace fs = std::filesystem;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
-
-[[noreturn]] void fail(const char* verb, const std::string& path, const std::error_code& error) {
-    throw std::runtime_error{text("cannot ", verb, " \"", path, "\": ", error.message())};
-}
-
-std::error_code write_and_close(std::FILE* file, std::span<const std::byte> bytes) {
-    if (file == nullptr) return last_error();
-    std::error_code error;
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size()) error = last_error();
-    if (std::fclose(file) != 0 && !error) error = last_error();
-    return error;
-}
-
-std::error_code replace(const fs::path& target, std::span<const std::byte> bytes) {
-    std::string draft;
-    std::FILE* file = nullptr;
-    for (int attempt = 0; file == nullptr; ++attempt) {
-        draft = text(target.string(), ".draft", attempt);
-        file = std::fopen(draft.c_str(), "wbx");  // x: never over another file
-        if (file == nullptr && errno != EEXIST) return last_error();
-    }
-    std::error_code error = write_and_close(file, bytes);
-    if (!error) fs::rename(draft, target, error);
-    if (error) std::remove(draft.c_str());
-    return error;
+[[noreturn]] void fail(const char* verb, const std::string& path) {
+    const char* const cause = std::strerror(errno);
+    throw std::runtime_error{text("cannot ", verb, " \"", path, "\": ", cause)};
 }
 
 }  // namespace
 
 std::vector<std::byte> read_file(const std::string& path) {
-    std::FILE* file = std::fopen(path.c_str(), "rb");
-    if (file == nullptr) fail("read", path, last_error());
+    const File file{std::fopen(path.c_str(), "rb"), std::fclose};
+    if (!file) fail("read", path);
     std::vector<std::byte> bytes;
-    for (int byte = std::fgetc(file); byte != EOF; byte = std::fgetc(file))
-        bytes.push_back(static_cast<std::byte>(byte));
-    const std::error_code error = std::ferror(file) != 0 ? last_error() : std::error_code{};
-    std::fclose(file);
-    if (error) fail("read", path, error);
+    for (int byte = 0; (byte = std::fgetc(file.get())) != EOF;) bytes.push_back(static_cast<std::byte>(byte));
+    if (std::ferror(file.get()) != 0) fail("read", path);
     return bytes;
 }
 
 void write_file(const std::string& path, std::span<const std::byte> bytes) {
-    std::error_code error;
-    if (fs::is_other(path, error)) {
-        // A device or a pipe is written to, not replaced.
-        error = write_and_close(std::fopen(path.c_str(), "wb"), bytes);
-    } else {
-        const fs::path behind_links = fs::canonical(path, error);
-        error = replace(error ? fs::path{path} : behind_links, bytes);
-    }
-    if (error) fail("write", path, error);
+    const File file{std::fopen(path.c_str(), "wb"), std::fclose};
+    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
+    if (!written || std::fflush(file.get()) != 0) fail("write", path);
 }
 
 }  // namespace example

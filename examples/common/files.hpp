@@ -7,10 +7,8 @@
 
 namespace example {
 
-/// Throws a `std::runtime_error` that names the file and the cause.
+// On failure, each throws a `std::runtime_error` that names the file and the cause.
 std::vector<std::byte> read_file(const std::string& path);
-
-/// Replaces the file in one step, so that a failure, which throws likewise, leaves what was there.
 void write_file(const std::string& path, std::span<const std::byte> bytes);
 
 }  // namespace example

@@ -1,5 +1,6 @@
 #include "common/shell.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <optional>
 #include <utility>
@@ -98,8 +99,11 @@ Shell::Request Shell::read_arguments(Words words) {
 
 Action Shell::read_command(const std::string& name, Words& words) {
     const Entry* entry = find_entry(commands_, name);
-    if (entry == nullptr)
-        throw UsageError{text("unknown ", name.starts_with("--") ? "option" : "command", " \"", name, '"')};
+    if (entry == nullptr) {
+        const bool ascii = std::all_of(name.begin(), name.end(), [](char letter) { return (letter & 0x80) == 0; });
+        throw UsageError{text("unknown ", name.starts_with("--") ? "option" : "command", " \"", name, '"',
+                              ascii ? "" : ", which has a character that is not ASCII, perhaps an invisible one")};
+    }
     return [this, action = entry->read(words), needs_frame = frame_after_command && name != "wait"] {
         action();
         if (needs_frame && !playing_) step();

@@ -1,6 +1,7 @@
 #include "common/words.hpp"
 
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <istream>
 #include <utility>
@@ -9,19 +10,6 @@
 
 namespace example {
 namespace {
-
-constexpr int end_of_input = -1;
-
-/// The length of the blank that `rest` starts with, or 0. Editors leave some that cannot be seen.
-std::size_t blank_length(std::string_view rest) {
-    constexpr std::string_view no_break_space = "\xC2\xA0";
-    constexpr std::string_view zero_width_space = "\xE2\x80\x8B";
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    for (const std::string_view blank : {no_break_space, zero_width_space, byte_order_mark}) {
-        if (rest.starts_with(blank)) return blank.size();
-    }
-    return static_cast<unsigned char>(rest.front()) <= ' ' ? 1 : 0;
-}
 
 std::optional<double> to_number(const std::string& word) {
     // strtod alone would also take "nan", "inf" and hexadecimal.
@@ -34,55 +22,32 @@ std::optional<double> to_number(const std::string& word) {
 }  // namespace
 
 std::optional<std::string> LineReader::next() {
-    if (number_ == 0 && (input_.peek() == 0xFF || input_.peek() == 0xFE)) {
-        encoding_ = input_.peek() == 0xFF ? Encoding::utf16_little : Encoding::utf16_big;
-    }
-    int unit = read_unit();
-    if (after_return_ && unit == '\n') unit = read_unit();
-    if (unit == end_of_input) return std::nullopt;
-
-    std::string line;
-    for (; unit != end_of_input && unit != '\n' && unit != '\r'; unit = read_unit()) append(line, unit);
-    after_return_ = unit == '\r';
+    if (after_return_ && input_.peek() == '\n') input_.get();
+    if (input_.peek() == EOF) return std::nullopt;
     ++number_;
-    return line;
-}
-
-int LineReader::read_unit() {
-    const int first = input_.get();
-    const int second = encoding_ == Encoding::utf8 ? 0 : input_.get();
-    if (!input_) return end_of_input;
-    return encoding_ == Encoding::utf16_big ? first << 8 | second : second << 8 | first;
-}
-
-void LineReader::append(std::string& line, int unit) {
-    if (encoding_ == Encoding::utf8 || unit < 0x80) {
-        line += static_cast<char>(unit);
-        return;
-    }
-    const bool starts_pair = (unit & 0xFC00) == 0xD800;
-    const int code = starts_pair ? 0x10000 + ((unit & 0x3FF) << 10) + (read_unit() & 0x3FF) : unit;
-    int trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    line += static_cast<char>(0xFF80 >> trailing | code >> 6 * trailing);
-    while (trailing-- > 0) line += static_cast<char>(0x80 | (code >> 6 * trailing & 0x3F));
+    std::string line;
+    char letter = 0;
+    while (input_.get(letter) && letter != '\n' && letter != '\r') line += letter;
+    after_return_ = letter == '\r';
+    if (line.find('\0') != std::string::npos) throw UsageError{"this is not UTF-8 text. Save the script as UTF-8"};
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    return line.starts_with(byte_order_mark) ? line.substr(byte_order_mark.size()) : line;
 }
 
 std::vector<std::string> split(std::string_view line) {
     std::vector<std::string> words;
     bool in_word = false;
     bool quoted = false;
-    while (!line.empty() && (in_word || line.front() != '#')) {
-        const std::size_t blank = quoted ? 0 : blank_length(line);
-        if (blank == 0) {
-            if (!in_word) words.emplace_back();
-            if (line.front() == '"') {
-                quoted = !quoted;
-            } else {
-                words.back() += line.front();
-            }
+    for (const char letter : line) {
+        if (letter == '#' && !in_word) break;
+        const bool blank = !quoted && static_cast<unsigned char>(letter) <= ' ';
+        if (!blank && !in_word) words.emplace_back();
+        in_word = !blank;
+        if (letter == '"') {
+            quoted = !quoted;
+        } else if (in_word) {
+            words.back() += letter;
         }
-        in_word = blank == 0;
-        line.remove_prefix(in_word ? 1 : blank);
     }
     if (quoted) throw UsageError{"a quotation mark is not closed"};
     return words;

@@ -16,24 +16,18 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Reads the lines of a script in UTF-8 or, behind a byte-order mark, UTF-16, with any system's line ends.
+/// Reads the lines of a script in UTF-8, with any system's line ends.
 class LineReader {
 public:
     explicit LineReader(std::istream& input) : input_{input} {}
 
-    /// The next line, in UTF-8, or nothing at the end.
+    /// The next line, or nothing at the end.
     std::optional<std::string> next();
     /// The number of the line last read, from 1.
     [[nodiscard]] int number() const { return number_; }
 
 private:
-    enum class Encoding { utf8, utf16_little, utf16_big };
-
-    int read_unit();
-    void append(std::string& line, int unit);
-
     std::istream& input_;
-    Encoding encoding_ = Encoding::utf8;
     int number_ = 0;
     bool after_return_ = false;
 };

@@ -1,4 +1,3 @@
-#include <sstream>
 #include <string>
 #include <utility>
 
@@ -73,10 +72,8 @@ TEST_CASE("a script means the same however it was saved or typed") {
              "\xEF\xBB\xBFwait 3\nc\na\n"s,
              "\n\n  WAIT\t3.0  \n\t\nC\n\nA\n"s,
              "# a whole line\nwait 3  # the timer\nc a\n\x1A"s,
-             "wait\xC2\xA0+3e0\nc\na\n"s,
+             "wait +3e0\nc\na\n"s,
              "wait\n3\nc\na\n"s,
-             "\xFF\xFEw\0a\0i\0t\0 \0003\0\r\0\n\0c\0 \0a\0"s,
-             "\xFE\xFF\0w\0a\0i\0t\0 \0003\0\n\0c\0 \0a"s,
          }) {
         INFO(script);
         CHECK(play("timer_cycle -", script).lines() == expected);
@@ -88,14 +85,18 @@ TEST_CASE("a mistake in a script names its line") {
     const Outcome outcome = Folder{}.run("timer_cycle -", "wait 1\r\n\r\njump\r\n");
     CHECK_FALSE(outcome.succeeded);
     CHECK(mentions(outcome.errors, "line 3: unknown command \"jump\""));
+    CHECK(mentions(Folder{}.run("timer_cycle -", "wait\xC2\xA0+3").errors, "perhaps an invisible one"));
 }
 
-TEST_CASE("a quoted word keeps its blanks and its case, and UTF-16 keeps its letters") {
+TEST_CASE("a script in UTF-16 is refused, with the remedy") {
+    const Outcome outcome = Folder{}.run("timer_cycle -", "\xFF\xFEw\0a\0i\0t\0 \0003\0\r\0\n\0"s);
+    CHECK_FALSE(outcome.succeeded);
+    CHECK(mentions(outcome.errors, "line 1: this is not UTF-8 text. Save the script as UTF-8"));
+}
+
+TEST_CASE("a quoted word keeps its blanks and its case") {
     CHECK(example::split("save \"My Game #2.sav\" # later") == Lines{"save", "My Game #2.sav"});
     CHECK(support::error_of([] { example::split("save \"My"); }) == "a quotation mark is not closed");
-
-    std::istringstream script{"\xFF\xFE\xE9\0\xAC\x20\x3D\xD8\x00\xDE"s};
-    CHECK(example::LineReader{script}.next() == "\xEF\xBB\xBF\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80");
 }
 
 TEST_CASE("waits shorter than a frame add up") {

@@ -144,15 +144,10 @@ TEST_CASE("a missing or damaged save is refused by name") {
 }
 
 #ifdef __linux__
-TEST_CASE("a save that fails half-way leaves the file that was there, and nothing else") {
-    const Folder folder;
-    folder.write("fight.sav", "the earlier save");
-    // With a file size limit of 0, every write fails as it would on a full disk.
-    const std::string save = "trap '' XFSZ; ulimit -f 0; \"" STANCE_EXAMPLES_DIR "/boss\" save \"" +
-                             (folder.path() / "fight.sav").string() + "\" >/dev/null 2>&1; test $? = 1";
-    CHECK(std::system(save.c_str()) == 0);
-    CHECK(folder.read("fight.sav") == "the earlier save");
-    CHECK(std::distance(std::filesystem::directory_iterator{folder.path()}, {}) == 1);
+TEST_CASE("a save to a full disk is an error") {
+    const Outcome outcome = Folder{}.run("boss save /dev/full");
+    CHECK_FALSE(outcome.succeeded);
+    CHECK(mentions(outcome.errors, "cannot write \"/dev/full\": No space left"));
 }
 #endif
 
