@@ -11,6 +11,12 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_test(NAME debug_formats
              COMMAND ${CMAKE_COMMAND} -DWRITE=$<TARGET_FILE:write_samples> -DDOT=${STANCE_DOT}
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/read_samples.cmake)
+    set_tests_properties(debug_formats PROPERTIES FIXTURES_SETUP samples)
+    find_package(Python3 QUIET)
+    if(STANCE_DOT AND Python3_FOUND)
+        add_test(NAME debug_labels COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_labels.py ${STANCE_DOT} nested.dot)
+        set_tests_properties(debug_labels PROPERTIES FIXTURES_REQUIRED samples LABELS once)
+    endif()
 endif()
 
 # Set CMAKE_PREFIX_PATH, or both of these, to test against another version.

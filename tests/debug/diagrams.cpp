@@ -1,3 +1,4 @@
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -62,10 +63,11 @@ TEST_CASE("a Mermaid diagram has nesting, regions, initial, final and history st
     CHECK(mentions(stance::to_mermaid(guard()), "class s5 region\n  class s8 region\n  class s11 final\n"));
 }
 
-TEST_CASE("a DOT arrow between groups ends at their borders, and one back to an earlier state is reversed") {
+TEST_CASE("a DOT arrow between groups runs from border to border through its label, and one back is reversed") {
     const std::string dot = stance::to_dot(guard());
-    CHECK(mentions(dot, R"(s3 -> s15 [label="sees player", ltail=cluster_s1, lhead=cluster_s4])"));
-    CHECK(mentions(dot, R"(s12 -> s15 [label="lost player", dir=back, lhead=cluster_s4])"));
+    CHECK(mentions(dot, R"(t6 [label="sees player", shape=plaintext)"));
+    CHECK(mentions(dot, "s3 -> t6 [dir=none, ltail=cluster_s1]\n  t6 -> s15 [dir=forward, lhead=cluster_s4]"));
+    CHECK(mentions(dot, "s12 -> t7 [dir=back]\n  t7 -> s15 [dir=none, lhead=cluster_s4]"));
     CHECK(mentions(dot, R"(s11 [label="Dead", peripheries=2])"));
 }
 
@@ -138,4 +140,80 @@ TEST_CASE("a state's transitions to itself share one Mermaid arrow, since only o
     idle.to(idle);
     CHECK(mentions(stance::to_mermaid(b.build()),
                    "  s1 --> s1 : Noise,<br>after 2 s,<br>always\n  s1 --> s2 : Hit\n  classDef"));
+}
+
+TEST_CASE("a diagram can stop at a depth, and the arrows of deeper states end at what they are folded into") {
+    Guard fighter{.sees_player = true};
+    stance::FSM fsm{guard()};
+    fsm.start(fighter);
+    fsm.update(fighter, 1);
+    const std::string mermaid = stance::to_mermaid(fsm, {.depth = 1});
+    CHECK(mermaid.starts_with(R"(stateDiagram-v2
+  direction LR
+  [*] --> s1
+  state "Duty<br>(2 inside#41;" as s1
+  state "Combat<br>(6 inside#41;" as s4
+  state "Dead" as s11
+  state "any" as s14
+  s1 --> s4 : sees player
+  s4 --> s1 : lost player
+  s14 --> s11 : Hit #91;guard#93;
+  classDef)"));
+    CHECK(mermaid.ends_with("  class s4 active\n  class s11 final\n  class s14 pseudo\n"));
+    CHECK(stance::to_dot(fsm, {.depth = 3}) == stance::to_dot(fsm));
+}
+
+TEST_CASE("a diagram can show one state's inside, with a path for each state outside that an arrow reaches") {
+    const stance::Chart<Guard> chart = guard();
+    CHECK(stance::to_mermaid(chart, {.inside = chart.at("Combat"), .depth = 1}).starts_with(R"(stateDiagram-v2
+  direction LR
+  state "Combat" as s4 {
+    direction LR
+    state "Legs<br>(2 inside#41;" as s5
+    state "Arms<br>(2 inside#41;" as s8
+  }
+  state "Duty" as s1
+  state "Duty//history" as s12
+  s1 --> s4 : sees player
+  s4 --> s12 : lost player
+  classDef)"));
+}
+
+TEST_CASE("arrows that folding makes alike are drawn once, and a fork into one box is a plain arrow") {
+    stance::Builder<Guard> b;
+    auto idle = b.state("Idle");
+    auto both = b.parallel("Both");
+    auto left = both.state("Left");
+    auto right = both.state("Right");
+    idle.to({left, right}).on<Noise>();
+    left.to(idle).on<Hit>();
+    right.to(idle).on<Hit>();
+    both.to(both).after(1);
+    left.to(left).after(2);
+    CHECK(mentions(stance::to_mermaid(b.build(), {.depth = 1}),
+                   "as s2\n  s1 --> s2 : Noise\n  s2 --> s1 : Hit\n  s2 --> s2 : after 1 s\n  classDef"));
+}
+
+TEST_CASE("every part of a chart, to every depth, has a box for each end of each arrow") {
+    const stance::Chart<Guard> chart = tangle();
+    for (std::size_t index = 0; index <= chart.state_count(); ++index) {
+        for (std::size_t depth = 0; depth != 4; ++depth) {
+            const std::string mermaid = stance::to_mermaid(chart, {chart.state_at(index), depth});
+            INFO(mermaid);
+            std::istringstream words{mermaid};
+            for (std::string before, word; words >> word; before = word) {
+                if (word != "-->") continue;
+                words >> word;
+                for (const std::string& id : {before, word}) {
+                    CHECK((id == "[*]" || mentions(mermaid, " as " + id + "\n") ||
+                           mentions(mermaid, " as " + id + " {") || mentions(mermaid, id + " <<fork>>")));
+                }
+            }
+        }
+    }
+}
+
+TEST_CASE("the inside of another chart's state is an error") {
+    CHECK(mentions(support::error_of([] { return stance::to_dot(guard(), {.inside = tangle().at("Both")}); }),
+                   "a diagram was given an id from another chart"));
 }

@@ -32,7 +32,7 @@ endforeach()
 expect_names("The trace" "${slices}" "\n" "\n")
 
 if(DOT)
-    foreach(sample guard tangle awkward)
+    foreach(sample guard tangle part awkward)
         execute_process(COMMAND ${DOT} -Tsvg ${sample}.dot OUTPUT_VARIABLE svg ERROR_VARIABLE warnings
                         COMMAND_ERROR_IS_FATAL ANY ENCODING UTF-8)
         string(REGEX REPLACE "Fontconfig[^\n]*\n" "" warnings "${warnings}")

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include <stance/debug/detail/escape.hpp>
 #include <stance/debug/detail/figure.hpp>
@@ -12,6 +13,7 @@ namespace stance::detail {
 inline const char* dot_look(const Box& box, const Box& parent) noexcept {
     const bool region = parent.shape == Shape::parallel;
     switch (box.shape) {
+    case Shape::hidden:
     case Shape::state: return region ? ", style=\"rounded,filled,dashed\"" : "";
     case Shape::final: return ", peripheries=2";
     case Shape::group:
@@ -25,7 +27,41 @@ inline const char* dot_look(const Box& box, const Box& parent) noexcept {
     return "";
 }
 
-inline void write_dot_box(std::string& text, const Figure& figure, std::uint32_t index, std::uint32_t depth) {
+inline bool meets_group(const Figure& figure, const Arrow& arrow) noexcept {
+    return figure.boxes[arrow.from].encloses_others() || figure.boxes[arrow.to].encloses_others();
+}
+
+/// Graphviz places an edge's label before it cuts the edge off at a cluster, which can leave the label beside another
+/// arrow. So such a label is a node, and the arrow runs through it.
+inline bool has_label_node(const Figure& figure, const Arrow& arrow) noexcept {
+    return !arrow.label.empty() && meets_group(figure, arrow);
+}
+
+inline std::string label_id(std::uint32_t arrow) { return concat({"t", Number{arrow}}); }
+
+/// For each box, the arrows whose label nodes lie directly in it: it is the innermost box around both their ends.
+using LabelNodes = std::vector<std::vector<std::uint32_t>>;
+
+inline LabelNodes place_label_nodes(const Figure& figure) {
+    LabelNodes labels(figure.boxes.size());
+    for (std::uint32_t index = 0; index < figure.arrows.size(); ++index) {
+        if (!has_label_node(figure, figure.arrows[index])) continue;
+        std::uint32_t one = figure.boxes[figure.arrows[index].from].parent;
+        std::uint32_t other = figure.boxes[figure.arrows[index].to].parent;
+        while (one != other) {
+            std::uint32_t& later = one > other ? one : other;
+            later = figure.boxes[later].parent;
+        }
+        labels[one].push_back(index);
+    }
+    return labels;
+}
+
+inline void write_dot_inside(std::string& text, const Figure& figure, const LabelNodes& labels, std::uint32_t index,
+                             std::uint32_t depth);
+
+inline void write_dot_box(std::string& text, const Figure& figure, const LabelNodes& labels, std::uint32_t index,
+                          std::uint32_t depth) {
     const Box& box = figure.boxes[index];
     const std::string look = concat({"label=", dot_string(box.label), dot_look(box, figure.boxes[box.parent])});
     if (!box.encloses_others()) {
@@ -37,8 +73,18 @@ inline void write_dot_box(std::string& text, const Figure& figure, std::uint32_t
         box.lit ? "fillcolor=\"#fffbeb\", color=\"#b45309\"" : "fillcolor=\"#f8fafc\", color=\"#94a3b8\"";
     add_line(text, depth, {"subgraph cluster_", box_id(index), " {"});
     add_line(text, depth + 1, {"graph [", look, ", ", light, "]"});
-    for (const std::uint32_t child : box.children) write_dot_box(text, figure, child, depth + 1);
+    write_dot_inside(text, figure, labels, index, depth + 1);
     add_line(text, depth, {"}"});
+}
+
+inline void write_dot_inside(std::string& text, const Figure& figure, const LabelNodes& labels, std::uint32_t index,
+                             std::uint32_t depth) {
+    for (const std::uint32_t child : figure.boxes[index].children) write_dot_box(text, figure, labels, child, depth);
+    for (const std::uint32_t arrow : labels[index]) {
+        add_line(text, depth,
+                 {label_id(arrow), " [label=", dot_string(figure.arrows[arrow].label),
+                  ", shape=plaintext, style=solid, fontsize=10, margin=0.03, width=0, height=0]"});
+    }
 }
 
 /// An edge joins nodes, so one to a cluster aims at a node inside and is cut off at the border. Arrows come in by
@@ -54,21 +100,31 @@ inline std::uint32_t dot_anchor(const Figure& figure, std::uint32_t box, bool le
     return box;
 }
 
-inline void write_dot_arrow(std::string& text, const Figure& figure, const Arrow& arrow) {
+/// Writes the edge from box `tail` to box `head`, of which either may be `none`, for the node `label`.
+inline void write_dot_edge(std::string& text, const Figure& figure, std::uint32_t tail, std::uint32_t head,
+                           const std::string& label, std::string look) {
+    if (tail != none && figure.boxes[tail].encloses_others()) append(look, {", ltail=cluster_", box_id(tail)});
+    if (head != none && figure.boxes[head].encloses_others()) append(look, {", lhead=cluster_", box_id(head)});
+    add_line(text, 1,
+             {tail == none ? label : box_id(dot_anchor(figure, tail, true)), " -> ",
+              head == none ? label : box_id(dot_anchor(figure, head, false)), " [", look, "]"});
+}
+
+inline void write_dot_arrow(std::string& text, const Figure& figure, std::uint32_t index) {
+    const Arrow& arrow = figure.arrows[index];
     // An arrow back to an earlier state is laid out as if it went forward. Else it would go round the groups.
     const Box& target = figure.boxes[arrow.to];
-    const bool grouped = figure.boxes[arrow.from].encloses_others() || target.encloses_others();
-    const bool back = grouped && figure.boxes[arrow.from].is_state() &&
+    const bool back = meets_group(figure, arrow) && figure.boxes[arrow.from].is_state() &&
                       (target.shape == Shape::history ? target.parent : arrow.to) < arrow.from;
     const std::uint32_t tail = back ? arrow.to : arrow.from;
     const std::uint32_t head = back ? arrow.from : arrow.to;
-    const std::uint32_t tail_node = dot_anchor(figure, tail, true);
-    const std::uint32_t head_node = dot_anchor(figure, head, false);
-    std::string look = concat({"label=", dot_string(arrow.label), arrow.dashed ? ", style=dashed" : ""});
-    if (back) look += ", dir=back";
-    if (tail_node != tail) append(look, {", ltail=cluster_", box_id(tail)});
-    if (head_node != head) append(look, {", lhead=cluster_", box_id(head)});
-    add_line(text, 1, {box_id(tail_node), " -> ", box_id(head_node), " [", look, "]"});
+    const char* const style = arrow.dashed ? ", style=dashed" : "";
+    if (!has_label_node(figure, arrow)) {
+        return write_dot_edge(text, figure, tail, head, {},
+                              concat({"label=", dot_string(arrow.label), style, back ? ", dir=back" : ""}));
+    }
+    write_dot_edge(text, figure, tail, none, label_id(index), concat({back ? "dir=back" : "dir=none", style}));
+    write_dot_edge(text, figure, none, head, label_id(index), concat({back ? "dir=none" : "dir=forward", style}));
 }
 
 inline std::string write_dot(const Figure& figure) {
@@ -79,10 +135,8 @@ inline std::string write_dot(const Figure& figure) {
         "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=12, height=0.4, "
         "color=\"#475569\", fillcolor=\"#e0e7ff\"]\n"
         "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.7, color=\"#475569\"]\n";
-    for (const std::uint32_t child : figure.boxes[0].children) write_dot_box(text, figure, child, 1);
-    for (const Arrow& arrow : figure.arrows) {
-        write_dot_arrow(text, figure, arrow);
-    }
+    write_dot_inside(text, figure, place_label_nodes(figure), 0, 1);
+    for (std::uint32_t arrow = 0; arrow < figure.arrows.size(); ++arrow) write_dot_arrow(text, figure, arrow);
     return text + "}\n";
 }
 

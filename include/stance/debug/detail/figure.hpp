@@ -1,7 +1,9 @@
 // What a diagram shows, whatever its format: nested boxes, and arrows between them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,19 +14,22 @@
 namespace stance::detail {
 
 enum class Shape : std::uint8_t {
+    hidden,
     state,
     final,
     group,
     parallel,
     history,
-    start,     ///< points to a group's initial state
-    any,       ///< the source of a scope's `any()` transitions
-    stand_in,  ///< stands for a group at the end of an arrow inside it, which neither format can draw to the border
+    start,  ///< points to a group's initial state
+    any,    ///< the source of a scope's `any()` transitions
+    /// The end of an arrow that cannot reach the real state. That is a state outside the part that is shown, or a group
+    /// around the other end, whose border neither format can draw to from inside.
+    stand_in,
     fork,
 };
 
 struct Box {
-    Shape shape = Shape::state;
+    Shape shape = Shape::hidden;
     std::string label;
     std::uint32_t parent = 0;
     bool lit = false;
@@ -91,19 +96,52 @@ public:
     std::vector<Box> boxes;
     std::vector<Arrow> arrows;
 
-    /// Lights the machine's active states. One with no valid chart gives an empty root.
-    explicit Figure(const Machine& machine) : chart_{machine.chart} {
-        if (chart_ == nullptr || !chart_->valid) {
-            boxes.resize(1);
-            return;
-        }
-        boxes.resize(chart_->states.size());
+    /// Shows `top` and `levels` of states below it, and lights the machine's active ones. A machine with no valid chart
+    /// gives an empty root.
+    Figure(const Machine& machine, StateIndex top, std::size_t levels) : chart_{machine.chart}, top_{top} {
+        const bool valid = chart_ != nullptr && chart_->valid;
+        boxes.resize(valid ? chart_->states.size() : 1);
+        boxes[0].shape = Shape::group;
+        if (!valid) return;
+        choose_boxes(levels);
         const auto states = static_cast<StateIndex>(chart_->states.size());
-        for (StateIndex state = 0; state < states; ++state) add_state(state, machine);
+        for (StateIndex state = 0; state < states; ++state) {
+            if (box_of_[state] == state) add_state(state, machine);
+        }
         for (std::uint32_t index = 0; index < chart_->transitions.size(); ++index) add_transition(index);
     }
 
 private:
+    /// Fills in `box_of_` and `folded_`. A parent always has a lower number than its children.
+    void choose_boxes(std::size_t levels) {
+        box_of_.assign(boxes.size(), none);
+        folded_.assign(boxes.size(), 0);
+        box_of_[top_] = top_;
+        for (std::uint32_t state = top_ + 1U; state < boxes.size(); ++state) {
+            const StateNode& node = chart_->states[state];
+            const std::uint32_t above = box_of_[node.parent];
+            if (above == none) continue;
+            const auto level = static_cast<std::size_t>(chart_->states[node.parent].depth - chart_->states[top_].depth);
+            box_of_[state] = level < levels ? state : above;
+            if (box_of_[state] != state && !is_history(node.kind)) ++folded_[above];
+        }
+    }
+
+    [[nodiscard]] bool is_outside(StateIndex state) const noexcept { return box_of_[state] == none; }
+    [[nodiscard]] bool is_folded(StateIndex state) const noexcept {
+        return !is_outside(state) && folded_[box_of_[state]] != 0;
+    }
+
+    /// The box at which a state's arrows end. A state outside gets a stand-in, on first use.
+    std::uint32_t box_for(StateIndex state) {
+        if (!is_outside(state)) return box_of_[state];
+        if (boxes[state].shape == Shape::hidden) {
+            boxes[state] = {Shape::stand_in, path_of(*chart_, state), 0, false, {}};
+            boxes[0].children.push_back(state);
+        }
+        return state;
+    }
+
     std::uint32_t add_box(Shape shape, std::string label, std::uint32_t parent) {
         const auto box = static_cast<std::uint32_t>(boxes.size());
         boxes.push_back({shape, std::move(label), parent, false, {}});
@@ -114,71 +152,107 @@ private:
     void add_state(StateIndex state, const Machine& machine) {
         const StateNode& node = chart_->states[state];
         Box& box = boxes[state];
-        box.parent = node.parent;
-        if (state != 0) boxes[node.parent].children.push_back(state);
+        box.parent = state == top_ ? 0 : node.parent;
+        if (state != 0) boxes[box.parent].children.push_back(state);
         if (is_history(node.kind)) {
             box.shape = Shape::history;
             box.label = node.kind == Kind::deep_history ? "H*" : "H";
-            if (chart_->draft.states[node.declared].initial != none) arrows.push_back({state, node.initial, {}, true});
+            const bool has_default = chart_->draft.states[node.declared].initial != none;
+            if (has_default) arrows.push_back({state, box_for(node.initial), {}, true});
             return;
         }
         box.label = state_label(*chart_, state);
         box.lit = machine.leaf != 0 && machine.is_active(state);
-        if (node.leaf) {
+        if (folded_[state] != 0) append(box.label, {"\n(", Number{folded_[state]}, " inside)"});
+        if (node.leaf || folded_[state] != 0) {
             box.shape = node.kind == Kind::final ? Shape::final : Shape::state;
         } else if (node.kind == Kind::parallel) {
             box.shape = Shape::parallel;
         } else {
             box.shape = Shape::group;
             const std::uint32_t start = add_box(Shape::start, {}, state);
-            boxes[start].initial = node.initial;
-            arrows.push_back({start, node.initial, {}});
+            boxes[start].initial = box_of_[node.initial];
+            arrows.push_back({start, boxes[start].initial, {}});
         }
     }
 
-    /// A scope's box for `any()`, or for itself, made on first use. A leaf serves as both.
-    std::uint32_t inner_box(StateIndex scope, Shape shape) {
-        if (!boxes[scope].encloses_others()) return scope;
-        const auto slot = shape == Shape::any ? &Box::any : &Box::stand_in;
-        if (boxes[scope].*slot == none) {
-            const std::uint32_t box =
-                add_box(shape, concat({shape == Shape::any ? "any" : name_of(*chart_, scope)}), scope);
-            boxes[scope].*slot = box;
+    /// The source of a scope's `any()` transitions, made on first use. A box with nothing in it serves as its own.
+    std::uint32_t any_box(StateIndex scope) {
+        const bool outside = is_outside(scope);
+        const std::uint32_t owner = outside ? scope : box_of_[scope];
+        if (!outside && !boxes[owner].encloses_others()) return owner;
+        if (boxes[owner].any == none) {
+            const std::string label = outside && scope != 0 ? "any in " + path_of(*chart_, scope) : "any";
+            const std::uint32_t box = add_box(Shape::any, label, outside ? 0 : owner);
+            boxes[owner].any = box;
         }
-        return boxes[scope].*slot;
+        return boxes[owner].any;
     }
 
-    /// The end at `state` of an arrow whose other end is at the box `other`.
-    std::uint32_t end_at(StateIndex state, std::uint32_t other) {
-        while (other != state && other != 0) other = boxes[other].parent;
-        return other == state ? inner_box(state, Shape::stand_in) : state;
+    /// The end at `box` of an arrow whose other end is at `other`.
+    std::uint32_t end_at(std::uint32_t box, std::uint32_t other) {
+        while (other != box && other != 0) other = boxes[other].parent;
+        if (other != box || !boxes[box].encloses_others()) return box;
+        if (boxes[box].stand_in == none) {
+            const std::string_view name = name_of(*chart_, static_cast<StateIndex>(box));
+            const std::uint32_t stand_in = add_box(Shape::stand_in, concat({name}), box);
+            boxes[box].stand_in = stand_in;
+        }
+        return boxes[box].stand_in;
+    }
+
+    /// Whether an arrow lies wholly outside the part that is shown, or wholly inside a box that is folded.
+    [[nodiscard]] bool is_out_of_sight(StateIndex source, StateIndex target) const noexcept {
+        return box_of_[source] == box_of_[target] && (box_of_[source] != source || target != source);
     }
 
     void add_transition(std::uint32_t index) {
         const TransitionNode& node = chart_->transitions[index];
-        const std::uint32_t source = node.any ? inner_box(node.source, Shape::any) : node.source;
-        if (node.targets.empty()) {
-            append(boxes[source].label, {"\non ", transition_label(*chart_, index, ": ")});
-            return;
+        if (!node.targets.empty()) {
+            return add_route(node.source, node.any, chart_->targets[node.targets],
+                             transition_label(*chart_, index, "\n"));
         }
-        const std::uint32_t next = node.targets.size() == 1 ? chart_->targets[node.targets.first] : add_fork(node);
-        const std::uint32_t from = node.any ? source : end_at(node.source, next);
-        const std::uint32_t to = node.targets.size() == 1 ? end_at(static_cast<StateIndex>(next), source) : next;
-        arrows.push_back({from, to, transition_label(*chart_, index, "\n"), node.any});
+        if (box_of_[node.source] != node.source) return;
+        const std::uint32_t box = node.any ? any_box(node.source) : node.source;
+        append(boxes[box].label, {"\non ", transition_label(*chart_, index, ": ")});
+    }
+
+    void add_route(StateIndex source, bool any, Slice<const StateIndex> targets, std::string label) {
+        const StateIndex first = *targets.begin();
+        bool seen = false;
+        bool forks = false;
+        for (const StateIndex target : targets) {
+            seen = seen || !is_out_of_sight(source, target);
+            forks = forks || is_outside(target) || box_of_[target] != box_of_[first];
+        }
+        if (!seen) return;
+        forks = forks && targets.size() > 1;
+        const std::uint32_t origin = any ? any_box(source) : box_for(source);
+        const std::uint32_t next = forks ? add_fork(targets, any) : box_for(first);
+        const std::uint32_t from = end_at(origin, next);
+        const std::uint32_t to = end_at(next, origin);
+        // Folding can make several arrows alike.
+        const bool folded = is_folded(source) || is_folded(first);
+        if (folded && !drawn_.insert(concat({Number{from}, " ", Number{to}, " ", label})).second) return;
+        arrows.push_back({from, to, std::move(label), any});
     }
 
     /// A fork sits beside the parallel state whose regions it enters.
-    std::uint32_t add_fork(const TransitionNode& node) {
-        StateIndex common = chart_->targets[node.targets.first];
-        for (const StateIndex target : chart_->targets[node.targets]) {
+    std::uint32_t add_fork(Slice<const StateIndex> targets, bool dashed) {
+        StateIndex common = *targets.begin();
+        for (const StateIndex target : targets) {
             while (!chart_->contains(common, yield_state(*chart_, target))) common = chart_->states[common].parent;
         }
-        const std::uint32_t fork = add_box(Shape::fork, {}, chart_->states[common].parent);
-        for (const StateIndex target : chart_->targets[node.targets]) arrows.push_back({fork, target, {}, node.any});
+        const std::uint32_t fork = add_box(Shape::fork, {}, boxes[common].parent);
+        for (const StateIndex target : targets) arrows.push_back({fork, box_for(target), {}, dashed});
         return fork;
     }
 
     const ChartData* chart_;
+    StateIndex top_;
+    std::vector<std::uint32_t> box_of_;  // a state's own box, that of the ancestor that it is folded into, or `none`
+    std::vector<std::uint32_t> folded_;  // how many states are folded into each
+    std::set<std::string> drawn_;
 };
 
 /// Indents a line for a box that is `depth` deep, up to a limit, so that a deep chart's text stays linear in size.
