@@ -15,6 +15,9 @@ namespace other_file {
 
 struct Shared {};
 
+/// Its mangled name has a `Z`, as a local type's does.
+struct Zombie {};
+
 template <class T, class Policy = int>
 struct Pool {
     struct Handle {};
@@ -49,6 +52,10 @@ template <class T>
 static std::vector<stance::detail::TypeId> members() {
     return ids<typename Pool<T>::Handle, typename Pool<T>::template View<T>>();
 }
+
+/// Of types that two functions declare under the same names.
+std::vector<stance::detail::TypeId> local_types_without_rtti();
+stance::detail::TypeId zombie_without_rtti();
 
 stance::detail::TypeId private_type();
 stance::detail::TypeId vector_of_private_type();

@@ -15,6 +15,13 @@
 #define STANCE_SIGNATURE __PRETTY_FUNCTION__
 #endif
 
+#if defined(__clang__) && defined(__cpp_rtti) && !defined(_MSC_VER)
+#include <typeinfo>
+#define STANCE_READS_MANGLED_NAMES 1
+#else
+#define STANCE_READS_MANGLED_NAMES 0
+#endif
+
 namespace stance::detail {
 
 template <class T>
@@ -92,6 +99,42 @@ constexpr std::string_view template_name() noexcept {
     return type_name<T>.substr(0, matching_bracket(type_name<T>, type_name<T>.size() - 1, false));
 }
 
+/// Naming this member instantiates none of the user's code.
+template <class T>
+concept HasPlainAssignment = requires {
+    sizeof(T);  // NOLINT(bugprone-sizeof-expression): it asks whether the type is complete
+}
+&&std::is_class_v<T>&& std::is_aggregate_v<T>&& std::is_trivially_copyable_v<T>&&
+    std::is_trivially_copy_assignable_v<T>&& requires {
+    static_cast<T& (T::*)(const T&)>(&T::operator=);
+};
+
+/// A constant whose name includes the whole scope of `T`, if there is one.
+template <class T>
+constexpr auto constant_within() noexcept {
+    if constexpr (std::is_enum_v<T>) {
+        return T{};
+    } else if constexpr (HasPlainAssignment<T>) {
+        return static_cast<T& (T::*)(const T&)>(&T::operator=);
+    } else {
+        return 0;
+    }
+}
+
+/// The name of a type that cannot be taken apart. Clang leaves a local type's function out of its name, but not out of
+/// its members' names. That is the only way left to tell two such types apart, where there is no RTTI.
+template <class T>
+constexpr std::string_view scoped_name() noexcept {
+#if defined(__clang__) && !STANCE_READS_MANGLED_NAMES
+    // A specialisation is left alone, since asking about it would instantiate it.
+    if constexpr (!type_name<T>.ends_with('>')) {
+        constexpr std::string_view constant = constants_signature<constant_within<T>()>();
+        if (constant.find(")::") != std::string_view::npos) return constant;
+    }
+#endif
+    return type_name<T>;
+}
+
 template <class T>
 struct Of {};
 
@@ -107,9 +150,13 @@ template <class T, std::size_t size>
 constexpr std::uint64_t hash_shape(Of<T[size]>) noexcept {
     return hash_combine(hash_parts<T>("[]"), size);
 }
-template <class Result, class... Parameters, bool is_noexcept>
-constexpr std::uint64_t hash_shape(Of<Result(Parameters...) noexcept(is_noexcept)>) noexcept {
-    return hash_parts<Result, Parameters...>(is_noexcept ? "() noexcept" : "()");
+template <class Result, class... Parameters>
+constexpr std::uint64_t hash_shape(Of<Result(Parameters...)>) noexcept {
+    return hash_parts<Result, Parameters...>("()");
+}
+template <class Result, class... Parameters>
+constexpr std::uint64_t hash_shape(Of<Result(Parameters...) noexcept>) noexcept {
+    return hash_parts<Result, Parameters...>("() noexcept");
 }
 template <template <class...> class Template, class... Types>
 constexpr std::uint64_t hash_shape(Of<Template<Types...>>) noexcept {
@@ -142,7 +189,7 @@ constexpr std::uint64_t hash_type() noexcept {
     } else if constexpr (requires { detail::hash_shape(Of<T>{}); }) {
         return detail::hash_shape(Of<T>{});
     } else {
-        return hash_name(type_name<T>);
+        return hash_name(scoped_name<T>());
     }
 }
 
