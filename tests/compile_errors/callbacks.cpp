@@ -1,8 +1,11 @@
 // Each line that ends in "// says: TEXT" must fail with a message that starts "stance: TEXT". A message is given
 // once for each file, so each is provoked by one line only.
+#include <chrono>
 #include <memory>
 
 #include <stance/stance.hpp>
+
+using Millis = std::chrono::milliseconds;
 
 struct Hit {};
 
@@ -21,6 +24,7 @@ void declare(stance::StateRef<Enemy> state) {
     state.on_enter([](Enemy) {});                // says: a callback must take its context by reference
     state.on_exit([](Enemy&, float) {});         // says: only on_stay is given dt
     state.on_stay([](float, Enemy&) {});         // says: a callback's parameters must be
+    state.on_stay([](Enemy&, Millis) {});        // says: dt is a float or a double
     state.on_enter([](Enemy&, const Hit&) {});   // says: a state's callback takes
     transition.when<&Enemy::tired>();            // says: a guard has no side effects
     transition.when([](const Enemy&) {});        // says: a guard must return bool

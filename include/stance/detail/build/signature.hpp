@@ -93,6 +93,7 @@ enum class Mismatch {
     guard_result,
     delay_result,
     misplaced_dt,
+    dt_type,
     unknown_event,
     event_in_state,
     parameters,
@@ -118,6 +119,7 @@ struct Parameter {
     bool context_by_value;
     bool event;
     bool dt;
+    bool is_time;
     bool control;
     bool is_const;
     bool could_be_event;
@@ -134,6 +136,7 @@ inline constexpr Parameter parameter_of = [] {
         could_be_context && !reference,
         std::is_same_v<BareParameter, E> && is_const,
         (std::is_same_v<BareParameter, float> || std::is_same_v<BareParameter, double>)&&is_const,
+        TimeSpan<BareParameter> || std::is_same_v<BareParameter, Seconds>,
         std::is_same_v<BareParameter, Control> && reference,
         is_const,
         is_const && !could_be_context && (std::is_class_v<BareParameter> || std::is_enum_v<BareParameter>)};
@@ -148,9 +151,12 @@ constexpr Fit fit_parameters(Hook hook, bool has_event, std::initializer_list<Pa
     fit.dt = hook == Hook::stay && take(&Parameter::dt);
     fit.control = take(&Parameter::control);
     if (next != parameters.end()) {
+        const bool wants_dt = next->is_time && !next->context && !fit.dt && !fit.control;
         const bool could_be_event = !has_event && !is_state_hook(hook) && hook != Hook::delay && !fit.control;
         fit.mismatch = next->context_by_value && !fit.context                          ? Mismatch::context_by_value
+                       : wants_dt && hook == Hook::stay                                ? Mismatch::dt_type
                        : next->dt && hook != Hook::stay                                ? Mismatch::misplaced_dt
+                       : wants_dt && is_state_hook(hook)                               ? Mismatch::misplaced_dt
                        : could_be_event && !next->context                              ? Mismatch::unknown_event
                        : is_state_hook(hook) && next->could_be_event && !next->control ? Mismatch::event_in_state
                                                                                        : Mismatch::parameters;
@@ -206,6 +212,9 @@ constexpr void explain_mismatch() noexcept {
                   "stance: a computed delay must return seconds or a std::chrono duration.");
     static_assert(mismatch != Mismatch::misplaced_dt,
                   "stance: only on_stay is given dt. Elsewhere, take a Control& and call its dt().");
+    static_assert(mismatch != Mismatch::dt_type,
+                  "stance: dt is a float or a double, in seconds, and is taken by value. For a duration, write "
+                  "std::chrono::duration<double>{dt}.");
     static_assert(mismatch != Mismatch::unknown_event,
                   "stance: a transition's callback takes ([C&], [const E&], [Control&]), and the event only if "
                   "on<E>() comes before it.");
