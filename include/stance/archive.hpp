@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <stance/detail/archive/byte_stream.hpp>
+#include <stance/detail/archive/default_hook.hpp>
 #include <stance/detail/archive/loans.hpp>
 #include <stance/detail/archive/scalars.hpp>
 #include <stance/load_result.hpp>
@@ -70,6 +71,13 @@ concept Collection = requires(T value, typename T::value_type element) {
     value.insert(value.end(), std::move(element));
 };
 
+/// A hash table whose order is an accident. One that keeps its order of insertion can also be walked backwards.
+template <class T>
+concept Unordered = requires {
+    typename T::hasher;
+}
+&&!requires(T value) { value.rbegin(); };
+
 /// A collection's element, without the `const` of a map's key.
 template <class T>
 struct Loadable {
@@ -123,7 +131,7 @@ public:
     Archive& operator=(const Archive&) = delete;
 
     /// Saves or loads each value in turn. It takes arithmetic types, enums, strings, durations and types with a hook,
-    /// and arrays, pairs, optionals and standard containers of them.
+    /// and arrays, pairs, optionals and standard containers of them. An unordered container's order does not show.
     ///
     /// A load makes the elements of a container or an optional anew. One that needs a chart or a role takes it from
     /// an element that was there before: the one with its key or at its position, or else the last.
@@ -157,7 +165,7 @@ private:
     template <class T>
     void transfer(T& value) {
         if constexpr (detail::HasHook<T>) {
-            stream_.group([&] { value.serialize(*this); });
+            stream_.group([&] { detail::run_hook<T>(stream_, [&] { value.serialize(*this); }); });
         } else if constexpr (detail::HasFreeHook<T>) {
             stream_.group([&] { serialize(*this, value); });
         } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
@@ -232,7 +240,12 @@ private:
         }
         std::size_t count = stream_.count(collection.size());
         if (saving()) {
-            for (const typename T::value_type& element : std::as_const(collection)) transfer(unlocked(element));
+            const auto write = [&](const typename T::value_type& given_element) { transfer(unlocked(given_element)); };
+            if constexpr (detail::Unordered<T>) {
+                stream_.write_in_any_order(collection, write);
+            } else {
+                for (const typename T::value_type& element : std::as_const(collection)) write(element);
+            }
         } else if (!ok()) {
             return;
         } else if constexpr (detail::may_need_chart<Element>()) {

@@ -7,11 +7,10 @@
 // `C` is the builder's context or a base of it, so one class can serve several kinds of agent.
 #pragma once
 
+#include <stance/archive.hpp>
 #include <stance/control.hpp>
 
 namespace stance {
-
-class Archive;
 
 /// A state's behaviour. Each hook runs before the actions that were added to the same state.
 template <class C>
@@ -28,8 +27,9 @@ public:
     virtual void stay(C&, Control&) {}
     virtual void exit(C&, Control&) {}
 
-    /// Saves or loads an owned object's members. Without it, a load returns the object to its prototype.
-    virtual void serialize(Archive&) {}
+    /// Saves or loads an owned object's members. If its class has any, a save or a checksum is an error without an
+    /// override, which may be empty. A member that it leaves out is loaded with the prototype's value.
+    virtual void serialize(Archive& archive) { detail::stream_of(archive).default_hook_ran = true; }
 };
 
 /// A transition's behaviour. `decide` and `fire` run before the transition's other guards and actions.
@@ -51,8 +51,9 @@ public:
     /// Its source is being left, or the machine stopped: unsubscribe.
     virtual void disarm(C&, Control&) {}
 
-    /// Saves or loads an owned object's members. Without it, a load returns the object to its prototype.
-    virtual void serialize(Archive&) {}
+    /// Saves or loads an owned object's members. If its class has any, a save or a checksum is an error without an
+    /// override, which may be empty. A member that it leaves out is loaded with the prototype's value.
+    virtual void serialize(Archive& archive) { detail::stream_of(archive).default_hook_ran = true; }
 };
 
 }  // namespace stance

@@ -9,7 +9,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
+
+#include <stance/detail/archive/envelope.hpp>
+#include <stance/state.hpp>
 
 #include "support/allocations.hpp"
 #include "support/catch.hpp"
@@ -171,3 +176,88 @@ TEST_CASE("nesting is bounded, so a recursive type cannot overflow the stack") {
     }
     CHECK(problem_loading<Chain>(bytes) == "values are nested more than 200 deep");
 }
+
+namespace {
+
+template <class T>
+std::uint64_t summed(T& value) {
+    return stance::detail::checksum_of([&](Archive& archive) { archive(value); });
+}
+
+/// Whether the same items give the same bytes and sum, in whatever order they came and however large the table is.
+template <class Table>
+bool hides_its_order(const std::vector<typename Table::value_type>& items) {
+    Table one{items.begin(), items.end()};
+    Table other;
+    other.rehash(1000);
+    other.insert(items.rbegin(), items.rend());
+    auto again = loaded<Table>(saved(one));
+    return again == one && saved(one) == saved(other) && saved(one) == saved(again) && summed(one) == summed(other) &&
+           summed(one) == summed(again);
+}
+
+}  // namespace
+
+TEST_CASE("unordered containers with equal contents give equal bytes and sums") {
+    using Tags = std::unordered_set<std::string>;
+    CHECK(hides_its_order<std::unordered_set<int>>({}));
+    CHECK(hides_its_order<std::unordered_multiset<int>>({300, -1, 7, 300, 14, 0}));
+    CHECK(hides_its_order<std::unordered_multimap<int, float>>({{1, 2.0F}, {1, 3.0F}, {8, 0.0F}, {1, 2.0F}}));
+    CHECK(hides_its_order<std::unordered_map<std::string, Tags>>({{"b", {"x", "yy", ""}}, {"a", {}}, {"cc", {"z"}}}));
+
+    std::unordered_map<unsigned, unsigned> threat{{200, 1}, {3, 2}, {127, 3}};
+    CHECK(saved(threat) == bytes_of(3, 3, 2, 127, 3, 0xC8, 1, 1));
+    std::uint64_t sum = 0;
+    CHECK(support::allocations_in([&] { sum = summed(threat); }) == 0);
+    CHECK(sum == 0x75B18384907C629FU);  // with every standard library
+}
+
+TEST_CASE("unordered containers with different contents give different sums") {
+    std::set<std::uint64_t> sums;
+    for (unsigned members = 0; members < 1024; ++members) {
+        std::unordered_set<unsigned> set;
+        for (unsigned bit = 0; bit < 10; ++bit) {
+            if ((members >> bit & 1U) != 0) set.insert(bit);
+        }
+        sums.insert(summed(set));
+    }
+    CHECK(sums.size() == 1024);
+    std::unordered_map<int, int> one{{1, 2}, {3, 4}};
+    std::unordered_map<int, int> swapped{{1, 4}, {3, 2}};
+    CHECK(summed(one) != summed(swapped));
+}
+
+namespace hooks {
+namespace {
+
+struct Counting : stance::State<int> {
+    int count = 0;
+};
+struct Chaining : Counting {
+    void serialize(Archive& archive) override { Counting::serialize(archive); }
+};
+struct Overloaded : Counting {
+    void serialize(Archive& archive) override { Counting::serialize(archive), archive(count); }
+    template <class Other>
+    void serialize(Other&, int) {}
+};
+
+template <class T>
+std::string problem_saving() {
+    T value;
+    Bytes bytes;
+    Archive archive = Archive::writing(bytes);
+    archive(value);
+    return archive.message();
+}
+
+TEST_CASE("a state that is archived as a member needs a serialize of its own if it has members") {
+    CHECK(problem_saving<Counting>().starts_with("its class has members, but no serialize()"));
+    CHECK(problem_saving<stance::State<int>>().empty());
+    CHECK(problem_saving<Chaining>().empty());
+    CHECK(problem_saving<Overloaded>().empty());
+    CHECK(problem_loading<Counting>(bytes_of(0)).empty());
+}
+
+}  // namespace
+}  // namespace hooks

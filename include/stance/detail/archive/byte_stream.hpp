@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <stance/detail/archive/sort_pieces.hpp>
 #include <stance/detail/archive/word_sum.hpp>
 #include <stance/detail/base/bytes.hpp>
 #include <stance/detail/base/config.hpp>
@@ -36,6 +37,8 @@ public:
     Loans* loans = nullptr;
     /// The load failed because it met a machine, crowd or agent that has no chart or role.
     bool lacks_chart = false;
+    /// Set by the `serialize` that a state, a transition or an action inherits: see `run_hook`.
+    bool default_hook_ran = false;
 
     explicit ByteStream(std::vector<std::byte>& output) noexcept : output_{&output} {}
     explicit ByteStream(WordSum start) noexcept : sum_{start} {}
@@ -48,6 +51,12 @@ public:
     [[nodiscard]] bool ok() const noexcept { return status_ == LoadStatus::ok; }
     [[nodiscard]] LoadStatus status() const noexcept { return status_; }
     [[nodiscard]] const std::string& message() const noexcept { return message_; }
+
+    /// A number that changes with each write.
+    STANCE_LAZY [[nodiscard]] std::uint64_t written() const noexcept {
+        STANCE_ASSERT(saving());
+        return summing() ? sum_.value : output_->size();
+    }
 
     /// The bytes left to read in the innermost group.
     [[nodiscard]] std::size_t remaining() const noexcept { return ok() ? static_cast<std::size_t>(end_ - next_) : 0; }
@@ -188,6 +197,30 @@ public:
         }
         version_ = outer_version;
         --depth_;
+    }
+
+    /// Calls `write(item)` for each item, with a result that does not depend on their order.
+    template <class Items, class Write>
+    void write_in_any_order(const Items& items, Write write) {
+        STANCE_ASSERT(saving());
+        if (summing()) {
+            const WordSum outer = sum_;
+            std::uint64_t total = 0;
+            for (const auto& item : items) {
+                sum_ = {};
+                write(item);
+                total += sum_.stirred();
+            }
+            sum_ = outer;
+            sum_.add(total);
+        } else {
+            std::vector<std::size_t> bounds{output_->size()};
+            for (const auto& item : items) {
+                write(item);
+                bounds.push_back(output_->size());
+            }
+            sort_pieces(*output_, bounds);
+        }
     }
 
     void expect_end() {

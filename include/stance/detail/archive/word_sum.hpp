@@ -19,6 +19,14 @@ struct WordSum {
         value ^= value >> 32U;
     }
 
+    /// The sum, mixed until such values can be added together without nearby words cancelling each other out.
+    [[nodiscard]] std::uint64_t stirred() const noexcept {
+        WordSum copy = *this;
+        copy.add(0);
+        copy.add(0);
+        return copy.value;
+    }
+
     /// Adds each whole word, and then each byte that is left over.
     void add(const std::byte* bytes, std::size_t size) noexcept {
         for (; size >= 8; size -= 8, bytes += 8) add(read_little_endian<8>(bytes));
