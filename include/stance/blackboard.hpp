@@ -15,9 +15,9 @@
 #include <stance/detail/archive/envelope.hpp>
 #include <stance/detail/base/any_value.hpp>
 #include <stance/detail/base/scope_guard.hpp>
+#include <stance/detail/board/audience.hpp>
 #include <stance/detail/board/blackboard_save.hpp>
 #include <stance/detail/board/name_table.hpp>
-#include <stance/detail/board/watchers.hpp>
 #include <stance/error.hpp>
 #include <stance/key.hpp>
 #include <stance/saved_types.hpp>
@@ -94,18 +94,15 @@ public:
         if (this == &other) return *this;
         abort_during_edit("moved into");
         other.abort_during_edit("moved");
+        auto* const dropped = audience_.take_watchers(*this, other.audience_);
+        if (dropped) dropped->listen_to(nullptr);
         adopt_parent_of(other);
-        Watchers* const dropped = std::exchange(watchers_, std::exchange(other.watchers_, nullptr));
-        if (watchers_) watchers_->follow(*this);
         values_ = std::move(other.values_);
         if (dropped) dropped->abandon();
         return *this;
     }
 
-    ~Blackboard() {
-        abort_during_edit("destroyed");
-        if (watchers_) std::exchange(watchers_, nullptr)->abandon();
-    }
+    ~Blackboard() { abort_during_edit("destroyed"); }
 
     /// Stores `value`, which may come from this board, in place of whatever the key held. If making the new value
     /// or finding room for it throws, nothing has changed.
@@ -177,7 +174,7 @@ public:
             const detail::ScopeGuard finish{[&] { edit_ = current.outer; }};
             change(node->value.as<T>());
         }
-        if (watchers_) notify(*node);
+        notify(*node);
         return true;
     }
 
@@ -232,18 +229,15 @@ public:
         if (!node) return false;
         refuse_during_edit("made to erase that key", node);
         values_.erase(*node);
-        if (watchers_) notify(*node);
+        notify(*node);
         return true;
     }
 
     /// Removes all of this board's own entries, and then tells their watchers.
     void clear() {
         refuse_during_edit("cleared");
-        if (!watchers_) return values_.clear();
-        Watchers& watchers = *watchers_;
-        const Watchers::Hold hold{watchers};
-        const detail::ValueTable erased = std::move(values_);
-        for (const Node* node = erased.first(); node; node = node->next) watchers.notify(Name{node->name});
+        if (!audience_.any()) return values_.clear();
+        audience_.notify_each(detail::ValueTable{std::move(values_)});
     }
 
     /// These four see this board's own entries, in the order their keys were added. Erasing an entry invalidates
@@ -255,29 +249,32 @@ public:
 
     [[nodiscard]] const Blackboard* parent() const noexcept { return parent_; }
 
-    /// Null detaches the board. A parent that itself reads from this board is an `Error`.
+    /// Null detaches the board. A parent that itself reads from this board is an `Error`. Watchers hear of each
+    /// key that now comes from another board, or from none.
     void set_parent(const Blackboard* parent) {
         if (is_read_by(parent)) {
             detail::fail({"a blackboard cannot be its own ancestor. Give set_parent() a board outside its family."});
         }
+        const detail::ValueTable changes = audience_.changes_with(*this, parent);
+        audience_.listen_to(parent);
         parent_ = parent;
+        audience_.notify_each(changes);
     }
 
-    /// Calls `callback()` or `callback(board)` after each change to this board's own entry for `key`. Writing a
-    /// number, enum, pointer or string that is already there is no change. A callback may use the board freely; it is
-    /// not called again for changes made while it runs.
+    /// Calls `callback()` or `callback(board)` after each change to the entry that this board reads for `key`, whether
+    /// its own or an ancestor's. Writing a number, enum, pointer or string that is already there is no change. A
+    /// callback may use any board freely; it is not called again for changes made while it runs.
     template <std::move_constructible Callback>
     requires std::invocable<Callback&> || std::invocable<Callback&, Blackboard&> WatchId watch(AnyKey key,
                                                                                                Callback callback) {
         if constexpr (std::is_pointer_v<Callback>) {
             if (!callback) detail::fail({"the watcher for blackboard key \"", key.name.text, "\" is a null function."});
         }
-        if (!watchers_) watchers_ = new Watchers{*this};
-        return {key.name.hash, watchers_->add(key.name, std::move(callback))};
+        return {key.name.hash, audience_.watch(*this, key.name, std::move(callback))};
     }
 
     /// @return whether the watcher was still there. It is not called again, even for a change being reported.
-    bool unwatch(WatchId id) noexcept { return watchers_ && watchers_->remove(id.hash_, id.serial_); }
+    bool unwatch(WatchId id) noexcept { return audience_.unwatch(id.hash_, id.serial_); }
 
     // Saving is made of templates so that only the files that save pay to compile it.
 
@@ -290,14 +287,13 @@ public:
     }
 
     /// Replaces this board's own entries, or changes nothing. The parent and the watchers stay, and no watcher runs.
-    /// A declared key stays declared, and a save that has another type for it is a `mismatch`.
+    /// A key that is declared here or in a parent stays declared, and another type for it is a `mismatch`.
     template <std::same_as<SavedTypes> Types = SavedTypes>
     LoadResult load(std::span<const std::byte> bytes, const Types& types = {}) {
         refuse_during_edit("loaded");
         detail::ValueTable loaded;
-        LoadResult result = detail::read_save(bytes, detail::SaveKind::blackboard, [&](Archive& archive) {
-            loaded = detail::read_values(archive, values_, types);
-        });
+        LoadResult result = detail::read_save(bytes, detail::SaveKind::blackboard,
+                                              [&](Archive& archive) { loaded = read_values(archive, types); });
         if (result) values_ = std::move(loaded);
         return result;
     }
@@ -315,13 +311,13 @@ public:
         if (archive.saving()) return detail::write_values(archive, values_, types);
         refuse_during_edit("loaded");
         detail::stream_of(archive).read_version();
-        detail::ValueTable loaded = detail::read_values(archive, values_, types);
+        detail::ValueTable loaded = read_values(archive, types);
         if (archive.ok()) values_ = std::move(loaded);
     }
 
 private:
+    friend detail::Audience<Blackboard>;
     using Node = detail::ValueTable::Node;
-    using Watchers = detail::Watchers<Blackboard>;
 
     /// A call to `edit` that has not returned.
     struct Edit {
@@ -348,12 +344,12 @@ private:
         }
         T& held = node->value.as<T>();
         if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
-            const bool tell = watchers_ && held != value;
+            const bool tell = audience_.any() && held != value;
             held = std::forward<Value>(value);
             if (tell) notify(*node);
         } else if constexpr (std::is_move_assignable_v<T>) {
             held = T(std::forward<Value>(value));  // a copy first: `value` may be a part of `held`, or fail to copy
-            if (watchers_) notify(*node);
+            notify(*node);
         } else {
             place(name.text, node, detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)});
         }
@@ -372,12 +368,28 @@ private:
         write<T>(name, std::move(copy));
     }
 
+    /// The entry whose declaration a new value of this type would fall under, or null. An entry that is older than its
+    /// parent's declaration may keep the type that it has.
+    [[nodiscard]] const Node* declaration_for(const Name& name, detail::TypeId type) const noexcept {
+        const Node* const own = values_.find(name);
+        if (own && own->declared) return own;
+        const Node* const inherited = parent_ ? parent_->look_up(name) : nullptr;
+        if (!inherited || !inherited->declared) return nullptr;
+        return own && own->value.type() == type && inherited->value.type() != type ? nullptr : inherited;
+    }
+
+    template <class Types>
+    [[nodiscard]] detail::ValueTable read_values(Archive& archive, const Types& types) const {
+        return detail::read_values(archive, values_, types, [this](const Name& given_name, detail::TypeId given_type) {
+            return declaration_for(given_name, given_type);
+        });
+    }
+
     /// Adds an entry, or if there is a `node`, replaces its value with a new object.
     STANCE_NOINLINE void place(std::string_view key, Node* node, detail::AnyValue&& value, bool declared = false) {
         const Name name{key};
-        const Node* const seen = node ? node : parent_ ? parent_->look_up(name) : nullptr;
-        if (seen && seen->declared) {
-            if (seen->value.type() != value.type()) fail_to_retype(*seen, value);
+        if (const Node* const declaration = declaration_for(name, value.type())) {
+            if (declaration->value.type() != value.type()) fail_to_retype(*declaration, value);
             declared = true;
         }
         if (node) {
@@ -388,11 +400,13 @@ private:
             node = &values_.insert(name, std::move(value));
             node->declared = declared;
         }
-        if (watchers_) notify(*node);
+        notify(*node);
     }
 
     /// Uses the node's copy of the name, which outlasts erasure. The caller's copy may have been in the old value.
-    STANCE_NOINLINE void notify(const Node& node) { watchers_->notify(Name{node.name}); }
+    STANCE_INLINE void notify(const Node& node) {
+        if (audience_.any()) audience_.notify(node.name);
+    }
 
     [[nodiscard]] bool is_read_by(const Blackboard* board) const noexcept {
         while (board && board != this) board = board->parent_;
@@ -400,8 +414,10 @@ private:
     }
 
     /// A board assigned from one of its descendants keeps its parent, or it would be its own ancestor.
-    void adopt_parent_of(const Blackboard& other) noexcept {
-        if (!is_read_by(other.parent_)) parent_ = other.parent_;
+    void adopt_parent_of(const Blackboard& other) {
+        const Blackboard* const parent = is_read_by(other.parent_) ? parent_ : other.parent_;
+        audience_.listen_to(parent);
+        parent_ = parent;
     }
 
     /// Fails if `node`, or when that is null any entry, is being edited.
@@ -437,7 +453,7 @@ private:
 
     detail::ValueTable values_;
     const Blackboard* parent_ = nullptr;
-    Watchers* watchers_ = nullptr;
+    detail::Audience<Blackboard> audience_;
     const Edit* edit_ = nullptr;  // the innermost
 };
 

@@ -168,5 +168,34 @@ TEST_CASE("a declaration goes wherever its entry goes") {
     CHECK(declared.get<int>("ammo") == 12);
 }
 
+TEST_CASE("a child's load obeys its ancestors' declarations, as its writes do") {
+    Blackboard old;
+    old["ammo"] = 2.0F;
+    Blackboard army;
+    const Blackboard squad{&army};
+    Blackboard veteran{&squad};
+    veteran["ammo"] = 1.0F;
+    army.declare("ammo", 30);
+
+    Blackboard soldier{&squad};
+    CHECK(mentions(soldier.load(old.save()).message(), "\"ammo\": it is declared as int, but was saved as float"));
+    std::vector<std::byte> embedded;
+    stance::Archive::writing(embedded)(old);
+    stance::Archive reading = stance::Archive::reading(embedded);
+    reading(soldier);
+    CHECK(mentions(reading.message(), "it is declared as int"));
+    CHECK(soldier.empty());
+
+    REQUIRE(soldier.load(army.save()));
+    soldier.set_parent(nullptr);
+    CHECK(mentions(error_of([&] { soldier["ammo"] = 2.0F; }), "is declared as int"));
+
+    // An entry that is older than the declaration keeps its type, or takes the declared one.
+    CHECK(veteran.load(old.save()));
+    CHECK(mentions(error_of([&] { veteran["ammo"] = "none"; }), "is declared as int"));
+    veteran["ammo"] = 1;
+    CHECK_FALSE(veteran.load(old.save()));
+}
+
 }  // namespace
 }  // namespace aliasing

@@ -44,17 +44,6 @@ TEST_CASE("writing the number or string that is already there is no change") {
     CHECK(changes == 6);
 }
 
-TEST_CASE("a watcher hears only its own board") {
-    Blackboard squad;
-    Blackboard soldier{&squad};
-    std::string heard;
-    squad.watch("alarm", [&] { heard += "squad "; });
-    soldier.watch("alarm", [&] { heard += "soldier "; });
-    squad["alarm"] = true;
-    soldier["alarm"] = false;
-    CHECK(heard == "squad soldier ");
-}
-
 TEST_CASE("a watcher may write its own key, and the others hear the result") {
     Blackboard board;
     std::vector<int> seen;

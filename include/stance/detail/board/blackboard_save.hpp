@@ -105,8 +105,9 @@ inline bool is_overfull(const ValueTable::Node* bucket) noexcept {
     return length >= longest_loaded_bucket;
 }
 
-/// The table that is to replace `old`.
-STANCE_LAZY ValueTable read_values(Archive& archive, const ValueTable& old, const SavedTypes& types) {
+/// The table that is to replace `old`. `declaration_for(name, type)` gives the entry that fixes a key's type, or null.
+template <class Declarations>
+ValueTable read_values(Archive& archive, const ValueTable& old, const SavedTypes& types, Declarations declaration_for) {
     ByteStream& stream = stream_of(archive);
     ValueTable values;
     for (std::size_t left = stream.read_count(); left != 0 && stream.ok(); --left) {
@@ -117,10 +118,10 @@ STANCE_LAZY ValueTable read_values(Archive& archive, const ValueTable& old, cons
         if (const ValueCodec* codec = read_type(archive, types)) {
             codec->transfer(archive, value, before ? &before->value : nullptr);
         }
-        const bool declared = before && before->declared;
-        if (stream.ok() && declared && before->value.type() != value.type()) {
+        const ValueTable::Node* const declared = declaration_for(name, value.type());
+        if (stream.ok() && declared && declared->value.type() != value.type()) {
             archive.reject(
-                concat({"it is declared as ", before->value.type_name(), ", but was saved as ", value.type_name()}));
+                concat({"it is declared as ", declared->value.type_name(), ", but was saved as ", value.type_name()}));
         }
         if (!stream.ok()) {
             stream.blame({"blackboard key \"", name.text, "\""});
@@ -129,7 +130,7 @@ STANCE_LAZY ValueTable read_values(Archive& archive, const ValueTable& old, cons
         } else if (is_overfull(values.bucket(name.hash))) {
             stream.fail(LoadStatus::corrupt, {"too many blackboard keys have one hash"});
         } else {
-            values.insert(name, std::move(value)).declared = declared;
+            values.insert(name, std::move(value)).declared = declared != nullptr;
         }
     }
     return values;

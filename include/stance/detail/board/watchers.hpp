@@ -8,36 +8,25 @@
 #include <vector>
 
 #include <stance/detail/base/scope_guard.hpp>
+#include <stance/detail/board/heirs.hpp>
 #include <stance/detail/board/name_table.hpp>
 
 namespace stance::detail {
 
 /// The callbacks that watch an `Owner`'s keys. A callback may do anything: change a watched key, add and remove
-/// watchers, throw, and move or destroy the owner. So this lives on the heap and is shared between the owner and
-/// the notifications in progress, and a key's list keeps its positions while it is being notified.
+/// watchers, throw, and move or destroy the owner. So a key's list keeps its positions while it is being notified.
 template <class Owner>
-class Watchers {
+class Watchers final : public Heir<Owner> {
 public:
-    /// Keeps the watchers alive, even past their owner.
-    class Hold {
-    public:
-        explicit Hold(Watchers& watchers) noexcept : watchers_{watchers} { ++watchers_.holds_; }
-        Hold(const Hold&) = delete;
-        Hold& operator=(const Hold&) = delete;
-        ~Hold() { watchers_.release(); }
+    explicit Watchers(Owner& owner) noexcept : Heir<Owner>{Heir<Owner>::Kind::watchers, owner}, owner_{&owner} {}
 
-    private:
-        Watchers& watchers_;
-    };
-
-    explicit Watchers(Owner& owner) noexcept : owner_{&owner} {}
-
-    void follow(Owner& owner) noexcept { owner_ = &owner; }
+    void follow(Owner& owner) noexcept { this->board_ = owner_ = &owner; }
 
     /// The owner's last call. No callback starts after it.
     void abandon() noexcept {
         owner_ = nullptr;
-        release();
+        this->listen_to(nullptr);
+        this->release();
     }
 
     /// @return the new watcher's serial number, which is never zero.
@@ -72,7 +61,7 @@ public:
     STANCE_NOINLINE void notify(HashedName name) {
         Node* const node = lists_.find(name);
         if (!node) return;
-        const Hold hold{*this};
+        const typename Heir<Owner>::Hold hold{this};
         List& list = node->value;
         ++list.notifications;
         const ScopeGuard finish{[&] {
@@ -145,14 +134,9 @@ private:
         if (list.places.empty()) lists_.erase(node);
     }
 
-    STANCE_NOINLINE void release() noexcept {
-        if (--holds_ == 0) delete this;
-    }
-
     NameTable<List> lists_;
     Owner* owner_;
     std::uint64_t last_serial_ = 0;
-    unsigned holds_ = 1;
 };
 
 }  // namespace stance::detail
