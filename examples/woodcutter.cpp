@@ -64,6 +64,8 @@ public:
 
     void abort(Woodcutter&) override { say("ChopWood: aborted after ", swings_, " of ", swings_a_log, " swings"); }
 
+    void serialize(stance::Archive& archive) override { archive(swings_); }
+
 private:
     static constexpr double seconds_a_swing = 0.5;
     static constexpr int swings_a_log = 4;

@@ -2,6 +2,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include <stance/debug/explain_agent.hpp>
 
@@ -80,6 +81,52 @@ TEST_CASE("an agent that may not search gives up a plan that is broken or no lon
     SECTION("met, under a more urgent goal") { camp.agent.world().set(camp.wood), camp.worker.hungry = true; }
     CHECK(camp.run(2) == "no, abort GetAxe, no");
     CHECK(camp.agent.steps().empty());
+}
+
+TEST_CASE("neither a goal with no plan nor an action that fails takes every turn that an agent is given") {
+    Rationed camp;
+    camp.b.retry_after(1);
+    camp.worker = {.axe = true, .hungry = true, .food = false, .chop_fails = true, .log = {}};
+    camp.b.goal("Disarm", {!camp.axe}).priority(3);
+    camp.b.may_search([&] { return std::exchange(camp.allowed, false); });
+    camp.start();
+    const auto turn = [&] {
+        camp.allowed = true;
+        const std::string log = camp.run(4);
+        REQUIRE(camp.agent.load(camp.agent.save()));
+        return log;
+    };
+    const std::string no_disarm = "Disarm: impossible: nothing provides !HasAxe";
+    const std::string no_feed = "Feed: impossible: nothing provides HasFood";
+    CHECK(turn() == no_disarm);
+    CHECK(turn() == no_feed);
+    CHECK(turn() == "Work: Chop, swing");
+    CHECK(turn() == "Work: Gather, gather, gather");
+    CHECK(turn() == no_disarm);
+}
+
+TEST_CASE("an action that fails is ruled out of the next search, even if a frame is longer than its rest") {
+    Camp camp;
+    camp.b.retry_after(0.5);
+    camp.worker.axe = camp.worker.chop_fails = true;
+    camp.start();
+    CHECK(camp.run(2) == "Work: Chop, swing, Work: Gather, gather");
+}
+
+TEST_CASE("an agent that is busy gets round to a goal that lies behind an impossible one") {
+    Rationed camp;
+    camp.b.retry_after(1).action(camp.chop).perform([] { return goap::Progress::running; });
+    camp.b.goal("Starve", {!camp.food}).priority(3);
+    int turns = 2;
+    camp.b.may_search([&] { return turns > 0 && turns-- > 0; });
+    camp.worker.axe = true;
+    camp.start();
+    CHECK(mentions(camp.run(), "Work: Chop"));
+    camp.worker.hungry = true;
+    turns = 1;
+    CHECK(camp.run(5) == "Starve: impossible: nothing provides !HasFood");
+    turns = 1;
+    CHECK(camp.run() == "Feed: Eat, abort Chop, eat");
 }
 
 TEST_CASE("a change to a fact that no goal or action reads causes no search") {

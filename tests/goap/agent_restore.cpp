@@ -70,6 +70,7 @@ TEST_CASE_METHOD(Camp, "Assigning an agent restores it exactly, and allocates no
 TEST_CASE_METHOD(Camp, "An assignment in which an action object fails to copy changes nothing") {
     struct Route : goap::Action<Worker> {
         std::vector<int> stops{1, 2, 3};
+        void serialize(stance::Archive& archive) override { archive(stops); }
     };
     b.action(eat, Route{});
     start();
@@ -84,6 +85,27 @@ TEST_CASE_METHOD(Camp, "An assignment in which an action object fails to copy ch
     CHECK(agent.save() == before);
     agent = snapshot;
     CHECK(agent.get<Chop>(chop)->swings == 0);
+}
+
+TEST_CASE("An action object with members and no serialize cannot be saved or summed, but can be loaded") {
+    struct Forgetful : goap::Action<Worker> {
+        int bites = 0;
+    };
+    struct Excused : Forgetful {
+        void serialize(stance::Archive&) override {}
+    };
+    struct Plain : goap::Action<Worker> {};
+    const auto agent_with = [](auto object) {
+        Camp camp;
+        camp.b.action(camp.eat, object);
+        return goap::Agent<Worker>{camp.b.build()};
+    };
+    goap::Agent<Worker> forgetful = agent_with(Forgetful{});
+    const std::string fault = "action \"Eat\": its class has members, but no serialize()";
+    CHECK(mentions(support::error_of([&] { return forgetful.save(); }), fault));
+    CHECK(mentions(support::error_of([&] { return forgetful.checksum(); }), fault));
+    CHECK(agent_with(Plain{}).save() == agent_with(Excused{}).save());
+    CHECK(forgetful.load(agent_with(Excused{}).save()));
 }
 
 TEST_CASE("A plan with far more steps than there are actions is kept whole through a copy") {

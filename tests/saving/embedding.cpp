@@ -177,6 +177,8 @@ TEST_CASE("version 1 loads from inside a game's own file") {
 
     garrison::Garrison played;
     played.play();
+    loaded.cook.worker = played.cook.worker;
+    for (garrison::Garrison* each : {&played, &loaded}) each->cook.run();  // version 1 lacks the priority that it keeps
     Bytes written;
     Archive writing = Archive::writing(written);
     played.transfer(writing);
@@ -288,7 +290,7 @@ TEST_CASE("two agents have one checksum exactly when they have one save, through
         REQUIRE(other.checksum() == sum);
         REQUIRE(other.load(save));
         REQUIRE(other.checksum() == sum);
-        if (frame == 3) CHECK(sum == 0x235F61E1EA02E85AU);  // on every platform
+        if (frame == 3) CHECK(sum == 0x8C306650B25DADE3U);  // on every platform
     }
     CHECK(seen.size() > 20);
 }

@@ -50,10 +50,13 @@ inline std::string standing_of(const goap::Domain& domain, const GoalRecord& rec
     if (record.standing == Standing::unwanted) return "not wanted: its when() is false";
     if (record.standing == Standing::met) return "already met";
     if (record.standing == Standing::postponed) return "waiting for may_search() to allow a search";
+    if (record.standing == Standing::behind_commitment) return "waiting for a committed action to end";
     if (record.wait != 0) {
         const auto outcome = record.out_of_budget ? goap::Outcome::out_of_budget : goap::Outcome::impossible;
-        return concat({why_no_plan(domain, outcome, record.missing), "; next try in ",
-                       short_number(to_seconds(record.wait)), " s"});
+        const bool overdue = record.wait <= slack;  // held back, while another goal waits for may_search()
+        return concat(
+            {why_no_plan(domain, outcome, record.missing), "; next try ",
+             overdue ? "after the next search" : concat({"in ", short_number(to_seconds(record.wait)), " s"})});
     }
     if (record.standing == Standing::open && !pursued.empty()) return concat({"outranked by ", pursued});
     return "to be considered at the next update";

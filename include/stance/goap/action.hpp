@@ -3,9 +3,7 @@
 
 #include <cstdint>
 
-namespace stance {
-class Archive;
-}
+#include <stance/archive.hpp>
 
 namespace stance::goap {
 
@@ -54,8 +52,9 @@ public:
     /// finished action's effects are written.
     virtual void end(C&, Ending) {}
 
-    /// Saves or loads the object's members. Without it, a load returns the object to its prototype.
-    virtual void serialize(Archive&) {}
+    /// Saves or loads the object's members. If its class has any, a save or a checksum is an error without an
+    /// override, which may be empty. A member that it leaves out is loaded with the prototype's value.
+    virtual void serialize(Archive& archive) { detail::stream_of(archive).default_hook_ran = true; }
 };
 
 }  // namespace stance::goap

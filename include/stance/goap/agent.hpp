@@ -50,9 +50,17 @@ public:
         return *this;
     }
 
-    /// Enters Plan, with the world and the action objects as they were. Nothing is chosen until the first update.
+    /// Enters Plan. Nothing is chosen until the first update. A stopped agent begins a new life: its action objects
+    /// return to their prototypes, and it forgets every fact that has not been set since the `stop`.
     void start(detail::Context<C> context) {
-        drive(context, 0, "start()", [this](Turn& turn) { inside_.machine.start(turn); });
+        if (inside_.mind.has_lived && inside_.role && !running()) inside_.renew();
+        enter_plan(context, "start()");
+    }
+
+    /// As `start`, but a stopped agent keeps its facts and its action objects.
+    void resume(detail::Context<C> context) {
+        inside_.mind.has_lived = false;
+        enter_plan(context, "resume()");
     }
 
     /// Aborts the action under way, and forgets the plan and what it was waiting to retry. Updates then do nothing.
@@ -95,7 +103,7 @@ public:
     [[nodiscard]] std::span<const ActionId> steps() const noexcept { return inside_.mind.steps.left(); }
 
     /// This agent's own object for an action; null unless it has one of exactly that type. The pointer lasts until
-    /// the agent is assigned to, loaded or destroyed.
+    /// the agent is assigned to, loaded, started again or destroyed.
     template <std::derived_from<Action<C>> T>
     [[nodiscard]] T* get(ActionId id) noexcept {
         return find_object<T>(id);
@@ -148,10 +156,14 @@ private:
 
     template <class Call>
     void drive(detail::Context<C> context, double dt, std::string_view name, Call call) {
-        const detail::planning::Chooser<C> chooser{role(name), inside_.mind, inside_.objects, workspace_,
+        const detail::planning::AgentCall<C> agent{role(name), inside_.mind, inside_.objects, workspace_,
                                                    *static_cast<C*>(context.address)};
-        Turn turn{&chooser, dt};
+        Turn turn{&agent, dt};
         call(turn);
+    }
+
+    void enter_plan(detail::Context<C> context, std::string_view name) {
+        drive(context, 0, name, [this](Turn& turn) { inside_.machine.start(turn); });
     }
 
     void write(Archive& archive, std::string_view call = "save()") const {
@@ -183,7 +195,7 @@ private:
     std::unique_ptr<detail::planning::Workspace> workspace_;
 };
 
-/// An agent as a state of a larger chart: it starts on entry, updates on each stay and stops on exit. To end it
+/// An agent as a state of a larger chart: it resumes on entry, updates on each stay and stops on exit. To end it
 /// early, leave the state. Assigning to the machine makes the agent anew, which allocates and drops its observer.
 ///
 ///     auto calm = b.state("Calm", goap::AgentState{role});
@@ -194,13 +206,13 @@ public:
     explicit AgentState(const Role<C>& role) : agent{role} {}
 
     // An exception can make the outer machine skip an enter or an exit. So enter stops an agent that is still running,
-    // and stay starts one that is not.
+    // and stay resumes one that is not.
     void enter(C& context, Control&) override {
         agent.stop(context);
-        agent.start(context);
+        agent.resume(context);
     }
     void stay(C& context, Control& control) override {
-        if (!agent.running()) agent.start(context);
+        if (!agent.running()) agent.resume(context);
         agent.update(context, control.dt());
     }
     void exit(C& context, Control&) override { agent.stop(context); }

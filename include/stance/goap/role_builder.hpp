@@ -62,7 +62,8 @@ public:
         return *this;
     }
 
-    /// `double(const C&)`, asked on every update.
+    /// `double(const C&)`, asked on every update. While an action is being performed, its goal keeps at least the
+    /// priority that it had when the performing began.
     template <detail::Storable F>
     requires(!std::is_arithmetic_v<std::decay_t<F>>) GoalRef priority(F&& function)
     const {
@@ -140,6 +141,12 @@ public:
     template <detail::Storable F>
     HooksRef end(F&& function) const {
         return set(rule().end, std::forward<F>(function));
+    }
+
+    /// Once this action is being performed, only `stop` and its own failure interrupt it.
+    HooksRef committed(bool on = true) const {
+        rule().committed = on;
+        return *this;
     }
 
     /// How long this action is left alone after it fails, in place of the role's delay.

@@ -25,6 +25,7 @@ public:
         if (at >= words_.size()) words_.resize(at + 1);
         const Word bit = detail::planning::bit_in_word(fact.index());
         words_[at] = value ? words_[at] | bit : words_[at] & ~bit;
+        if (at < left_over_.size()) left_over_[at] &= ~bit;
         domain_ = fact.domain_;
         return *this;
     }
@@ -73,6 +74,8 @@ private:
     }
 
     std::vector<Word> words_;
+    /// Read only in a stopped agent: the true facts that nobody has set since it was stopped.
+    std::vector<Word> left_over_;
     detail::planning::DomainTag domain_{};
 };
 

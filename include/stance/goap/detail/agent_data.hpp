@@ -38,6 +38,14 @@ struct AgentData {
         for (OwnedAction<C>& object : objects) object.commit();
     }
 
+    /// Leaves nothing of a stopped agent's last life. If copying an object throws, nothing has changed.
+    void renew() {
+        STANCE_ASSERT(!machine.running());
+        for (std::size_t at = 0; at < objects.size(); ++at) objects[at].stage(role->prototypes[at]);
+        for (OwnedAction<C>& object : objects) object.commit();
+        mind.renew();
+    }
+
     [[nodiscard]] goap::Phase phase() const noexcept {
         if (!machine.running()) return goap::Phase::stopped;
         if (machine.is_in(role->states.plan)) return goap::Phase::plan;

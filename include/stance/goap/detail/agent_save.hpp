@@ -1,5 +1,5 @@
-// The payload of an agent's save, which docs/saving.md specifies. Facts, goals and actions are saved by name. A name
-// that the role no longer has is passed over, and a plan that no longer works is made afresh.
+// The payload of an agent's save, which docs/save-format.md specifies. Facts, goals and actions are saved by name. A
+// name that the role no longer has is passed over, and a plan that no longer works is made afresh.
 #pragma once
 
 #include <cstddef>
@@ -42,10 +42,24 @@ inline Ticks read_ticks(Archive& archive, Ticks most) {
 }
 
 template <class C>
-void transfer_object(Archive& archive, std::string_view name, goap::Action<C>& object) {
+void transfer_object(Archive& archive, std::string_view name, const OwnedAction<C>& object) {
     if (!archive.ok()) return;
-    archive(object);
+    stream_of(archive).group([&] { object.serialize(archive); });
     if (!archive.ok()) stream_of(archive).blame({"action \"", name, "\""});
+}
+
+template <class Filter>
+void write_facts(ByteStream& stream, const goap::Domain& domain, Filter included) {
+    write_list(
+        stream, domain.fact_count(), [&](std::size_t fact) { return included(domain.fact_at(fact)); },
+        [&](std::size_t fact) { stream.text(domain.name(domain.fact_at(fact))); });
+}
+
+template <class Read>
+void read_facts(ByteStream& stream, const goap::Domain& domain, Read read) {
+    read_list(stream, [&](std::string_view name) {
+        if (const std::optional<goap::Fact> fact = domain.find_fact(name)) read(*fact);
+    });
 }
 
 template <class C>
@@ -58,15 +72,13 @@ void write_agent(Archive& archive, const AgentData<C>& agent) {
     const auto action_name = [&](std::size_t action) { return stream.text(domain.name(domain.action_at(action))); };
 
     stream.write_version();
-    write(agent.phase(), mind.surprised(role.read_facts), mind.elapsed);
+    write(agent.phase(), mind.must_search, mind.elapsed);
     stream.text(mind.action ? std::string_view{domain.name(mind.action)} : "");
     stream.text(mind.goal ? std::string_view{role.goals[*mind.goal].name} : "");
     stream.write_number(mind.steps.left().size());
     for (const goap::ActionId step : mind.steps.left()) action_name(step.index());
 
-    const auto is_true = [&](std::size_t fact) { return mind.world.holds(domain.fact_at(fact)); };
-    write_list(stream, domain.fact_count(), is_true,
-               [&](std::size_t fact) { stream.text(domain.name(domain.fact_at(fact))); });
+    write_facts(stream, domain, [&](goap::Fact fact) { return mind.world.holds(fact); });
 
     const auto is_waiting = [&](std::size_t goal) { return mind.goals[goal].wait != 0; };
     write_list(stream, role.goals.size(), is_waiting, [&](std::size_t goal) {
@@ -84,8 +96,15 @@ void write_agent(Archive& archive, const AgentData<C>& agent) {
 
     const auto has_object = [&](std::size_t action) { return role.actions[action].object.has_value(); };
     write_list(stream, domain.action_count(), has_object, [&](std::size_t action) {
-        transfer_object(archive, action_name(action), agent.objects[*role.actions[action].object].get());
+        transfer_object(archive, action_name(action), agent.objects[*role.actions[action].object]);
     });
+
+    write(mind.least_priority, mind.awaits_search, mind.has_lived);
+    write_facts(stream, domain, [&](goap::Fact fact) {
+        return role.read_facts.holds(fact) && mind.world.holds(fact) != mind.expected.holds(fact);
+    });
+    write_facts(stream, domain,
+                [&](goap::Fact fact) { return mind.has_lived && mind.world.holds(fact) && !mind.is_left_over(fact); });
 }
 
 template <class C>
@@ -115,7 +134,7 @@ void read_objects(Archive& archive, AgentData<C>& agent) {
         const std::optional<goap::ActionId> action = agent.role->domain.find_action(name);
         const auto object = action ? agent.role->actions[action->index()].object : std::nullopt;
         if (!object) return stream.group([&] { stream.skip_rest(); });
-        transfer_object(archive, name, agent.objects[*object].get());
+        transfer_object(archive, name, agent.objects[*object]);
     });
 }
 
@@ -155,15 +174,21 @@ void read_agent(Archive& archive, AgentData<C>& agent) {
         if (const auto step = domain.find_action(name)) steps.push_back(*step);
     });
     mind.steps.assign(steps);
-    read_list(stream, [&](std::string_view name) {
-        if (const auto fact = domain.find_fact(name)) mind.world.set(*fact);
-    });
+    read_facts(stream, domain, [&](goap::Fact fact) { mind.world.set(fact); });
     read_waits(archive, role, mind);
     read_objects(archive, agent);
+    mind.expected = mind.world;
+    if (stream.version() >= 3) {
+        bool has_lived = false;
+        archive(mind.least_priority, mind.awaits_search, has_lived);
+        read_facts(stream, domain, [&](goap::Fact fact) { mind.expected.set(fact, !mind.world.holds(fact)); });
+        if (has_lived && phase == goap::Phase::stopped) mind.note_stop();
+        read_facts(stream, domain, [&](goap::Fact fact) { mind.world.set(fact); });
+    }
 
     // A patch may have broken the plan. A free agent finds that out for itself, but a busy one looks no further than
     // its action. Costs are left out of the test, since an agent may give a price to what its domain rules out.
-    goap::World end = mind.expected = mind.world;
+    goap::World end = mind.expected;
     const auto no_cost = [](goap::ActionId, double) { return 0.0; };
     if (mind.goal && mind.action && !replay(domain, steps, end, role.goals[*mind.goal].conditions, no_cost)) {
         mind.must_search = true;

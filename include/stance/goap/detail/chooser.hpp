@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <stance/goap/detail/mind.hpp>
@@ -12,23 +13,49 @@
 
 namespace stance::detail::planning {
 
+/// What one call to an agent works on.
 template <class C>
-struct Chooser {
+struct AgentCall {
     const RoleData<C>& role;
     Mind& mind;
     const std::vector<OwnedAction<C>>& objects;
     std::unique_ptr<Workspace>& spare;
     C& context;
 
-    /// Leaves the step that should be under way, if there is one, first in `mind.steps`.
-    void choose() const { role.greedy ? choose_cheapest() : choose_by_goal(); }
-
     [[nodiscard]] Performer<C> performer(goap::ActionId action) const noexcept {
         STANCE_ASSERT(role.domain.owns(action));
         return {role.actions[action.index()], objects, context};
     }
+};
+
+/// An effect is *early* if it has come about while its action is still being performed. Goals and preconditions are
+/// judged as if it had not, so that an action does not undo the reasons for doing it. A search is never given that
+/// pretence, since its plan may replace the action.
+template <class C>
+class Chooser : AgentCall<C> {
+public:
+    Chooser(const AgentCall<C>& given_call, bool is_performing) noexcept
+        : AgentCall<C>{given_call}, performing_{is_performing} {}
+
+    /// Leaves the step that should be under way, if there is one, first in `mind.steps`.
+    void choose() const {
+        mind.awaits_search = false;
+        if (role.greedy) return choose_cheapest();
+        for (std::size_t goal = 0; goal < role.goals.size(); ++goal) examine(goal);
+        if (is_committed()) return put_off_other_goals();
+        while (const std::optional<std::size_t> goal = most_urgent()) {
+            if (pursue(*goal)) return;
+        }
+        mind.drop_plan();
+    }
 
 private:
+    using AgentCall<C>::role;
+    using AgentCall<C>::mind;
+    using AgentCall<C>::spare;
+    using AgentCall<C>::context;
+    using AgentCall<C>::performer;
+
     [[nodiscard]] goap::Pricing pricing() const noexcept {
         return [this](goap::ActionId given_action, double usual) {
             if (mind.rests[given_action.index()] != 0 || !performer(given_action).available()) return goap::ruled_out;
@@ -36,36 +63,84 @@ private:
         };
     }
 
+    [[nodiscard]] bool is_committed() const noexcept {
+        return performing_ && role.actions[mind.action.index()].committed;
+    }
+
+    [[nodiscard]] std::span<const goap::Condition> effects_under_way() const {
+        return performing_ ? role.domain.effects(mind.action) : std::span<const goap::Condition>{};
+    }
+
+    [[nodiscard]] bool is_early(goap::Condition effect) const {
+        return mind.world.holds(effect) && !mind.expected.holds(effect) && role.read_facts.holds(effect.fact());
+    }
+
+    [[nodiscard]] bool has_early_effect() const {
+        for (const goap::Condition effect : effects_under_way()) {
+            if (is_early(effect)) return true;
+        }
+        return false;
+    }
+
+    /// Whether `condition` would hold but for the early effects.
+    [[nodiscard]] bool seems_to_hold(goap::Condition condition) const {
+        const bool holds = mind.world.holds(condition);
+        if (holds == mind.expected.holds(condition)) return holds;
+        for (const goap::Condition effect : effects_under_way()) {
+            if (effect.fact() == condition.fact() && is_early(effect)) return !holds;
+        }
+        return holds;
+    }
+
+    template <class Conditions>
+    [[nodiscard]] bool all_seem_to_hold(const Conditions& conditions) const {
+        for (const goap::Condition condition : conditions) {
+            if (!seems_to_hold(condition)) return false;
+        }
+        return true;
+    }
+
     [[nodiscard]] bool can_go_on() const {
-        return mind.action && role.domain.can_run(mind.action, mind.world) && performer(mind.action).available();
+        return mind.action && all_seem_to_hold(role.domain.preconditions(mind.action)) &&
+               performer(mind.action).available();
     }
 
     void choose_cheapest() const {
         mind.drop_plan();
-        const std::optional<goap::ActionId> action =
-            can_go_on() ? mind.action : goap::cheapest_action(role.domain, mind.world, pricing());
-        if (action) mind.steps.assign({&*action, 1});
-    }
-
-    void choose_by_goal() const {
-        for (std::size_t goal = 0; goal < role.goals.size(); ++goal) examine(goal);
-        while (const std::optional<std::size_t> goal = most_urgent()) {
-            if (pursue(*goal)) return;
+        std::optional<goap::ActionId> action = mind.action;
+        if (!is_committed() && !can_go_on()) {
+            action = goap::cheapest_action(role.domain, mind.world, pricing());
+            mind.expected = mind.world;
         }
-        mind.drop_plan();
+        if (action) mind.steps.assign({&*action, 1});
     }
 
     void examine(std::size_t goal) const {
         const GoalRule<C>& rule = role.goals[goal];
         GoalRecord& record = mind.goals[goal];
+        const bool present = mind.goal == goal;
         const double priority = rule.priority ? rule.priority(context) : rule.fixed_priority;
         if (is_nan(priority)) fail({"goal \"", rule.name, "\" was given a NaN priority. Give it a number."});
-        record.priority = priority;
-        if (record.missing && mind.world.holds(*record.missing)) record.wait = 0;
+        if (present && performing_ && !mind.least_priority) mind.least_priority = priority;  // after an old save
+        record.stated_priority = priority;
+        record.priority = present && mind.least_priority > priority ? *mind.least_priority : priority;
+        if (record.missing && seems_to_hold(*record.missing)) record.wait = 0;
         record.standing = rule.wanted && !rule.wanted(context) ? Standing::unwanted
-                          : mind.world.meets(rule.conditions)  ? Standing::met
+                          : is_met(rule.conditions, present)   ? Standing::met
                           : record.wait != 0                   ? Standing::blocked
                                                                : Standing::open;
+    }
+
+    /// An early effect does not end the present goal, and does not make any other wanted.
+    [[nodiscard]] bool is_met(const goap::Goal& conditions, bool present) const {
+        if (!performing_) return mind.world.meets(conditions);
+        return all_seem_to_hold(conditions) || (!present && mind.world.meets(conditions));
+    }
+
+    void put_off_other_goals() const noexcept {
+        for (GoalRecord& record : mind.goals) {
+            if (record.standing == Standing::open) record.standing = Standing::behind_commitment;
+        }
     }
 
     /// A tie goes to the present goal, so that an agent does not dither, and then to the first declared.
@@ -85,7 +160,8 @@ private:
     [[nodiscard]] bool pursue(std::size_t goal) const {
         const GoalRule<C>& rule = role.goals[goal];
         const bool calm = mind.goal == goal && !mind.surprised(role.read_facts);
-        if (calm && can_go_on()) return true;
+        // After an early effect, any search would leave the action out. So other surprises wait for its end.
+        if ((calm || (mind.goal == goal && has_early_effect())) && can_go_on()) return true;
 
         if (!spare) spare = std::make_unique<Workspace>();
         const std::optional<double> present_cost = mind.goal == goal ? cost_of_plan() : std::nullopt;
@@ -123,13 +199,17 @@ private:
     void postpone(std::size_t goal, bool has_working_plan) const {
         if (mind.goal == goal) {
             if (!has_working_plan) mind.steps.clear();
-        } else if (mind.goal && (mind.goals[*mind.goal].standing != Standing::open || !cost_of_plan())) {
+        } else if (mind.goal && (mind.goals[*mind.goal].standing != Standing::open || !plan_works())) {
             mind.drop_plan();
         }
         mind.goals[goal].standing = Standing::postponed;
+        mind.awaits_search = true;
     }
 
+    [[nodiscard]] bool plan_works() const { return has_early_effect() ? can_go_on() : cost_of_plan().has_value(); }
+
     void settle_on(std::size_t goal) const {
+        if (performing_ && mind.goal != goal) mind.least_priority = mind.goals[goal].stated_priority;
         mind.goal = goal;
         mind.expected = mind.world;
         mind.must_search = false;
@@ -149,6 +229,8 @@ private:
         if (!spare->planner) spare->planner = std::make_unique<goap::Planner>();
         return *spare->planner;
     }
+
+    bool performing_;
 };
 
 }  // namespace stance::detail::planning

@@ -41,9 +41,11 @@ private:
 };
 
 /// How a goal stood at the last update.
-enum class Standing : std::uint8_t { unexamined, unwanted, met, blocked, open, postponed };
+enum class Standing : std::uint8_t { unexamined, unwanted, met, blocked, open, postponed, behind_commitment };
 
 struct GoalRecord {
+    double stated_priority = 0;
+    /// The same, unless `Mind::least_priority` holds it up.
     double priority = 0;
     /// The time until it may be searched for again, and why the last search failed.
     Ticks wait = 0;
@@ -63,12 +65,17 @@ struct Mind {
     std::optional<std::size_t> goal;
     goap::ActionId action;  // begun and not yet ended
     Ticks elapsed = 0;      // in its moving or its performing
+    /// While an action is being performed: the priority that its goal had when that began.
+    std::optional<double> least_priority;
     bool must_search = false;
+    bool awaits_search = false;  // in the last update, a step failed or `may_search` said no
+    bool has_lived = false;      // it has been stopped, and not started since
 
     Mind() = default;
     Mind(const goap::Domain& domain, std::size_t goal_count)
         : steps{domain.action_count() + spare_steps}, goals(goal_count), rests(domain.action_count()) {
         if (domain.fact_count() != 0) world.set(domain.fact_at(domain.fact_count() - 1), false);
+        world.left_over_ = world.words_;
         expected = world;
     }
 
@@ -88,6 +95,30 @@ struct Mind {
     void end_waits() noexcept {
         for (GoalRecord& record : goals) record.wait = 0;
         for (Ticks& rest : rests) rest = 0;
+        awaits_search = false;
+    }
+
+    /// It allocates only if the game has moved a smaller world into the agent.
+    void note_stop() {
+        world.left_over_ = world.words_;
+        has_lived = true;
+    }
+
+    /// Whether `fact` was true when the agent was stopped, and has not been set since.
+    [[nodiscard]] bool is_left_over(goap::Fact fact) const noexcept {
+        const std::size_t at = fact.index() / word_bits;
+        return has_lived && at < world.left_over_.size() && (world.left_over_[at] & bit_in_word(fact.index())) != 0;
+    }
+
+    /// Makes a stopped agent's mind as new, but for the facts that have been set since it was stopped.
+    void renew() noexcept {
+        STANCE_ASSERT(has_lived && !goal && !action);
+        for (std::size_t at = 0; at < world.left_over_.size(); ++at) world.words_[at] &= ~world.left_over_[at];
+        for (Word& word : expected.words_) word = 0;
+        for (GoalRecord& record : goals) record = {};
+        elapsed = 0;
+        least_priority.reset();
+        must_search = has_lived = false;
     }
 
 private:

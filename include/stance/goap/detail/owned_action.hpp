@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] goap::Action<C>& get() const noexcept { return box_->action(); }
 
+    void serialize(Archive& archive) const { box_->serialize(archive); }
+
     /// Null unless the object is exactly a `T`.
     template <class T>
     [[nodiscard]] T* as() const noexcept {
@@ -47,6 +49,7 @@ private:
         [[nodiscard]] virtual std::unique_ptr<Box> clone() const = 0;
         virtual void stage(const Box& other) = 0;
         virtual void commit() noexcept = 0;
+        virtual void serialize(Archive& archive) = 0;
     };
 
     template <class T>
@@ -62,6 +65,9 @@ private:
             rooms[1 - live].emplace(*from.rooms[from.live]);
         }
         void commit() noexcept override { rooms[std::exchange(live, 1 - live)].reset(); }
+        void serialize(Archive& archive) override {
+            run_hook<T>(stream_of(archive), [&] { action().serialize(archive); });
+        }
 
         std::optional<T> rooms[2];
         int live = 0;

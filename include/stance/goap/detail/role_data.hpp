@@ -49,6 +49,7 @@ struct ActionRule {
     std::optional<Ticks> retry_delay;  // in place of the role's
     std::optional<std::size_t> object;
     bool has_place = false;
+    bool committed = false;
 };
 
 template <class C>

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <stance/builder.hpp>
+#include <stance/detail/base/scope_guard.hpp>
 #include <stance/goap/detail/chooser.hpp>
 
 namespace stance::detail::planning {
@@ -18,7 +19,7 @@ class Turn {
 public:
     /// A turn for which the machine changes state and calls nothing of the game's.
     Turn() = default;
-    Turn(const Chooser<C>* given_agent, double dt) noexcept : agent_{given_agent}, dt_{dt} {}
+    Turn(const AgentCall<C>* given_agent, double dt) noexcept : agent_{given_agent}, dt_{dt} {}
 
     static AgentChart<C> make_chart() {
         Builder<Turn> b;
@@ -45,14 +46,19 @@ private:
     void think(Control& control) {
         count_down();
         sense();
-        agent_->choose();
+        const bool performing = mind().action && control.is_in(agent_->role.states.animate);
+        if (!performing) mind().least_priority.reset();
+        Chooser<C>{*agent_, performing}.choose();
         if (mind().action != mind().steps.next()) abort();
         if (!mind().action && !control.is_in(agent_->role.states.plan)) control.raise(Cue::give_up);
     }
 
+    /// No retry delay runs out while the agent awaits a search. Otherwise, with a long queue or a long frame, a goal
+    /// with no plan or an action that fails would be back in time for every search, and nothing else would be tried.
     void count_down() noexcept {
         const Ticks passed = ticks();
-        const auto shorten = [passed](Ticks& wait) { wait = wait > passed + slack ? wait - passed : 0; };
+        const Ticks least = mind().awaits_search ? 1 : 0;
+        const auto shorten = [=](Ticks& wait) { wait = wait > passed + slack ? wait - passed : earlier(wait, least); };
         for (GoalRecord& record : mind().goals) shorten(record.wait);
         for (Ticks& rest : mind().rests) shorten(rest);
     }
@@ -73,15 +79,21 @@ private:
         STANCE_ASSERT(!mind().action || mind().action == next);  // or an action would begin before another had ended
         mind().elapsed = 0;
         if (std::exchange(mind().action, next) != next) agent_->performer(next).begin();
-        control.raise(agent_->role.actions[next.index()].has_place ? Cue::move : Cue::perform);
+        if (!agent_->role.actions[next.index()].has_place) return begin_performing(control);
+        control.raise(Cue::move);
+    }
+
+    void begin_performing(Control& control) {
+        mind().elapsed = 0;
+        mind().least_priority.reset();
+        if (mind().goal) mind().least_priority = mind().goals[*mind().goal].stated_priority;
+        control.raise(Cue::perform);
     }
 
     void move(Control& control) {
         const goap::Progress progress = agent_->performer(mind().action).move(spend_time());
         if (progress == goap::Progress::failed) return note_failure(control);
-        if (progress != goap::Progress::done) return;
-        mind().elapsed = 0;
-        control.raise(Cue::perform);
+        if (progress == goap::Progress::done) begin_performing(control);
     }
 
     void perform(Control& control) {
@@ -108,6 +120,7 @@ private:
         const goap::ActionId action = std::exchange(mind().action, {});
         mind().rests[action.index()] = agent_->role.rest_for(action);
         mind().steps.clear();
+        mind().awaits_search = true;
         control.raise(Cue::give_up);
         agent_->performer(action).end(goap::Ending::failed);
     }
@@ -132,10 +145,11 @@ private:
         if (agent_ == nullptr) return;
         mind().drop_plan();
         mind().end_waits();
+        const ScopeGuard after_the_hooks{[this] { mind().note_stop(); }};
         abort();
     }
 
-    const Chooser<C>* agent_ = nullptr;
+    const AgentCall<C>* agent_ = nullptr;
     double dt_ = 0;
     bool time_spent_ = false;  // an update's time goes to one move or one perform; what follows waits for the next
 };
