@@ -152,7 +152,7 @@ TEST_CASE("two copies of a sub-chart keep their own time and fields") {
 }
 
 TEST_CASE("a cutscene plays its lines, and cleans up however it ends") {
-    Game game{+[](Builder<Stage>& b) { cutscene(b, {{"Halt.", 1}, {"Who goes there?", 2}}); }};
+    Game game{+[](Builder<Stage>& b) { cutscene(b, {{"Halt", "Halt.", 1}, {"Ask", "Who goes there?", 2}}); }};
     CHECK(game.context.subtitle == "Halt.");
     game.wait(1s);
     CHECK(game.context.subtitle == "Who goes there?");
@@ -163,6 +163,17 @@ TEST_CASE("a cutscene plays its lines, and cleans up however it ends") {
         CHECK(ended.state() == "Game");
         CHECK(ended.context.subtitle.empty());
     }
+}
+
+TEST_CASE("a saved cutscene goes on from its line after another has been inserted") {
+    Game old{+[](Builder<Stage>& b) { cutscene(b, {{"Halt", "Halt.", 1}, {"Ask", "Who?", 1}, {"Pass", "Pass.", 1}}); }};
+    old.wait(1500ms);
+    Game patched{+[](Builder<Stage>& b) {
+        cutscene(b, {{"Hey", "Hey!", 1}, {"Halt", "Halt.", 1}, {"Ask", "Who?", 1}, {"Pass", "Pass.", 1}});
+    }};
+    REQUIRE(patched.fsm.load(old.fsm.save()));
+    patched.wait(500ms);
+    CHECK(patched.context.subtitle == "Pass.");
 }
 
 TEST_CASE("a corpse cannot be stunned, unless by the builder's any()") {
@@ -199,18 +210,28 @@ TEST_CASE("one handler takes each listed kind of damage") {
     CHECK(game.context.health == 85);
 }
 
-TEST_CASE("no more wolves bite than there are tokens") {
+TEST_CASE("no more heads bite than there are tokens, even two of one hydra") {
     int tokens = 3;
-    std::vector<Wolf> pack(100, Wolf{&tokens});
-    stance::Crowd<Wolf> crowd{chart_of(take_turns)};
-    for (Wolf& wolf : pack) crowd.add(wolf);
-    crowd.update(pack, 10ms);
-    CHECK(crowd.count("Bite") == 3);
-    while (!pack.empty()) {
-        crowd.remove(pack, pack.size() - 1);
-        pack.pop_back();
+    std::vector<Hydra> hydras(100, Hydra{&tokens});
+    stance::Crowd<Hydra> crowd{chart_of(take_turns)};
+    for (Hydra& hydra : hydras) crowd.add(hydra);
+    crowd.update(hydras, 10ms);
+    CHECK(crowd.count("Heads/Left/Bite") + crowd.count("Heads/Right/Bite") == 3);
+    for (int frame = 0; frame < 20; ++frame) {
+        crowd.update(hydras, 300ms);
+        REQUIRE(tokens >= 0);
+    }
+    while (!hydras.empty()) {
+        crowd.remove(hydras, hydras.size() - 1);
+        hydras.pop_back();
     }
     CHECK(tokens == 3);
+
+    tokens = 1;
+    Game game{take_turns, Hydra{&tokens}};
+    game.wait(10ms);
+    CHECK(game.fsm.is_in("Heads/Right/Sway"));
+    CHECK(tokens == 0);
 }
 
 TEST_CASE("two cutters share one tree, and each stops at five logs") {
