@@ -5,5 +5,7 @@ if(NOT MSVC)
     target_compile_options(blackboard_plugin PRIVATE -fno-rtti -fno-exceptions)
 endif()
 
-stance_add_test(blackboard aliasing.cpp inherited.cpp values.cpp watchers.cpp properties.cpp)
+stance_add_test(blackboard aliasing.cpp values.cpp watchers.cpp properties.cpp)
 target_link_libraries(test_blackboard PRIVATE blackboard_plugin)
+
+stance_add_test(blackboard_inherited inherited.cpp LABELS threads)
