@@ -1,13 +1,17 @@
 // What it costs to load an SCXML file, beside parsing its XML alone, and to run its chart, beside the same in C++.
 #include <stance/scxml.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <fstream>
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <benchmark/benchmark.h>
+
+#include <stance/crowd.hpp>
 
 namespace {
 
@@ -62,6 +66,90 @@ void run_frames(benchmark::State& state, stance::Chart<Scout> (*make_chart)()) {
 
 BENCHMARK_CAPTURE(run_frames, cpp, scout_in_cpp)->Name("scxml_frame/cpp");
 BENCHMARK_CAPTURE(run_frames, file, scout_from_file)->Name("scxml_frame/file");
+
+/// An enemy that walks up and down, past a player who stands still.
+struct Guard {
+    float position = 0;
+    float heading = 1;
+    float health = 100;
+    std::uint32_t swings = 0;
+
+    [[nodiscard]] bool within(float range) const { return position < range; }
+    [[nodiscard]] bool sees() const { return within(8); }
+    void swing() { ++swings; }
+    void walk(float dt) {
+        position += 6 * heading * dt;
+        if (position > 40) heading = -1;
+        if (position < 0) heading = 1;
+    }
+};
+
+/// As a programmer would write it, with polled transitions and no `immediately()`.
+stance::Chart<Guard> guard_in_cpp() {
+    stance::Builder<Guard> b;
+    const auto patrol = b.state("Patrol").on_stay<&Guard::walk>();
+    const auto rest = b.state("Rest");
+    const auto fight = b.state("Fight").on_enter<&Guard::swing>().on_stay<&Guard::walk>();
+    const auto flee = b.state("Flee");
+    patrol.to(fight).when<&Guard::sees>();
+    patrol.to(rest).after(3);
+    rest.to(patrol).after(1);
+    fight.to(flee).when([](const Guard& guard) { return guard.health < 30; });
+    fight.to(patrol).when([](const Guard& guard) { return !guard.sees(); });
+    return b.build();
+}
+
+/// `sees` and `hurt` are the conds.
+stance::Chart<Guard> guard_from_file(const std::string& sees, const std::string& hurt) {
+    stance::Vocabulary<Guard> words;
+    words.guard<&Guard::sees>("sees").guard("hurt", [](const Guard& guard) { return guard.health < 30; });
+    words.guard<&Guard::within>("within").value<&Guard::health>("health").action<&Guard::swing>("swing");
+    words.activity("walk", [](stance::StateRef<Guard> state) { state.on_stay<&Guard::walk>(); });
+    const std::string file = R"(<scxml>
+        <datamodel><data id="sight" expr="8"/></datamodel>
+        <state id="Patrol">
+          <invoke src="walk"/><onentry><send event="tired" delay="3s"/></onentry>
+          <transition cond=")" +
+                             sees + R"(" target="Fight"/><transition event="tired" target="Rest"/>
+        </state>
+        <state id="Rest"><onentry><send event="up" delay="1s"/></onentry><transition event="up" target="Patrol"/></state>
+        <state id="Fight">
+          <invoke src="walk"/><onentry><script>swing</script></onentry>
+          <transition cond=")" +
+                             hurt + R"(" target="Flee"/><transition cond="!)" + sees + R"(" target="Patrol"/>
+        </state>
+        <state id="Flee"/></scxml>)";
+    return stance::read_scxml(file, words).chart();
+}
+
+void run_crowd(benchmark::State& state, stance::Chart<Guard> (*make_chart)()) {
+    std::vector<Guard> guards(static_cast<std::size_t>(state.range()));
+    stance::Crowd<Guard> crowd{make_chart()};
+    std::uint32_t random = 1;
+    for (Guard& guard : guards) {
+        random = random * 1664525U + 1013904223U;
+        guard.position = static_cast<float>(random >> 16U) * (40.0F / 65536);
+        guard.heading = (random >> 15U & 1U) != 0 ? 1 : -1;
+        crowd.add(guard);
+    }
+    for (int frame = 0; frame < 1200; ++frame) crowd.update(guards, 1.0F / 60);  // until their timers are spread out
+    state.counters["fighting"] = static_cast<double>(crowd.count("Fight"));      // the same for each contender
+    for ([[maybe_unused]] auto iteration : state) {
+        crowd.update(guards, 1.0F / 60);
+        benchmark::ClobberMemory();
+    }
+}
+
+stance::Chart<Guard> guard_with_names() { return guard_from_file("sees", "hurt"); }
+stance::Chart<Guard> guard_with_numbers() { return guard_from_file("within(sight)", "health &lt; 30"); }
+stance::Chart<Guard> guard_with_sums() {
+    return guard_from_file("within(sight * health / 100)", "health / 100 &lt; 0.3");
+}
+
+BENCHMARK_CAPTURE(run_crowd, cpp, guard_in_cpp)->Name("scxml_crowd/cpp")->Arg(10'000);
+BENCHMARK_CAPTURE(run_crowd, names, guard_with_names)->Name("scxml_crowd/file")->Arg(10'000);
+BENCHMARK_CAPTURE(run_crowd, numbers, guard_with_numbers)->Name("scxml_crowd/file_with_numbers")->Arg(10'000);
+BENCHMARK_CAPTURE(run_crowd, sums, guard_with_sums)->Name("scxml_crowd/file_with_arithmetic")->Arg(10'000);
 
 #ifdef STANCE_MORSE_FILE
 

@@ -30,41 +30,40 @@ struct Sentry {
     std::size_t end_of_beat = 0;
     std::optional<Vec> player = Vec{0, 11};  // nothing while hidden
     Vec last_clue;
+    float speed = 3;
 
-    [[nodiscard]] bool sees_player() const { return player && distance(position, *player) <= 5; }
-    [[nodiscard]] bool in_reach() const { return player && distance(position, *player) <= 1; }
+    [[nodiscard]] bool sees_player(float range) const { return player && distance(position, *player) <= range; }
 
     void walk(float dt) {
-        if (move_toward(position, beat[end_of_beat], 3 * dt)) end_of_beat = 1 - end_of_beat;
+        if (move_toward(position, beat[end_of_beat], speed * dt)) end_of_beat = 1 - end_of_beat;
     }
-    void investigate(float dt) { move_toward(position, last_clue, 3 * dt); }
-    void run(float dt) {
-        if (sees_player()) last_clue = *player;
-        move_toward(position, last_clue, 5 * dt);
+    void investigate(float dt) { move_toward(position, last_clue, speed * dt); }
+    void chase(float dt) {
+        last_clue = player.value_or(last_clue);
+        investigate(dt);
     }
 };
 
-/// The programmer's half: all that the designer's file may name.
+/// The programmer's half: all that the designer's file may name. The numbers are all in the file.
 stance::Vocabulary<Sentry> make_vocabulary() {
     stance::Vocabulary<Sentry> words;
-    words.guard("sees_player", &Sentry::sees_player).guard("in_reach", &Sentry::in_reach);
+    words.guard("sees_player", &Sentry::sees_player);
+    words.value("clue_distance", [](const Sentry& sentry) { return distance(sentry.position, sentry.last_clue); });
+    words.action("set_speed", [](Sentry& sentry, float speed) { sentry.speed = speed; });
     words.action("draw_sword", [] { say("Draws a sword"); });
     words.action("sheathe_sword", [] { say("Sheathes the sword"); });
-    words.action("swing", [] { say("Swings at you"); });
+    words.action("swing", [](int damage) { say("Swings at you for ", damage); });
     words.event<Noise>("noise");
 
-    // SCXML has nothing that runs on every frame, so C++ adds that to the states.
-    words.state("Patrol", [](stance::StateRef<Sentry> state) { state.on_stay<&Sentry::walk>(); });
-    words.state("Search", [](stance::StateRef<Sentry> state) { state.on_stay<&Sentry::investigate>(); });
-    words.state("Chase", [](stance::StateRef<Sentry> state) { state.on_stay<&Sentry::run>(); });
+    // What runs on every frame is an activity, which any state can ask for with <invoke>.
+    words.activity("walk", [](stance::StateRef<Sentry> state) { state.on_stay<&Sentry::walk>(); });
+    words.activity("investigate", [](stance::StateRef<Sentry> state) { state.on_stay<&Sentry::investigate>(); });
+    words.activity("chase", [](stance::StateRef<Sentry> state) { state.on_stay<&Sentry::chase>(); });
 
     words.on_send([](Sentry&, std::string_view event) {
         if (event.starts_with("sound.")) say("The game plays ", event);
     });
     words.on_log([](Sentry&, std::string_view text) { say('"', text, '"'); });
-    // A sound file can still chase its own tail once it runs, and that should not end the game.
-    words.builder(
-        [](stance::Builder<Sentry>& b) { b.on_error([](const stance::Error& error) { say(error.what()); }); });
     return words;
 }
 
@@ -108,6 +107,8 @@ private:
     void reload(const std::string& text) {
         const auto read = stance::read_scxml(text, words_);
         for (const stance::ScxmlProblem& problem : read.problems()) say("Line ", problem.line, ": ", problem.message);
+        for (const stance::ScxmlProblem& warning : read.warnings())
+            say("Warning for line ", warning.line, ": ", warning.message);
         if (!read) {
             if (fsm.chart()) say("The game goes on with the old chart");
             return;

@@ -5,12 +5,11 @@
 #include <utility>
 
 #include <stance/fsm.hpp>
-#include <stance/scxml/detail/assembler.hpp>
+#include <stance/scxml/detail/bind/assembler.hpp>
 #include <stance/scxml/detail/events.hpp>
 #include <stance/scxml/detail/links.hpp>
 #include <stance/scxml/detail/loops.hpp>
-#include <stance/scxml/detail/state_reader.hpp>
-#include <stance/scxml/detail/timers.hpp>
+#include <stance/scxml/detail/read/state_reader.hpp>
 #include <stance/scxml/result.hpp>
 #include <stance/scxml/vocabulary.hpp>
 
@@ -26,11 +25,10 @@ ScxmlResult<C> read_scxml(std::string_view text, const Vocabulary<C>& vocabulary
     scxml::Document document = scxml::read_document(text, problems);
     if (!problems.stopped()) scxml::link_states(document, problems);
     if (!problems.stopped()) scxml::link_events(document, scxml::names_in(words.events), problems);
-    if (!problems.stopped()) scxml::plan_timers(document, problems);
     if (!problems.stopped()) scxml::find_endless_loops(document, problems);
     Chart<C> chart;
     if (!problems.stopped()) chart = scxml::Assembler<C>{document, words, problems}.build();
-    return detail::Access::make<ScxmlResult<C>>(std::move(chart), problems.take());
+    return detail::Access::make<ScxmlResult<C>>(std::move(chart), problems.take_problems(), problems.take_warnings());
 }
 
 }  // namespace stance

@@ -4,11 +4,12 @@ if(NOT TARGET pugixml::pugixml)
     return()
 endif()
 
-stance_add_test(scxml conditions.cpp files.cpp problems.cpp reading.cpp rig.cpp timers.cpp)
+stance_add_test(scxml expressions.cpp files.cpp numbers.cpp problems.cpp reading.cpp reloads.cpp rig.cpp starts.cpp
+    timers.cpp warnings.cpp)
 target_link_libraries(test_scxml PRIVATE pugixml::pugixml)
 if(STANCE_CASES_DIR)
     target_sources(test_scxml PRIVATE others_files.cpp)
-    target_compile_definitions(test_scxml PRIVATE STANCE_SCXML_DIR="${STANCE_CASES_DIR}/scxml")
+    target_compile_definitions(test_scxml PRIVATE STANCE_CASES_DIR="${STANCE_CASES_DIR}")
 endif()
 if(TARGET sentry AND NOT CMAKE_CROSSCOMPILING)
     target_sources(test_scxml PRIVATE sentry.cpp)
@@ -21,7 +22,8 @@ target_link_libraries(test_scxml_no_exceptions PRIVATE stance::stance stance_war
 target_compile_options(test_scxml_no_exceptions PRIVATE "$<IF:$<BOOL:${MSVC}>,/EHs-c-;/GR-,-fno-exceptions;-fno-rtti>")
 target_compile_definitions(test_scxml_no_exceptions PRIVATE $<$<BOOL:${MSVC}>:_HAS_EXCEPTIONS=0>)
 add_test(NAME scxml_no_exceptions COMMAND test_scxml_no_exceptions)
-set_tests_properties(scxml_no_exceptions PROPERTIES PASS_REGULAR_EXPRESSION "^hello[\r\n]+passed")
+set_tests_properties(scxml_no_exceptions PROPERTIES
+    PASS_REGULAR_EXPRESSION "^hello[\r\n]+stance: \"A\" -> \"A\" repeated[^\n]* See line 3 [^\n]*\npassed")
 
 # Built only on request: see "How this is tested" in docs/scxml.md.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)

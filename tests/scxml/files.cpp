@@ -6,6 +6,7 @@
 
 #include "rig.hpp"
 #include "support/catch.hpp"
+#include "support/errors.hpp"
 
 using namespace scxml_test;
 
@@ -54,7 +55,8 @@ constexpr std::string_view edited_file = R"(<?xml version="1.0" encoding="UTF-8"
     <state xmlns="urn:editor" id="NotOurs"/>
     <sc:onentry><sc:send event="ring" id="t" delay="1s" eventexpr=""/></sc:onentry>
     <sc:onexit><sc:cancel sendid="t"/></sc:onexit>
-    <sc:transition event="go ring" cond="" type="external" target="B"><ed:bend x="1"/>
+    <sc:transition event="go ring" cond="" type="external" target="B">
+      <editorinfo xmlns="http://www.qt.io/2015/02/scxml-ext" localGeometry="1;2"/>
       <sc:script><!-- first -->one<!-- then -->two</sc:script>
     </sc:transition>
   </sc:state>
@@ -78,6 +80,24 @@ TEST_CASE("a file means the same, and its problems have the same lines, in any e
     }
     const std::string latin = "<?xml version='1.0' encoding='ISO-8859-1'?><!--" + std::string(99, '\xE9') + "-->\n";
     CHECK(problems_of(read_file(latin + "<scxml initial='Z'>\n<state/>\n</scxml>")).substr(0, 11) == "2: no state");
+}
+
+TEST_CASE("an encoding that would be misread is a problem, whether or not the file declares it") {
+    const auto problems = [](const std::string& encoding, const std::string& inside) {
+        const std::string declaration = encoding.empty() ? "" : "<?xml version='1.0' encoding='" + encoding + "'?>";
+        return problems_of(read_file(declaration + "<scxml>\n" + inside + "</scxml>"));
+    };
+    CHECK(problems("windows-1252", "<state id='Ferm\xE9'/>") ==
+          R"(1: the encoding "windows-1252" cannot be read. Save the file as UTF-8, and say so here.)");
+    CHECK(support::mentions(problems("Shift_JIS", "<state/>"), "Shift_JIS"));
+    for (const std::string encoding : {"", "utf-8", "US-ASCII"}) {
+        CHECK(problems(encoding, "<!-- \xE9 --><state id='Ferm\xC3\xA9'/>").empty());
+        CHECK(
+            problems(encoding, "<state id='Ferm\xE9'/>").starts_with("2: this line has a letter that is not in UTF-8"));
+    }
+    CHECK(support::mentions(problems("", "<state><onexit><script>play('\xE9', 1)</script></onexit></state>"),
+                            "not in UTF-8"));
+    CHECK(problems("latin1", "<state id='Ferm\xE9'/>").empty());
 }
 
 TEST_CASE("prefixes, comments, empty attributes and an editor's own markup change nothing") {

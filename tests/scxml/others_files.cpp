@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
-#include <map>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -19,9 +18,11 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 
+const fs::path cases = fs::path{STANCE_CASES_DIR} / "scxml";
+
 std::string bytes_of(const fs::path& path) {
     std::ostringstream bytes;
-    bytes << std::ifstream{fs::path{STANCE_SCXML_DIR} / path, std::ios::binary}.rdbuf();
+    bytes << std::ifstream{cases / path, std::ios::binary}.rdbuf();
     return bytes.str();
 }
 
@@ -45,8 +46,19 @@ struct Inputs {
         Words words;
         for (const std::string& name : names) words.event(name, (*this)[name]);
         words.on_send([](Actor& actor, std::string_view event) { actor.diary += std::string{event} + " "; });
-        words.on_log([](Actor&, std::string_view) {});
+        words.on_log([](Actor& actor, std::string_view text) { actor.diary += std::string{text} + " "; });
         return read_file(bytes_of(path), words);
+    }
+
+    /// A file may also wait for events that nothing sends, and a game would have to name those too.
+    Result read_with_unsent(const fs::path& path) {
+        const std::string unknown = "nothing sends the event \"";
+        for (const stance::ScxmlProblem& problem : read(path).problems()) {
+            if (!problem.message.starts_with(unknown)) continue;
+            const std::string rest = problem.message.substr(unknown.size());
+            names.push_back(rest.substr(0, rest.find('"')));
+        }
+        return read(path);
     }
 
     Names names;
@@ -79,13 +91,9 @@ std::vector<Expectation> read_script(std::string json) {
 
 }  // namespace
 
-TEST_CASE("the SCXML Test Framework's charts give their published states, or are refused for a known reason") {
-    const std::map<std::string, std::string> refused{
-        {"delayedSend/send1", "can only stand in <onentry>"},  // it has a delayed send in a transition
-        {"delayedSend/send2", "can only stand in <onentry>"},  // and this one in <onexit>
-    };
+TEST_CASE("the SCXML Test Framework's charts give their published states") {
     int charts = 0;
-    for (const auto& entry : fs::recursive_directory_iterator{fs::path{STANCE_SCXML_DIR} / "framework"}) {
+    for (const auto& entry : fs::recursive_directory_iterator{cases / "framework"}) {
         if (entry.path().extension() != ".scxml") continue;
         ++charts;
         const std::string name = (entry.path().parent_path().filename() / entry.path().stem()).generic_string();
@@ -95,19 +103,7 @@ TEST_CASE("the SCXML Test Framework's charts give their published states, or are
         REQUIRE(!script.empty());
         Inputs inputs;
         for (std::size_t at = 1; at < script.size(); ++at) inputs.names.push_back(script[at].event);
-        // Some charts also wait for an event that their script never sends, and a game would have to name that too.
-        const std::string unknown = "nothing sends the event \"";
-        for (const stance::ScxmlProblem& problem : inputs.read(entry.path()).problems()) {
-            if (!problem.message.starts_with(unknown)) continue;
-            const std::string rest = problem.message.substr(unknown.size());
-            inputs.names.push_back(rest.substr(0, rest.find('"')));
-        }
-
-        const Result result = inputs.read(entry.path());
-        if (refused.contains(name)) {
-            CHECK(support::mentions(problems_of(result), refused.at(name)));
-            continue;
-        }
+        const Result result = inputs.read_with_unsent(entry.path());
         REQUIRE(problems_of(result).empty());
         Game game{result};
         for (const Expectation& step : script) {
@@ -117,6 +113,42 @@ TEST_CASE("the SCXML Test Framework's charts give their published states, or are
         }
     }
     CHECK(charts == 96);
+}
+
+TEST_CASE("what Qt Creator saves loads, with a warning for each unfinished arrow") {
+    Words words = usual_words();
+    words.guard("sees_player", &Actor::a).guard("in_reach", &Actor::b).event("noise", Cue::go);
+    words.action("sheathe_sword", [] {}).action("swing", [] {});
+    const auto read = [&](const char* name) { return read_file(bytes_of(fs::path{"qt_creator"} / name), words); };
+    const Result fresh = read("default_arrows.scxml");
+    CHECK(Game{fresh}.wait(1).where() == "State_1");
+    CHECK(support::mentions(warnings_of(fresh), "6: this arrow is unfinished"));
+    CHECK(support::mentions(warnings_of(fresh), "10: this arrow is unfinished"));
+
+    const Result nested = read("initial_and_history_arrows.scxml");
+    Game game{nested};
+    game.actor.a = true;
+    CHECK(game.wait(1).where() == "State_4");
+    CHECK(!support::mentions(warnings_of(nested), "unfinished"));
+    CHECK(Game{read("sentry_saved_again.scxml")}.wait(4).where() == "Rest");
+}
+
+TEST_CASE("each file that was once misread does what it says that it expects") {
+    const Inputs inputs{{"hit", "die", "resume", "finish"}};
+    const auto path = [](const std::string& name) { return "../faults/scxml/" + name + ".scxml"; };
+    const auto play = [&](const std::string& name) { return Game{inputs.read(path(name))}; };
+    CHECK(play("cancel_of_unknown_id").wait(1).where() == "Go");
+    Game angry = play("cancel_then_send");
+    CHECK(angry.wait(1.5).send(inputs["hit"]).wait(1.5).where() == "Angry");
+    CHECK(angry.wait(0.5).where() == "Calm");
+    CHECK(play("final_onexit").send(inputs["die"]).diary() == "drop_loot ");
+    CHECK(play("initial_action_hides_child").where() == "Aim Stand");
+    Game thrower = play("send_to_the_game_is_lost");
+    CHECK(thrower.wait_frames(179).diary().empty());
+    CHECK(thrower.wait_frames(1).diary() == "explode ");
+    CHECK(support::mentions(problems_of(inputs.read(path("custom_action"))), "3: <game:play_sound>"));
+    CHECK(support::mentions(problems_of(inputs.read(path("windows_1252"))), "windows-1252"));
+    CHECK(support::mentions(problems_of(inputs.read(path("xinclude"))), "3: <xi:include>"));
 }
 
 TEST_CASE("Qt's traffic light cycles on time, and blinks when it is smashed") {
@@ -142,14 +174,11 @@ TEST_CASE("the Morse decoder turns key presses into letters") {
     const Inputs inputs{{"device.press", "device.release", "input.restart"}};
     const auto key = [&](const char* file, const std::string& code) {
         Game game{inputs.read(file)};
-        const auto hold = [&](int frames) {
-            while (frames-- != 0) game.wait(1.0F / 60);
-        };
         for (const char mark : code) {
             if (mark != ' ') game.send(inputs["device.press"]);
-            hold(mark == '.' ? 17 : 18);  // 300 ms is 18 frames
+            game.wait_frames(mark == '.' ? 17 : 18);  // 300 ms is 18 frames
             if (mark != ' ') game.send(inputs["device.release"]);
-            hold(5);
+            game.wait_frames(5);
         }
         return game.diary();
     };

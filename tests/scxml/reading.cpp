@@ -27,7 +27,7 @@ TEST_CASE("a file's actions run in SCXML's order, and then those that C++ adds")
         </state>
         <state id="B"><onentry><log expr="1 + 1"/></onentry></state>)",
                         words)};
-    CHECK(game.send(Cue::go).diary() == "one left: A two draw_sword one >out.side 1 + 1 added ");
+    CHECK(game.send(Cue::go).diary() == "one left: A two draw_sword one >out.side 2 added ");
     CHECK(game.wait(1).diary() == "draw_sword ");
 }
 
@@ -115,32 +115,41 @@ TEST_CASE("a completion matches a prefix, and is lost if a cond refuses it") {
     CHECK(game.send(Cue::go).where() == "B");
 }
 
-TEST_CASE("an initial transition may have actions and several targets, and so may a history's") {
-    Game game{R"(
-        <state id="Out"><transition event="go" target="H"/><transition event="alarm" target="In"/>
-                        <transition event="hit" target="P"/></state>
-        <state id="In">
-          <onentry><log label="in"/></onentry>
-          <transition event="back" target="Out"/>
-          <history id="H" type="deep"><transition target="B2"><log label="default"/></transition></history>
-          <initial><transition target="A2 B2"><log label="initial"/></transition></initial>
-          <parallel id="P">
-            <onentry><log label="p"/></onentry>
-            <state id="A"><state id="A1"/><state id="A2"/></state>
-            <state id="B"><state id="B1"/><state id="B2"/></state>
-          </parallel>
-        </state>)"};
-    CHECK(game.send(Cue::go).where() == "A1 B2");
-    CHECK(game.diary() == "in default p ");
-    CHECK(game.send(Cue::back).send(Cue::alarm).where() == "A2 B2");
-    CHECK(game.diary() == "in initial p ");
-    CHECK(game.send(Cue::back).send(Cue::go).where() == "A2 B2");
-    CHECK(game.send(Cue::back).send(Hit{}).where() == "A1 B1");
-    CHECK(game.diary() == "in p in p ");
+TEST_CASE("a top-level final state's onexit runs once, as the machine finishes") {
+    Game game{R"(<state><transition event="go" target="Dead"/></state>
+                 <final id="Dead"><onexit><log label="loot"/></onexit><onentry><log label="fall"/></onentry></final>)"};
+    CHECK(game.send(Cue::go).diary() == "fall loot ");
+    CHECK(game.fsm.finished());
+    game.fsm.stop(game.actor);
+    CHECK(game.diary().empty());
 }
 
-TEST_CASE("the root may have an <initial> too") {
-    CHECK(Game{"<state id='A'/><initial><transition target='B'/></initial><state id='B'/>"}.where() == "B");
+TEST_CASE("an activity goes with the state that invokes it, whatever that is called") {
+    Words words = usual_words();
+    words.activity("fence", [](stance::StateRef<Actor> s) {
+        s.on_stay<&Actor::draw_sword>().on_exit([](Actor& actor) { actor.diary += "ended "; });
+    });
+    Game game{read_body(R"(
+        <state id="A"><invoke src="fence"/><onexit><log label="left"/></onexit><transition event="go" target="B"/></state>
+        <state id="B"><transition event="go" target="C"/></state>
+        <parallel id="C"><invoke id="again" src="fence" autoforward="false"/><state/></parallel>)",
+                        words)};
+    CHECK(game.wait(1).diary() == "draw_sword ");
+    CHECK(game.send(Cue::go).wait(1).diary() == "left ended ");
+    CHECK(game.send(Cue::go).wait(1).diary() == "draw_sword ");
+}
+
+TEST_CASE("a circle that a cond makes endless does not end the game, though other misuse still does") {
+    Game game{R"(<state id="A"><transition cond="a" target="B"/><transition event="go" target="C"/></state>
+                 <state id="B"><transition cond="b" target="A"/></state><state id="C"/>)"};
+    game.actor.a = game.actor.b = true;
+    CHECK_NOTHROW(game.wait(1).wait(1));
+    game.actor.a = false;
+    CHECK(game.wait(1).send(Cue::go).where() == "C");
+    CHECK(mentions(support::error_of([&] { game.wait(-1); }), "dt"));
+
+    Game twins{R"(<state><transition event="go"><raise event="go"/><raise event="go"/></transition></state>)"};
+    CHECK_NOTHROW(twins.send(Cue::go));
 }
 
 TEST_CASE("transitions are named for their event and their cond") {
@@ -184,35 +193,4 @@ TEST_CASE("a vocabulary refuses a null callback, and can set a chart's on_error"
     Game{read_body(R"(<state id="A"><transition event="go"><raise event="go"/></transition></state>)", words)}.send(
         Cue::go);
     CHECK(mentions(error, "1000"));
-}
-
-TEST_CASE("a crowd runs a file, and carries on in an edited one with its timers as they were") {
-    const auto file = [](const std::string& busy) {
-        return read_body(R"(
-            <state id="Watch">
-              <onentry><send event="bark" delay="1s"/><send event="bored" delay="3s"/></onentry>
-              <transition event="bored" target="Sleep"/>
-              <state id="Idle"><transition event="go" target=")" +
-                         busy + R"("/></state>
-              <state id=")" +
-                         busy + R"("/>
-            </state>
-            <state id="Sleep"/>)")
-            .chart();
-    };
-    std::vector<Actor> actors;
-    stance::Crowd<Actor> old{file("Sniff")};
-    old.add(actors.emplace_back());
-    old.update(actors, 1.5);
-    old.add(actors.emplace_back());
-    old.send(actors, 0, Cue::go);
-    CHECK(old.count("Watch/Sniff") == 1);
-
-    stance::Crowd<Actor> crowd{file("Dig")};
-    REQUIRE(crowd.load(old.save(), {.fall_back = true}));
-    CHECK(crowd.count("Watch/Idle") == 2);
-    crowd.update(actors, 1.5);
-    CHECK(actors[0].diary == ">bark >bored ");
-    CHECK(actors[1].diary == ">bark ");
-    CHECK(crowd.count("Sleep") == 1);
 }

@@ -15,6 +15,8 @@ struct Actor {
     bool a = false;
     bool b = false;
     bool c = false;
+    double health = 100;
+    float distance = 20;
 
     void draw_sword() { diary += "draw_sword "; }
 };
@@ -28,8 +30,8 @@ struct Hit {
 using Words = stance::Vocabulary<Actor>;
 using Result = stance::ScxmlResult<Actor>;
 
-/// The guards a, b and c, the actions one, two and draw_sword, and the events go, back, alarm, alarm.fire, alarmed and
-/// hit.
+/// The guards a, b, c and closer(range), the values health and distance, the actions one, two, draw_sword and
+/// play(clip, times), and the events go, back, alarm, alarm.fire, alarmed and hit.
 Words usual_words();
 
 Result read_file(std::string_view text, const Words& words = usual_words());
@@ -39,8 +41,13 @@ Result read_body(std::string_view body, const Words& words = usual_words());
 
 /// One "line: message" for each problem.
 std::string problems_of(const Result& result);
+std::string warnings_of(const Result& result);
 
-/// Reads any bytes as a file and as a cond, and runs what is accepted. It aborts if a result is not sound.
+/// Text as it must be written in an attribute.
+std::string escaped(std::string_view text);
+
+/// Reads any bytes as a file, and in each place that holds an expression, and runs what is accepted. It aborts if a
+/// result is not sound.
 void read_anything(std::string_view bytes);
 
 /// A machine that has been started. It throws if the file had problems.
@@ -54,6 +61,9 @@ struct Game {
         return *this;
     }
     Game& wait(double seconds);
+    Game& wait_frames(int frames, double seconds = 1.0F / 60);
+    /// Goes on in another file, as a game does when the designer saves.
+    Game& reload(std::string_view body);
 
     /// The names of the active leaves, with blanks between them.
     [[nodiscard]] std::string where() const;

@@ -8,11 +8,19 @@
 using namespace examples;
 
 TEST_CASE("the sentry falls back from a renamed state, and keeps its chart through a broken edit") {
-    const Outcome outcome = play("sentry wait 5 edit Rest Doze edit in_reach in_range wait 4");
+    const Outcome outcome = play("sentry wait 5 edit Rest Doze edit draw_sword draw_bow wait 4");
     CHECK(outcome.lines("Line ").size() == 1);
     CHECK(outcome.lines("old chart").size() == 1);
     CHECK(outcome.lines(" In ") == Lines{"[  0.00s] In Calm/Patrol", "[  4.00s] In Calm/Rest",
                                          "[  5.02s] In Calm/Patrol", "[  9.00s] In Calm/Doze"});
+}
+
+TEST_CASE("the sentry's file has no warnings, and its numbers and names can be changed while it runs") {
+    const Outcome renamed = play("sentry edit Patrol Beat player 21 3 wait 3.5");
+    CHECK(renamed.lines("Warning").empty());
+    CHECK(renamed.lines("Draws a sword").size() == 1);  // so it still walks
+    CHECK(play("sentry player 6 10 wait 0.1").lines("Draws a sword").empty());
+    CHECK(play(R"(sentry player 6 10 edit '"5"' '"9"' wait 0.1)").lines("Draws a sword").size() == 1);
 }
 
 #ifndef _WIN32

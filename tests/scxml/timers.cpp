@@ -101,29 +101,110 @@ TEST_CASE("a timer may send an event that the game sends too") {
     CHECK(game.wait(1).where() == "B");
 }
 
-TEST_CASE("a timer whose meaning would change is refused, with the remedy") {
-    CHECK(problems_of(read_body(R"(<state id="A"><onentry>
-            <send event="ring" delay="1s"/></onentry></state>
-            <state id="B"><transition event="*"/></state>)")) ==
-          R"(2: the timer "ring" ends when "A" exits, but the file does not cancel it, and "B" on line 3 hears it. )"
-          "Give the <send> an id and <cancel> it in <onexit>, or move it to a state that holds both.");
-    for (const char* body : {"<state><onexit><send event='ring' delay='1s'/></onexit></state>",
-                             "<state><transition event='go'><send event='ring' delay='1s'/></transition></state>"}) {
-        CHECK(problems_of(read_body(body)) ==
-              "1: a <send> with a delay is a state's timer, so it can only stand in <onentry>. "
-              R"(Move it to the <onentry> of the state that waits for "ring".)");
+TEST_CASE("a delayed send outlives its state, wherever it stands") {
+    const std::string send = R"(<send event="boom" delay="3s"/>)";
+    const std::string leave = R"(<transition event="go" target="B">)";
+    for (const std::string& inside :
+         {"<onentry>" + send + "</onentry>" + leave, "<onexit>" + send + "</onexit>" + leave, leave + send}) {
+        INFO(inside);
+        Game game{"<state>" + inside + R"(</transition></state>
+                  <state id="B"><transition event="boom" target="C"/></state><state id="C"/>)"};
+        CHECK(game.send(Cue::go).wait_frames(179).diary().empty());
+        CHECK(game.wait_frames(1).where() == "C");
+        CHECK(game.wait_frames(400).diary() == ">boom ");
     }
 }
 
-TEST_CASE("a cancel may stand only where its timer has ended") {
-    const auto refused = [](const std::string& inside, const std::string& outside) {
-        const Result result = read_body(R"(<state id="A"><onentry><send id="t" event="ring" delay="1s"/></onentry>)" +
-                                        inside + "</state>" + outside);
-        CHECK((result || support::mentions(problems_of(result), "cannot be cancelled while its state stays active")));
-        return !result;
-    };
-    CHECK(!refused(R"(<transition event="go" target="A"><cancel sendid="t"/></transition>)", ""));
-    CHECK(!refused("", R"(<state><onentry><cancel sendid="t"/></onentry></state>)"));
-    CHECK(refused(R"(<transition event="go"><cancel sendid="t"/></transition>)", ""));
-    CHECK(refused(R"(<state><onexit><cancel sendid="t"/></onexit></state>)", ""));
+TEST_CASE("one send may wait several times over, and counts from when it was made") {
+    Game game{
+        R"(<state id="Throw"><onentry><send event="boom" delay="3s"/></onentry><transition event="go" target="Throw"/></state>)"};
+    game.wait(1).send(Cue::go).wait(0.5).send(Cue::go);
+    std::string frames;
+    for (int frame = 91; frame < 600; ++frame)
+        frames += game.wait_frames(1).diary().empty() ? "" : std::to_string(frame) + " ";
+    CHECK(frames == "180 240 270 ");
+}
+
+TEST_CASE("delayed sends arrive in the order of their times, and those of one time as they were sent") {
+    Game game{R"(<state><transition event="go"><send event="c" delay="3s"/><send event="b2" delay="2s"/>
+                   <send event="b1" delayexpr="'2s'"/><send event="a" delayexpr="distance / 20"/></transition></state>)"};
+    Game copy = game.send(Cue::go);
+    CHECK(game.wait_frames(200).diary() == ">a >b2 >b1 >c ");
+    CHECK(copy.wait(10).diary() == ">a >b2 >b1 >c ");
+}
+
+TEST_CASE("a cancel ends all that wait with its id and no others, and an unknown id does nothing") {
+    Game game{R"(<state>
+        <onentry><send id="t" event="entry" delay="1s"/><send id="u" event="spared" delay="2s"/></onentry>
+        <transition event="go"><send id="t" event="listed" delay="1s"/><send event="nameless" delay="1s"/></transition>
+        <transition event="back"><cancel sendid="t"/><cancel sendid="nobody"/></transition></state>)"};
+    CHECK(game.send(Cue::go).send(Cue::go).send(Cue::back).wait_frames(200).diary() == ">nameless >nameless >spared ");
+    CHECK(game.send(Cue::go).wait_frames(200).diary() == ">listed >nameless ");
+}
+
+TEST_CASE("a timeout can be cancelled, or put off, from anywhere in its visit") {
+    const std::string angry = R"(<state id="A"><onentry><send id="t" event="cool" delay="2s"/></onentry>
+                                 <transition event="cool" target="B"/>)";
+    const std::string cancel = R"(<transition event="go"><cancel sendid="t"/></transition>)";
+    const std::string calm = R"(</state><state id="B"/>)";
+    for (const std::string& body :
+         {angry + cancel + calm, angry + "<state>" + cancel + "</state>" + calm,
+          "<state>" + cancel + angry + calm + "</state>",
+          "<parallel><state>" + angry + calm + "</state><state>" + cancel + "</state></parallel>"}) {
+        INFO(body);
+        CHECK(Game{body}.wait(1).send(Cue::go).wait(5).diary().empty());
+        CHECK(Game{body}.wait(2).diary() == ">cool ");
+    }
+    Game game{angry +
+              R"(<transition event="hit"><cancel sendid="t"/><send id="t" event="cool" delay="2s"/></transition>)" +
+              calm};
+    game.wait(1).send(Hit{});
+    CHECK(frames_until_b(game) == 120);
+}
+
+TEST_CASE("a delayexpr is in seconds, and is worked out where its send stands") {
+    Game game{R"(<datamodel><data id="pause" expr="0.5"/></datamodel>
+        <state id="A"><onentry><send event="retry" delayexpr="pause"/><assign location="pause" expr="pause * 2"/></onentry>
+          <transition event="retry" target="B"/></state>
+        <state id="B"><transition event="go" target="A"/></state>)"};
+    CHECK(frames_until_b(game) == 30);
+    CHECK(frames_until_b(game.send(Cue::go)) == 60);
+    for (const std::string none : {"health - 200", "health % 0", "health * 0"}) {
+        const std::string send = R"(<send event="now" delayexpr=")" + none + R"("/>)";
+        CHECK(Game{"<state><onentry>" + send + "</onentry></state>"}.diary() == ">now ");
+        CHECK(Game{"<state><transition event='go'>" + send + "</transition></state>"}.send(Cue::go).diary() == ">now ");
+    }
+}
+
+TEST_CASE("a timeout inside an <if> runs only in the visits that sent it") {
+    Game game{R"(<state id="A">
+        <onentry><if cond="a"><send event="wake" delay="1s"/><elseif cond="b"/><send event="wake" delay="2s"/></if></onentry>
+        <transition event="go" target="A"/><transition event="wake" target="B"/></state><state id="B"/>)"};
+    game.actor.b = true;
+    CHECK(game.wait(5).where() == "A");
+    game.send(Cue::go).actor.a = true;
+    CHECK(frames_until_b(game) == 120);
+}
+
+TEST_CASE("a machine that starts again has no sends waiting") {
+    Game game{R"(<state><onexit><send event="late" delay="1s"/></onexit></state>)"};
+    game.fsm.stop(game.actor);
+    game.fsm.start(game.actor);
+    CHECK(game.wait(2).diary().empty());
+}
+
+TEST_CASE("a send past the limit of those that wait is dropped and reported") {
+    const std::string body = R"(<state><transition event="go"><send event="x" delay="1s"/></transition></state>)";
+    std::string errors;
+    Game game{read_body(body, usual_words().builder([&](stance::Builder<Actor>& b) {
+        b.on_error([&](const stance::Error& error) { errors += error.what(); });
+    }))};
+    Game by_default{body};
+    for (int send = 0; send <= 1000; ++send) {
+        REQUIRE(errors.empty());
+        game.send(Cue::go);
+        by_default.send(Cue::go);
+    }
+    CHECK(support::mentions(errors, R"("x" was dropped, because 1000 delayed events wait already)"));
+    CHECK(by_default.wait(1).diary().size() == 3000);
 }

@@ -14,15 +14,16 @@ namespace stance {
 /// All that an SCXML file may name, and what C++ adds to its chart. One vocabulary can serve many files, and a file
 /// need not use all of it. Charts keep copies of what they use, so they may outlive it.
 ///
-/// Giving a guard, an action or an event a name that is taken replaces the earlier one.
+/// Giving a word a name that is taken replaces the earlier one. Guards and values share their names. The arguments that
+/// a file passes are numbers, `bool`s and `std::string_view`s.
 template <class C>
 class Vocabulary {
 public:
-    /// For a `cond`. It takes `([const C&], [const Control&])`.
+    /// For a `cond`. It takes `([const C&], arguments..., [const Control&])`.
     template <std::copy_constructible F>
     Vocabulary& guard(std::string_view name, F test) {
         detail::scxml::refuse_null(test, "guard", name);
-        inside_.guards[std::string{name}] = detail::scxml::guard_word<C>(std::move(test));
+        inside_.readings[std::string{name}] = detail::scxml::reading_word<C, true>(std::move(test));
         return *this;
     }
 
@@ -32,7 +33,20 @@ public:
         return guard(name, detail::Bound<test>{});
     }
 
-    /// For a `<script>`. It takes `([C&], [Control&])`.
+    /// For an expression. It takes what a guard does, and gives a number or a `bool`.
+    template <std::copy_constructible F>
+    Vocabulary& value(std::string_view name, F read) {
+        detail::scxml::refuse_null(read, "value", name);
+        inside_.readings[std::string{name}] = detail::scxml::reading_word<C, false>(std::move(read));
+        return *this;
+    }
+
+    template <auto read>
+    Vocabulary& value(std::string_view name) {
+        return value(name, detail::Bound<read>{});
+    }
+
+    /// For a `<script>`. It takes `([C&], arguments..., [Control&])`.
     template <std::copy_constructible F>
     Vocabulary& action(std::string_view name, F run) {
         detail::scxml::refuse_null(run, "action", name);
@@ -47,8 +61,8 @@ public:
 
     /// Names one value of an enum that the game sends.
     template <detail::Enum Event>
-    Vocabulary& event(std::string_view name, Event value) {
-        inside_.events[std::string{name}] = detail::scxml::event_word<C>(value);
+    Vocabulary& event(std::string_view name, Event named) {
+        inside_.events[std::string{name}] = detail::scxml::event_word<C>(named);
         return *this;
     }
 
@@ -59,7 +73,15 @@ public:
         return *this;
     }
 
-    /// Calls `add` with the state of this id, if the file has one, after the file's own content is in place.
+    /// For an `<invoke src>`. It calls `add` with each state that asks for it, after the file's own content is in
+    /// place.
+    Vocabulary& activity(std::string_view name, std::function<void(StateRef<C>)> add) {
+        detail::scxml::refuse_null(add, "activity", name);
+        inside_.activities[std::string{name}] = std::move(add);
+        return *this;
+    }
+
+    /// Likewise for the state of this id. If the file has none, that is a warning.
     Vocabulary& state(std::string_view id, std::function<void(StateRef<C>)> add) {
         detail::scxml::refuse_null(add, "state", id);
         inside_.states[std::string{id}].push_back(std::move(add));

@@ -11,6 +11,12 @@ struct Access {
         return object.inside_;
     }
 
+    /// The call that a `Control` is a view of.
+    template <class Public>
+    STANCE_INLINE static auto& call_of(const Public& control) noexcept {
+        return control.call_;
+    }
+
     template <class Public, class... Parts>
     STANCE_INLINE static Public make(Parts&&... parts) {
         return Public{static_cast<Parts&&>(parts)...};

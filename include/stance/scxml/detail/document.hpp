@@ -9,10 +9,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <stance/detail/chart/draft.hpp>
-#include <stance/scxml/detail/condition.hpp>
+#include <stance/scxml/detail/expression.hpp>
 #include <stance/scxml/detail/problems.hpp>
 
 namespace stance::detail::scxml {
@@ -27,18 +28,39 @@ struct Phrase {
     explicit operator bool() const noexcept { return !text.empty(); }
 };
 
+/// An attribute that holds an expression. It tests true if the attribute is there, even if it could not be parsed.
+struct Code : Phrase {
+    std::optional<Expression> expression{};
+};
+
+/// How a send comes to be delivered. Set by plan_timers.
+enum class Timing : std::uint8_t {
+    at_once,
+    listed,       ///< it waits in the machine's list
+    state_timer,  ///< it stands in <onentry>, and waits on the clock of that state
+    after         ///< likewise, and the `after` of the one transition that hears it does all its work
+};
+
 struct FileAction {
-    enum class Kind : std::uint8_t { call, raise, send, timer, cancel, log };
+    /// An <if> is laid out flat: a `branch` for each cond, and a `jump` at the end of each part but the last.
+    enum class Kind : std::uint8_t { call, raise, send, cancel, log, assign, branch, jump };
 
     Kind kind;
-    Phrase subject;              ///< the action, the event, the id to cancel, or the text to log
-    std::string id{};            ///< of a send or a timer
-    double delay = 0;            ///< a timer is a send with a delay
-    std::size_t event = absent;  ///< set by link_events
+    Phrase subject;            ///< the action, the event, the id to cancel, the log's label, or the data to assign
+    Code code{};               ///< the call, the delayexpr, the expr or the cond
+    std::size_t skip_to = 0;   ///< where a jump goes on, and a branch whose cond is false
+    bool conditional = false;  ///< it stands inside an <if>
 
-    [[nodiscard]] bool names_event() const noexcept {
-        return kind == Kind::raise || kind == Kind::send || kind == Kind::timer;
-    }
+    // The rest is for a raise or a send.
+    std::string id{};
+    double delay = 0;            ///< the resolver moves a delayexpr here if it is constant
+    bool internal = false;       ///< its event ranks as a raised one
+    std::size_t event = absent;  ///< set by link_events
+    Timing timing = Timing::at_once;
+    bool outlives = false;  ///< it is a state's timer that joins the list if the state exits first
+
+    [[nodiscard]] bool names_event() const noexcept { return kind == Kind::raise || kind == Kind::send; }
+    [[nodiscard]] bool is_delayed() const noexcept { return kind == Kind::send && (delay > 0 || code); }
 };
 
 using Block = std::vector<FileAction>;
@@ -47,8 +69,7 @@ struct FileTransition {
     Line line = 1;
     std::vector<Phrase> descriptors;  ///< the words of its `event`
     std::vector<Phrase> target_ids;
-    Phrase condition_text;
-    std::optional<Condition> condition;
+    Code condition;
     Block actions;
     bool internal = false;
 
@@ -61,16 +82,21 @@ struct FileState {
     Kind kind = Kind::plain;
     Phrase id;  ///< its line is the element's
     std::size_t parent = 0;
-    std::size_t end = 0;  ///< its descendants are the states from the next one up to this
-    Phrase initial_id;
+    std::size_t end = 0;   ///< its descendants are the states from the next one up to this
+    FileTransition start;  ///< its initial transition, or a history's default. It has no targets if there is none
     Block on_entry;
     Block on_exit;
     std::vector<FileTransition> transitions;
-    bool passing = false;  ///< not in the file: it stands for an initial transition that has actions or several targets
+    std::vector<Phrase> activities;
+    bool passing = false;  ///< not in the file: it stands for an initial transition that has several targets
 
-    std::size_t initial = absent;           ///< set by link_states
-    std::size_t done_event = absent;        ///< set by link_events, if the state can complete
-    std::vector<const FileAction*> timers;  ///< set by plan_timers: those that no `after` stands for, earliest first
+    std::size_t done_event = absent;  ///< set by link_events, if the state can complete
+};
+
+struct FileData {
+    Phrase id;
+    Code initial;
+    bool late = false;  ///< SCXML would work out its first value when its state is first entered
 };
 
 /// Some states, by number, in document order.
@@ -87,6 +113,19 @@ struct Document {
     std::vector<FileState> states;                        ///< in document order, from the root
     std::map<std::string, std::size_t, std::less<>> ids;  ///< set by link_states
     std::vector<FileEvent> events;
+    std::vector<FileData> data;
+    /// The histories of states that have no children yet. Each stands for its state.
+    std::vector<std::pair<Phrase, std::size_t>> idle_histories;
+
+    /// Visits each list of actions, with the number of the state that it belongs to.
+    template <class Visit>
+    void for_each_block(Visit visit) {
+        for (std::size_t index = 0; index < states.size(); ++index) {
+            FileState& state = states[index];
+            for (Block* block : {&state.on_entry, &state.on_exit, &state.start.actions}) visit(*block, index);
+            for (FileTransition& transition : state.transitions) visit(transition.actions, index);
+        }
+    }
 
     [[nodiscard]] bool encloses(std::size_t outer, std::size_t inner) const noexcept {
         return inner > outer && inner < states[outer].end;

@@ -7,11 +7,13 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <stance/scxml/detail/document.hpp>
+#include <stance/scxml/detail/read/scanner.hpp>
 
 namespace stance::detail::scxml {
 
@@ -21,12 +23,13 @@ public:
 
     void link(const std::vector<std::string_view>& bound_names) {
         for (const std::string_view name : bound_names) document_.events[add(name, true)].bound = true;
-        for (FileState& state : document_.states) {
-            count_parts(state.id.line, state.on_entry.size() + state.on_exit.size());
-            add_all(state.on_entry);
-            add_all(state.on_exit);
-            for (FileTransition& transition : state.transitions) add_all(transition.actions);
-        }
+        document_.for_each_block([&](Block& block, std::size_t state) {
+            count_parts(document_.states[state].id.line, block.size());
+            for (FileAction& action : block) {
+                if (action.names_event()) action.event = add(action.subject.text, false);
+            }
+        });
+        for (const FileData& data : document_.data) count_parts(data.id.line, 1);
         // Backwards, since a parallel state completes when its children do.
         for (std::size_t state = document_.states.size(); --state != 0;) add_completion(state);
         for (std::size_t state = 0; state < document_.states.size(); ++state) {
@@ -42,12 +45,6 @@ private:
         if (is_new) document_.events.push_back({entry->first});
         if (delivered) document_.events[entry->second].delivered = true;
         return entry->second;
-    }
-
-    void add_all(Block& block) {
-        for (FileAction& action : block) {
-            if (action.names_event()) action.event = add(action.subject.text, action.kind != FileAction::Kind::timer);
-        }
     }
 
     void add_completion(std::size_t index) {
@@ -67,7 +64,8 @@ private:
     void match(std::size_t source, FileTransition& transition) {
         std::vector<std::size_t>& events = transition.events;
         const auto at_least_one = [](std::size_t count) { return (std::max)(count, std::size_t{1}); };
-        const std::size_t guards = transition.condition ? at_least_one(transition.condition->operands.size()) : 0;
+        const std::optional<Expression>& condition = transition.condition.expression;
+        const std::size_t guards = condition ? at_least_one(condition->operands.size()) : 0;
         const std::size_t parts = at_least_one(transition.target_ids.size()) + guards + transition.actions.size();
         if (transition.descriptors.empty()) count_parts(transition.line, parts);
         for (const Phrase& descriptor : transition.descriptors) {
@@ -96,6 +94,11 @@ private:
     }
 
     void report_unknown(const Phrase& descriptor, std::string_view stem) {
+        if (is_placeholder_event(descriptor.text)) {
+            return problems_.warn(descriptor.line,
+                                  {"this arrow is unfinished, and never fires: ", quote(descriptor.text),
+                                   " is the name that the editor gave it. Name an event there, or clear the field."});
+        }
         const bool is_done = stem.starts_with(done_prefix) && document_.ids.contains(stem.substr(done_prefix.size()));
         problems_.add(
             descriptor.line,

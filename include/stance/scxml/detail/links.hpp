@@ -20,31 +20,27 @@ inline std::size_t find_id(const Document& document, const Phrase& id, Problems&
 /// A state with no id of its own is named by counting among its siblings, so that other edits keep its path. Its name
 /// has a blank in it, as no id can.
 inline void index_ids(Document& document, Problems& problems) {
+    const auto claim = [&](const Phrase& id, std::size_t index) {
+        const auto [entry, is_new] = document.ids.emplace(id.text, index);
+        if (is_new) return true;
+        problems.add(id.line, {"the id ", quote(id.text), " is taken by the state on line ",
+                               Number{document.states[entry->second].id.line}, ". Rename one of the two."});
+        return false;
+    };
     std::vector<std::size_t> unnamed_children(document.states.size());
     for (std::size_t index = 1; index < document.states.size(); ++index) {
         FileState& state = document.states[index];
-        if (state.id) {
-            const auto [entry, is_new] = document.ids.emplace(state.id.text, index);
-            if (is_new) continue;
-            problems.add(state.id.line, {"the id ", quote(state.id.text), " is taken by the state on line ",
-                                         Number{document.states[entry->second].id.line}, ". Rename one of the two."});
-        }
+        if (state.id && claim(state.id, index)) continue;
         state.id.text =
             concat({state.passing ? "(initial " : "(state ", Number{++unnamed_children[state.parent]}, ")"});
     }
+    for (const auto& [id, state] : document.idle_histories) claim(id, state);
 }
 
-inline void link_targets(const Document& document, const FileState& source, FileTransition& transition,
-                         Problems& problems) {
+inline void link_targets(const Document& document, FileTransition& transition, Problems& problems) {
     for (const Phrase& id : transition.target_ids) {
-        const std::size_t target = find_id(document, id, problems);
-        if (target == absent) continue;
-        if (source.passing && !document.encloses(source.parent, target)) {
-            problems.add(id.line, {"the initial state ", quote(id.text), " is not inside ",
-                                   quote(document.states[source.parent].id.text), ". Choose a descendant."});
-        } else {
+        if (const std::size_t target = find_id(document, id, problems); target != absent)
             transition.targets.push_back(target);
-        }
     }
     if (transition.targets.size() != transition.target_ids.size()) transition.targets.clear();
 }
@@ -52,8 +48,8 @@ inline void link_targets(const Document& document, const FileState& source, File
 inline void link_states(Document& document, Problems& problems) {
     index_ids(document, problems);
     for (FileState& state : document.states) {
-        if (state.initial_id) state.initial = find_id(document, state.initial_id, problems);
-        for (FileTransition& transition : state.transitions) link_targets(document, state, transition, problems);
+        if (!state.start.target_ids.empty()) link_targets(document, state.start, problems);
+        for (FileTransition& transition : state.transitions) link_targets(document, transition, problems);
     }
 }
 

@@ -44,7 +44,7 @@ private:
         std::size_t state = leaf;
         while (state != 0 && first_eventless_[state] == nullptr) state = document_.states[state].parent;
         const FileTransition* const transition = first_eventless_[state];
-        return transition != nullptr && !transition->condition_text ? transition : nullptr;
+        return transition != nullptr && !transition->condition ? transition : nullptr;
     }
 
     [[nodiscard]] std::size_t next_leaf(std::size_t leaf) const {
@@ -60,8 +60,9 @@ private:
             const FileState& state = document_.states[index];
             if (is_history(state.kind)) return absent;
             if (state.end == index + 1) return index;
-            if (state.initial != absent && !document_.encloses(index, state.initial)) return absent;
-            index = state.initial != absent ? state.initial : index + 1;
+            const std::size_t initial = state.start.targets.empty() ? index + 1 : state.start.targets.front();
+            if (!document_.encloses(index, initial)) return absent;
+            index = initial;
         }
     }
 

@@ -50,6 +50,11 @@ public:
         if (!std::exchange(stopped_, true)) list_.push_back({line, concat(parts)});
     }
 
+    /// Notes what is probably not meant, but does not keep the file from running.
+    void warn(Line line, TextParts parts) {
+        if (warnings_.size() < max_problems) warnings_.push_back({line, concat(parts)});
+    }
+
     [[nodiscard]] bool stopped() const noexcept { return stopped_; }
     [[nodiscard]] bool empty() const noexcept { return list_.empty(); }
 
@@ -72,12 +77,15 @@ public:
         return nearest.empty() ? std::string{remedy} : concat({"Did you mean ", quote(nearest), "?"});
     }
 
-    std::vector<ScxmlProblem> take() {
-        std::stable_sort(list_.begin(), list_.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
-        return std::move(list_);
-    }
+    std::vector<ScxmlProblem> take_problems() { return by_line(std::move(list_)); }
+    std::vector<ScxmlProblem> take_warnings() { return by_line(std::move(warnings_)); }
 
 private:
+    static std::vector<ScxmlProblem> by_line(std::vector<ScxmlProblem> list) {
+        std::stable_sort(list.begin(), list.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
+        return list;
+    }
+
     static std::string_view name_of(std::string_view name) noexcept { return name; }
     template <class Name, class Value>
     static std::string_view name_of(const std::pair<Name, Value>& entry) noexcept {
@@ -85,6 +93,7 @@ private:
     }
 
     std::vector<ScxmlProblem> list_;
+    std::vector<ScxmlProblem> warnings_;
     std::size_t comparisons_left_ = 200'000;  // so that many wrong names among many right ones are refused quickly
     bool stopped_ = false;
 };

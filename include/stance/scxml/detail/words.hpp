@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <stance/builder.hpp>
+#include <stance/scxml/detail/parameters.hpp>
 
 namespace stance::detail::scxml {
 
@@ -37,40 +38,103 @@ struct Site {
 };
 
 template <class C>
-using ActionWord = std::function<void(const Site<C>&)>;
-
-template <class C, class F>
-ActionWord<C> action_word(F action) {
-    return [kept = std::move(action)](const Site<C>& site) { site.add(kept); };
-}
+using Deed = std::function<void(C&, Control&)>;
 
 template <class C>
-struct GuardWord {
-    std::function<void(TransitionRef<C>)> add_to;
-    std::function<bool(const C&, const Control&)> holds;  ///< for where it is part of a larger expression
+struct ActionWord {
+    std::vector<Need> needs;
+    std::function<void(C&, Control&, const Formula<C>* arguments)> run;
+    std::function<void(const Site<C>&)> add_to;  ///< null if it takes arguments
 };
 
 template <class C, class F>
-bool call_guard(const F& guard, [[maybe_unused]] const C& context, [[maybe_unused]] const Control& control) {
-    if constexpr (is_bound<F>) {
-        return call_guard(F::target, context, control);
-    } else if constexpr (std::is_invocable_v<const F&, const C&>) {
-        return static_cast<bool>(std::invoke(guard, context));
-    } else if constexpr (std::is_invocable_v<const F&, const C&, const Control&>) {
-        return static_cast<bool>(std::invoke(guard, context, control));
-    } else if constexpr (std::is_invocable_v<const F&, const Control&>) {
-        return static_cast<bool>(guard(control));
-    } else if constexpr (std::is_invocable_v<const F&>) {
-        return static_cast<bool>(guard());
+ActionWord<C> action_word([[maybe_unused]] F action) {
+    using S = ShapeOf<C, F>;
+    constexpr bool has_shape = !std::is_same_v<S, Misshapen>;
+    static_assert(has_shape,
+                  "stance: a vocabulary's action takes ([C&], arguments..., [Control&]), and cannot be mutable. Each "
+                  "argument is a number, a bool or a std::string_view. For an event, call control.event<E>().");
+    ActionWord<C> word;
+    if constexpr (has_shape) {
+        word.needs = S::needs();
+        word.run = [action](C& context, Control& control, const Formula<C>* arguments) {
+            static_cast<void>(S::call_now(action, context, control, arguments));
+        };
+        if constexpr (!S::takes_arguments) word.add_to = [action](const Site<C>& site) { site.add(action); };
+    }
+    return word;
+}
+
+/// A test of a number against a constant. One type serves all the comparisons, so that a value is compiled once.
+struct Comparison {
+    enum Outcome : unsigned { unordered = 1, below = 2, above = 4, level = 8, all = 15 };
+
+    double constant;
+    unsigned accepted;  ///< the outcomes for which it holds
+
+    [[nodiscard]] STANCE_INLINE bool holds(double number) const noexcept {
+        const unsigned bit =
+            (number < constant ? 1U : 0U) + (number > constant ? 2U : 0U) + (number == constant ? 3U : 0U);
+        return (accepted >> bit & 1U) != 0;
+    }
+};
+
+/// A guard or a value.
+template <class C>
+struct ReadingWord {
+    Sort sort = sort::unknown;
+    std::vector<Need> needs;
+    typename Formula<C>::Read read;
+    /// Makes a guard of it alone, which inlines as one written in C++ does. @pre The arguments are constants.
+    std::function<void(TransitionRef<C>, const Formula<C>* arguments, Comparison)> add_to;
+};
+
+template <class C, class S, bool is_boolean, class F>
+void add_reading(const F& reading, TransitionRef<C> transition, const Formula<C>* arguments, Comparison comparison) {
+    const auto read = S::with_constants(reading, arguments);
+    if constexpr (!is_boolean) {
+        transition.when([read, comparison](const C& context, const Control& control) {
+            return comparison.holds(static_cast<double>(read(context, control)));
+        });
+    } else if (comparison.holds(0) == comparison.holds(1)) {
+        if (!comparison.holds(0)) transition.when([] { return false; });
+    } else if (comparison.holds(0)) {
+        transition.when(
+            [read](const C& context, const Control& control) { return !static_cast<bool>(read(context, control)); });
+    } else if constexpr (S::takes_arguments) {
+        transition.when(
+            [read](const C& context, const Control& control) { return static_cast<bool>(read(context, control)); });
     } else {
-        return false;  // when() has already refused to compile it, in plainer words than a failed call would
+        transition.when(reading);
     }
 }
 
-template <class C, class F>
-GuardWord<C> guard_word(F guard) {
-    return {[guard](TransitionRef<C> transition) { transition.when(guard); },
-            [guard](const C& context, const Control& control) { return call_guard(guard, context, control); }};
+template <class C, bool is_guard, class F>
+ReadingWord<C> reading_word([[maybe_unused]] F reading) {
+    using S = ShapeOf<const C, F>;
+    constexpr bool has_shape = !std::is_same_v<S, Misshapen>;
+    static_assert(has_shape,
+                  "stance: a vocabulary's guard or value takes ([const C&], arguments..., [const Control&]), and a "
+                  "member function must be const. Each argument is a number, a bool or a std::string_view.");
+    ReadingWord<C> word;
+    if constexpr (has_shape) {
+        using Result = typename S::Returns;
+        constexpr bool is_boolean = is_guard || std::is_same_v<Result, bool>;
+        constexpr bool has_result = is_guard ? std::is_constructible_v<bool, Result> : std::is_arithmetic_v<Result>;
+        static_assert(has_result, "stance: a guard must return bool, and a value a number or a bool.");
+        if constexpr (has_result) {
+            word.sort = is_boolean ? sort::boolean : sort::number;
+            word.needs = S::needs();
+            word.read = [reading](const C& context, const Control& control, const Formula<C>* arguments) {
+                using Plain = std::conditional_t<is_boolean, bool, double>;
+                return static_cast<double>(static_cast<Plain>(S::call_now(reading, context, control, arguments)));
+            };
+            word.add_to = [reading](TransitionRef<C> transition, const Formula<C>* arguments, Comparison comparison) {
+                add_reading<C, S, is_boolean>(reading, transition, arguments, comparison);
+            };
+        }
+    }
+    return word;
 }
 
 template <class C>
@@ -117,9 +181,10 @@ std::vector<std::string_view> names_in(const WordsByName<Word>& words) {
 
 template <class C>
 struct Words {
-    WordsByName<GuardWord<C>> guards;
+    WordsByName<ReadingWord<C>> readings;
     WordsByName<ActionWord<C>> actions;
     WordsByName<EventWord<C>> events;
+    WordsByName<std::function<void(StateRef<C>)>> activities;
     WordsByName<std::vector<std::function<void(StateRef<C>)>>> states;
     std::vector<std::function<void(Builder<C>&)>> builders;
     Listener<C> on_send;

@@ -8,13 +8,16 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <pugixml.hpp>
 
+#include <stance/debug/detail/escape.hpp>
 #include <stance/scxml/detail/document.hpp>
-#include <stance/scxml/detail/lines.hpp>
-#include <stance/scxml/detail/scanner.hpp>
+#include <stance/scxml/detail/read/expression_parser.hpp>
+#include <stance/scxml/detail/read/lines.hpp>
+#include <stance/scxml/detail/read/scanner.hpp>
 
 namespace stance::detail::scxml {
 
@@ -29,14 +32,15 @@ inline bool is_among(std::string_view name, Names names) noexcept {
 
 /// What to do instead of a part of SCXML that is not read; empty if `name` is none of those.
 inline std::string_view remedy_for(std::string_view name) noexcept {
-    if (name == "invoke") return "Start the work from an action in <onentry>, and stop it from one in <onexit>.";
-    if (is_among(name, {"if", "elseif", "else", "foreach"})) return "Use transitions with a cond, or an action.";
-    if (name.ends_with("expr")) return "There is no data model to evaluate it. Write the value out, or name an action.";
-    if (is_among(name, {"data", "assign", "param", "content", "donedata", "namelist", "idlocation", "src"})) {
-        return "There is no data model. Keep the data in C++, and name a guard or an action.";
+    if (name == "foreach") return "There are no lists. Do that in an action.";
+    if (name != "expr" && name.ends_with("expr")) return "An expression cannot give a name. Write the name out.";
+    if (is_among(name, {"param", "content", "donedata", "namelist", "idlocation", "finalize"})) {
+        return "A file's events carry no data. Keep that in <data>, or pass it to an action.";
     }
-    return {};
+    return name == "src" ? "A chart is one file. Write the content here." : "";
 }
+
+inline constexpr std::string_view scxml_namespace = "http://www.w3.org/2005/07/scxml";
 
 struct Element {
     pugi::xml_node node;
@@ -53,9 +57,11 @@ public:
             return;
         }
         // As a fragment, so that text outside the root is kept, and can be reported.
-        const pugi::xml_parse_result result =
-            document_.load_buffer(bytes.data(), bytes.size(), pugi::parse_default | pugi::parse_fragment);
+        const pugi::xml_parse_result result = document_.load_buffer(
+            bytes.data(), bytes.size(),
+            pugi::parse_default | pugi::parse_fragment | pugi::parse_declaration | pugi::parse_doctype);
         lines_ = Lines{bytes, result.encoding};
+        check_encoding(result.encoding);
         if (!result) problems_.stop(lines_.at(result.offset), {"the XML is broken here: ", result.description(), "."});
     }
 
@@ -70,17 +76,28 @@ public:
              node = node.next_sibling()) {
             const Line line = lines_.at(node.offset_debug());
             if (node.type() != pugi::node_element) {
-                texts != nullptr ? texts->push_back({node.value(), line}) : report_text(parent, node.value(), line);
+                read_other_node(parent, node, line, texts);
                 continue;
             }
-            for_each_declaration(node, [&](auto prefix, bool is_scxml) { prefixes_[prefix].push_back(is_scxml); });
+            for_each_declaration(node, [&](auto prefix, auto uri) { prefixes_[prefix].push_back(uri); });
             const std::string_view name = node.name();
             const std::size_t colon = name.find(':');
             const Element child{node, colon == std::string_view::npos ? name : name.substr(colon + 1), line};
-            if (is_scxml(name, line))
+            if (const std::string_view uri = namespace_of(name, line); uri != scxml_namespace) {
+                check_foreign(parent, child, uri);
+            } else {
                 is_among(child.name, allowed) ? visit(child) : report_child(parent, child, allowed);
-            for_each_declaration(node, [&](auto prefix, bool) { prefixes_[prefix].pop_back(); });
+            }
+            for_each_declaration(node, [&](auto prefix, auto) { prefixes_[prefix].pop_back(); });
         }
+    }
+
+    /// The text in an element that has no others in it, in the pieces that comments leave.
+    std::vector<Phrase> texts(const Element& element) {
+        std::vector<Phrase> found;
+        for_each_child(
+            element, {}, [](const Element&) {}, &found);
+        return found;
     }
 
     void allow_no_children(const Element& element) {
@@ -98,7 +115,7 @@ public:
                 if (element.node.attribute(at.name()) == at) continue;
                 problems_.add(line, {"<", element.name, "> has ", name, " twice. Keep one."});
             } else if (!trim(at.value()).empty() &&
-                       (name.find(':') == std::string_view::npos || is_scxml(name, line))) {
+                       (name.find(':') == std::string_view::npos || namespace_of(name, line) == scxml_namespace)) {
                 problems_.add(line, {"<", element.name, "> cannot have the attribute ", quote(name), ". ",
                                      remedy(name, allowed, "Remove it.")});
                 sound = false;
@@ -108,9 +125,27 @@ public:
     }
 
     /// Its text is empty if the attribute is missing.
-    [[nodiscard]] Phrase attribute(const Element& element, const char* name) const {
+    Phrase attribute(const Element& element, const char* name) {
         const pugi::xml_attribute found = element.node.attribute(name);
-        return {std::string{trim(found.value())}, found ? line_of(element, found) : element.line};
+        return checked({std::string{trim(found.value())}, found ? line_of(element, found) : element.line});
+    }
+
+    /// An attribute that holds an expression.
+    Code code(const Element& element, const char* name) { return parse(attribute(element, name), name); }
+
+    /// `what` is the word for it in a message.
+    Code parse(Phrase source, std::string_view what) {
+        Code parsed{std::move(source)};
+        if (!parsed) return parsed;
+        Scanner scanner{parsed.text};
+        ExpressionParser parser{scanner};
+        parsed.expression = parser.parse_all();
+        if (!parsed.expression) {
+            problems_.add(parsed.line,
+                          {"the ", what, " ", quote(parsed.text), " ", parser.fault(),
+                           ". Use names, numbers, In('id'), + - * / %, comparisons, !, &&, || and brackets."});
+        }
+        return parsed;
     }
 
     /// An attribute that lists ids or events.
@@ -154,12 +189,12 @@ private:
             const std::string_view name = at.name();
             if (name != "xmlns" && !name.starts_with("xmlns:")) continue;
             const std::string_view uri = at.value();
-            visit(name.substr(name == "xmlns" ? 5 : 6), uri.empty() || uri == "http://www.w3.org/2005/07/scxml");
+            visit(name.substr(name == "xmlns" ? 5 : 6), uri.empty() ? scxml_namespace : uri);
         }
     }
 
-    /// A name in no namespace counts, since files written by hand often declare none.
-    bool is_scxml(std::string_view name, Line line) {
+    /// A name in no namespace is SCXML's, since files written by hand often declare none. Empty after a problem.
+    std::string_view namespace_of(std::string_view name, Line line) {
         const std::size_t colon = name.find(':');
         const std::string_view prefix = name.substr(0, colon == std::string_view::npos ? 0 : colon);
         const auto declared = prefixes_.find(prefix);
@@ -167,7 +202,59 @@ private:
         if (!prefix.empty()) {
             problems_.add(line, {"the prefix of ", quote(name), " is not declared. Add its xmlns to <scxml>."});
         }
-        return prefix.empty();
+        return prefix.empty() ? scxml_namespace : std::string_view{};
+    }
+
+    /// Another namespace's element is an editor's own, unless it would bring in a file, or stands where SCXML takes
+    /// it for an action.
+    void check_foreign(const Element& parent, const Element& child, std::string_view uri) {
+        const bool is_layout =
+            is_among(child.name, {"editorinfo", "metadata"}) &&
+            is_among(uri, {"http://www.qt.io/2015/02/scxml-ext", "http://theqtcompany.com/scxml/2015/06/"});
+        const std::string name = excerpt(child.node.name());
+        if (uri.starts_with("http://www.w3.org/") && uri.ends_with("/XInclude")) {
+            problems_.add(child.line, {"<", name, "> cannot be followed. ", remedy_for("src")});
+        } else if (is_among(parent.name, {"onentry", "onexit", "transition", "if"}) && !is_layout && !uri.empty()) {
+            problems_.add(child.line, {"<", name,
+                                       "> is an action that only another interpreter knows. "
+                                       "Name one of the vocabulary's in a <script>."});
+        }
+    }
+
+    /// pugixml reads a file as UTF-8 if it does not know the encoding that the file declares.
+    void check_encoding(pugi::xml_encoding used) {
+        const pugi::xml_node first = document_.first_child();
+        if (used != pugi::encoding_utf8 || first.type() != pugi::node_declaration) return;
+        const std::string_view declared = first.attribute("encoding").value();
+        std::string name{declared};
+        for (char& letter : name)
+            letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+        // A file that says UTF-16 and has no zero bytes was saved again as UTF-8.
+        if (is_among(name, {"", "UTF-8", "UTF8", "UTF-16", "US-ASCII", "ASCII"})) return;
+        problems_.stop(1,
+                       {"the encoding ", quote(declared), " cannot be read. Save the file as UTF-8, and say so here."});
+    }
+
+    Phrase checked(Phrase phrase) {
+        for (std::string_view rest = phrase.text; !rest.empty();) {
+            const char* const start = rest.data();
+            if (take_letter(rest).data() == start) continue;
+            problems_.stop(phrase.line,
+                           {"this line has a letter that is not in UTF-8. Save the file in that encoding."});
+            break;
+        }
+        return phrase;
+    }
+
+    void read_other_node(const Element& parent, pugi::xml_node node, Line line, std::vector<Phrase>* found) {
+        const std::string_view value = node.value();
+        if (node.type() == pugi::node_doctype) {
+            if (value.find("<!ENTITY") == std::string_view::npos && value.find("<!ATTLIST") == std::string_view::npos)
+                return;
+            problems_.add(line, {"what a DOCTYPE declares is not read. Write it out, or name a number with <data>."});
+        } else if (node.type() != pugi::node_declaration) {
+            found != nullptr ? found->push_back(checked({std::string{value}, line})) : report_text(parent, value, line);
+        }
     }
 
     // pugixml parses in place, so an attribute's name lies as far from its element's as it does in the text.
@@ -200,7 +287,7 @@ private:
     Problems& problems_;
     pugi::xml_document document_;
     Lines lines_;
-    std::map<std::string_view, std::vector<bool>> prefixes_;  // whether each is SCXML's, innermost declaration last
+    std::map<std::string_view, std::vector<std::string_view>> prefixes_;  // each one's namespaces, innermost last
 };
 
 }  // namespace stance::detail::scxml

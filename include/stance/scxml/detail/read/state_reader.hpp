@@ -1,27 +1,29 @@
 // Reads a file's states and transitions into a Document.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <stance/detail/build/validate.hpp>
-#include <stance/scxml/detail/action_reader.hpp>
 #include <stance/scxml/detail/document.hpp>
-#include <stance/scxml/detail/xml.hpp>
+#include <stance/scxml/detail/read/action_reader.hpp>
+#include <stance/scxml/detail/read/xml.hpp>
 
 namespace stance::detail::scxml {
 
 class StateReader {
 public:
     StateReader(Xml& xml, Problems& problems, Document& document) noexcept
-        : xml_{xml}, problems_{problems}, states_{document.states} {}
+        : xml_{xml}, problems_{problems}, document_{document}, states_{document.states} {}
 
     void read() {
         xml_.for_each_child(xml_.file(), {"scxml"}, [&](const Element& root) {
             if (!states_.empty()) return problems_.add(root.line, {"the file has a second <scxml>. Keep one."});
             xml_.allow_attributes(root, {"initial", "name", "version", "datamodel", "binding"});
+            binds_late_ = xml_.chooses(root, "binding", "early", "late");
             read_content(root, add_state(Kind::plain, {{}, root.line}, 0), 0,
                          {"state", "parallel", "final", "initial", "datamodel"});
         });
@@ -64,9 +66,9 @@ private:
         kind == Kind::plain ? xml_.allow_attributes(element, {"id", "initial"})
                             : xml_.allow_attributes(element, {"id"});
         if (kind == Kind::final) return read_content(element, state, depth, {"onentry", "onexit"});
-        read_content(
-            element, state, depth,
-            {"state", "parallel", "final", "history", "initial", "transition", "onentry", "onexit", "datamodel"});
+        read_content(element, state, depth,
+                     {"state", "parallel", "final", "history", "initial", "transition", "onentry", "onexit",
+                      "datamodel", "invoke"});
     }
 
     void read_content(const Element& element, std::size_t state, std::size_t depth, Names allowed) {
@@ -85,7 +87,9 @@ private:
                 Block& block = child.name == "onentry" ? states_[state].on_entry : states_[state].on_exit;
                 ActionReader{xml_, problems_, block}.read(child);
             } else if (child.name == "datamodel") {
-                xml_.allow_no_children(child);  // editors leave empty ones behind
+                xml_.for_each_child(child, {"data"}, [&](const Element& data) { read_data(data, state); });
+            } else if (child.name == "invoke") {
+                read_invoke(child, state);
             } else if (child.name == "history") {
                 xml_.allow_attributes(child, {"id", "type"});
                 const Kind kind =
@@ -105,7 +109,20 @@ private:
             }
         });
         for (Start& start : starts) place_start(std::move(start), state);
+        if (starts.empty()) drop_idle_histories(state);
         states_[state].end = states_.size();
+    }
+
+    /// A designer may draw a history before the states that it is for, and that should not hold up a reload.
+    void drop_idle_histories(std::size_t state) {
+        const auto children = states_.begin() + static_cast<std::ptrdiff_t>(state) + 1;
+        if (!std::all_of(children, states_.end(), [](const FileState& child) { return is_history(child.kind); }))
+            return;
+        for (; states_.size() != state + 1; states_.pop_back()) {
+            const Phrase& id = states_.back().id;
+            problems_.warn(id.line, {"this history has nothing to remember. Add states beside it, or remove it."});
+            if (id) document_.idle_histories.emplace_back(id, state);
+        }
     }
 
     FileTransition read_transition(const Element& element) {
@@ -115,17 +132,33 @@ private:
         transition.descriptors = xml_.names(element, "event");
         transition.target_ids = xml_.names(element, "target");
         transition.internal = xml_.chooses(element, "type", "external", "internal");
-        transition.condition_text = xml_.attribute(element, "cond");
-        if (const Phrase& text = transition.condition_text) {
-            ConditionParser parser{text.text};
-            transition.condition = parser.parse();
-            if (!transition.condition) {
-                problems_.add(text.line, {"the cond ", quote(text.text), " ", parser.fault(),
-                                          ". Use guards' names, In('id'), true, false, !, &&, || and brackets."});
-            }
-        }
+        transition.condition = xml_.code(element, "cond");
         ActionReader{xml_, problems_, transition.actions}.read(element);
         return transition;
+    }
+
+    void read_data(const Element& element, std::size_t state) {
+        if (!xml_.allow_attributes(element, {"id", "expr"})) return;
+        Phrase id = xml_.attribute(element, "id");
+        if (!id || Scanner{id.text}.take_name() != id.text || is_among(id.text, {"true", "false", "In"})) {
+            return problems_.add(id.line, {"an expression cannot name the <data> ", quote(id.text),
+                                           ". Give it an id of letters, digits and _, such as sight_range."});
+        }
+        document_.data.push_back({std::move(id), read_value(xml_, element, problems_), binds_late_ && state != 0});
+    }
+
+    void read_invoke(const Element& element, std::size_t state) {
+        const bool sound = xml_.allow_attributes(element, {"src", "id", "type", "autoforward"});
+        xml_.allow_no_children(element);
+        Phrase name = xml_.attribute(element, "src");
+        if (xml_.attribute(element, "type") || xml_.chooses(element, "autoforward", "false", "true") ||
+            (sound && !name)) {
+            problems_.add(element.line,
+                          {"<invoke> can only start one of the vocabulary's activities. Name that in src, "
+                           "and leave out type and autoforward."});
+        } else if (name) {
+            states_[state].activities.push_back(std::move(name));
+        }
     }
 
     /// Reads the transition in an <initial> or a <history>. @return whether there is one.
@@ -133,9 +166,11 @@ private:
         bool found = false;
         xml_.for_each_child(element, {"transition"}, [&](const Element& child) {
             FileTransition transition = read_transition(child);
+            // Qt Creator names these arrows too, and then hides the name.
+            std::erase_if(transition.descriptors, [](const Phrase& event) { return is_placeholder_event(event.text); });
             if (std::exchange(found, true)) {
                 problems_.add(child.line, {"<", element.name, "> has more than one <transition>. Keep one."});
-            } else if (transition.target_ids.empty() || !transition.descriptors.empty() || transition.condition_text) {
+            } else if (transition.target_ids.empty() || !transition.descriptors.empty() || transition.condition) {
                 problems_.add(child.line, {"the <transition> of <", element.name,
                                            "> is always taken. Give it a target, and no event or cond."});
             } else {
@@ -145,25 +180,27 @@ private:
         return found;
     }
 
-    /// A chart's `initial` is one state and runs nothing. A start that needs more goes through a passing state.
+    /// A chart's `initial` is one state. A start that needs more goes through a passing state.
     void place_start(Start start, std::size_t scope) {
         FileTransition& transition = start.transition;
-        if (transition.target_ids.size() == 1 && transition.actions.empty()) {
-            states_[start.owner].initial_id = std::move(transition.target_ids.front());
+        if (transition.target_ids.size() == 1) {
+            states_[start.owner].start = std::move(transition);
         } else if (states_[scope].kind == Kind::parallel) {
-            problems_.add(transition.line, {"the <history> of a <parallel> can have one default target and no actions. "
+            problems_.add(transition.line, {"the <history> of a <parallel> can have one default target. "
                                             "Give each region its own initial state instead."});
         } else {
             const std::size_t passing = add_state(Kind::plain, {{}, transition.line}, scope);
             states_[passing].passing = true;
             states_[passing].transitions.push_back(std::move(transition));
-            states_[start.owner].initial = passing;
+            states_[start.owner].start.targets = {passing};
         }
     }
 
     Xml& xml_;
     Problems& problems_;
+    Document& document_;
     std::vector<FileState>& states_;
+    bool binds_late_ = false;
 };
 
 inline Document read_document(std::string_view bytes, Problems& problems) {

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <locale>
 #include <optional>
+#include <sstream>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -18,6 +21,12 @@ constexpr std::string_view trim(std::string_view text) noexcept {
                                            : text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
+/// Whether an event has the name that Qt Creator gives to every new arrow, such as "Transition_1".
+constexpr bool is_placeholder_event(std::string_view name) noexcept {
+    constexpr std::string_view stem = "Transition_";
+    return name.starts_with(stem) && name.find_last_not_of("0123456789") == stem.size() - 1 && name != stem;
+}
+
 /// Takes tokens from the front of a text, and skips the blanks around them.
 class Scanner {
 public:
@@ -31,7 +40,7 @@ public:
     /// Up to the first of `marks`, or to the end.
     std::string_view take_until(std::string_view marks) noexcept { return take_bytes(rest_.find_first_of(marks)); }
 
-    /// A guard's or an action's name, or nothing.
+    /// The name of a word or of data, or nothing.
     std::string_view take_name() noexcept {
         std::size_t size = 0;
         for (const char letter : rest_) {
@@ -43,10 +52,26 @@ public:
         return take_bytes(size);
     }
 
-    /// The empty brackets that may follow such a name.
-    void skip_call() noexcept {
-        Scanner ahead = *this;
-        if (ahead.take("(") && ahead.take(")")) *this = ahead;
+    /// A decimal number with no sign. One like 010 is left, since ECMAScript may read that as octal.
+    std::optional<double> take_number() {
+        const auto end_of_digits = [&](std::size_t at) {
+            while (at < rest_.size() && is_digit(rest_[at])) ++at;
+            return at;
+        };
+        const auto has = [&](std::size_t at, std::string_view letters) {
+            return at < rest_.size() && letters.find(rest_[at]) != std::string_view::npos;
+        };
+        std::size_t size = end_of_digits(0);
+        if (size > 1 && rest_[0] == '0') return std::nullopt;
+        if (has(size, ".")) size = end_of_digits(size + 1);
+        if (size == 0) return std::nullopt;
+        if (has(size, "eE")) size = end_of_digits(size + (has(size + 1, "+-") ? 2 : 1));
+        std::istringstream digits{std::string{rest_.substr(0, size)}};
+        digits.imbue(std::locale::classic());
+        double number = 0;
+        if (!(digits >> number)) return std::nullopt;
+        take_bytes(size);
+        return number;
     }
 
     /// What stands between single or double quotation marks, with its escapes left as they are.
@@ -58,13 +83,13 @@ public:
         return std::nullopt;
     }
 
-private:
     std::string_view take_bytes(std::size_t count) noexcept {
         const std::string_view taken = rest_.substr(0, count);
         rest_ = trim(rest_.substr(taken.size()));
         return taken;
     }
 
+private:
     std::string_view rest_;
 };
 

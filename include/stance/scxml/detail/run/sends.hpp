@@ -1,0 +1,114 @@
+// Delayed sends. One in <onentry> waits on its state's clock, so that a reload can change its delay, and can give it to
+// an agent that is in the state already. Any other waits in the machine's list, as does one that outlives its state.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <stance/scxml/detail/run/runaways.hpp>
+#include <stance/scxml/detail/run/script.hpp>
+
+namespace stance::detail::scxml {
+
+/// Tells the game of an event, and queues it.
+template <class C>
+struct Send {
+    std::string event;
+    Listener<C> listener;
+    std::function<void(Control&)> queue;  ///< null if a transition's `after` has done the event's work
+
+    void operator()(C& context, Control& control) const {
+        if (listener) (*listener)(context, event);
+        if (queue) queue(control);
+    }
+};
+
+/// A delay that is negative or NaN is none.
+inline bool is_a_wait(double seconds) noexcept { return to_ticks_or(seconds, longest_span) > slack; }
+
+/// Works each machine's list.
+template <class C>
+struct Outbox {
+    struct Entry {
+        Send<C> send;
+        std::size_t id;  ///< the same for all that one <cancel> ends
+    };
+
+    std::vector<Entry> entries;  ///< as the layout numbers them
+
+    void post(std::size_t send, double seconds, C& context, Control& control) const {
+        if (!is_a_wait(seconds)) return entries[send].send(context, control);
+        std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        if (waiting.size() == max_waiting_sends) return report_full_list(entries[send].send.event, control);
+        const Ticks due = now(control) + to_ticks_or(seconds, longest_span);
+        const auto is_no_later = [&](const Memory::Waiting& other) { return other.due <= due; };
+        waiting.insert(std::partition_point(waiting.begin(), waiting.end(), is_no_later), {due, send});
+    }
+
+    void cancel(std::size_t id, Control& control) const {
+        std::erase_if(Memory::of(control).waiting,
+                      [&](const Memory::Waiting& each) { return entries[each.send].id == id; });
+    }
+
+    void deliver(C& context, Control& control) const {
+        std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        while (is_due(control)) {
+            const std::size_t send = waiting.front().send;
+            waiting.erase(waiting.begin());
+            entries[send].send(context, control);
+        }
+    }
+
+    static bool is_due(const Control& control) noexcept {
+        const std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        return !waiting.empty() && waiting.front().due <= now(control) + slack;
+    }
+
+    static Ticks now(const Control& control) noexcept { return Access::call_of(control).focus().elapsed(0); }
+};
+
+/// A delayed send in <onentry>. While its state is active, its cell holds the delay, or else `over`. The cell is empty
+/// in a visit that began without the send, because of a reload. The send then counts as made when the visit began.
+template <class C>
+struct StateTimer {
+    static constexpr double over = -1;
+
+    StateId state;
+    std::size_t cell;
+    Formula<C> delay;
+    Send<C> send;
+    std::shared_ptr<const Route<C>> route;  ///< of the state's <onentry>
+    std::size_t action;                     ///< its place there
+
+    void start(C& context, Control& control) const {
+        const double seconds = delay.value(context, control);
+        is_a_wait(seconds) ? Memory::of(control).set(cell, seconds) : deliver(context, control);
+    }
+
+    void end(const Control& control) const {
+        if (control.is_in(state)) Memory::of(control).set(cell, over);
+    }
+
+    [[nodiscard]] bool is_waiting(const C& context, const Control& control) const {
+        const Memory& memory = Memory::of(control);
+        return memory.has(cell) ? memory.get(cell) != over : route->reaches(action, context, control);
+    }
+
+    /// Counted from the state's entry.
+    [[nodiscard]] double seconds(const C& context, const Control& control) const {
+        const Memory& memory = Memory::of(control);
+        const bool is_kept = delay.kind != Formula<C>::Kind::constant && memory.has(cell);
+        return is_kept ? memory.get(cell) : delay.value(context, control);
+    }
+
+    void deliver(C& context, Control& control) const {
+        end(control);
+        send(context, control);
+    }
+};
+
+}  // namespace stance::detail::scxml
