@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Family, "a parent's rollback or load runs no child's watcher, a
     Blackboard snapshot = squad;
     snapshot["alarm"] = 1;
     SECTION("copied") { squad = snapshot; }
-    SECTION("moved") { squad = std::move(snapshot); }
+    SECTION("moved") { squad = Blackboard{snapshot}; }
     SECTION("loaded") { REQUIRE(squad.load(snapshot.save())); }
     CHECK(take().empty());
     squad.erase("alarm");

@@ -92,7 +92,7 @@ TEST_CASE("neither a goal with no plan nor an action that fails takes every turn
     camp.start();
     const auto turn = [&] {
         camp.allowed = true;
-        const std::string log = camp.run(4);
+        std::string log = camp.run(4);
         REQUIRE(camp.agent.load(camp.agent.save()));
         return log;
     };
