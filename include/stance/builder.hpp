@@ -29,7 +29,7 @@ concept ErrorHandler = requires(const std::decay_t<F>& handler, const Error& err
 }  // namespace detail
 
 /// Describes states and transitions for the context type `C`, and builds a `Chart`. It is also the root state:
-/// `state`, `parallel`, `final_state` and `any` are those of a `StateRef`.
+/// `state`, `parallel`, `final_state`, `timer` and `any` are those of a `StateRef`.
 template <class C>
 class Builder : public detail::bases::StateParent<C, Builder<C>> {
 public:
@@ -53,8 +53,8 @@ public:
         return *this;
     }
 
-    /// How many steps may cause one another in one call, and how many runs an `every` may catch up by. The default
-    /// is 1,000.
+    /// How many steps may cause one another in one call, and how many deadlines an update plays inside its frame. The
+    /// default is 1,000.
     template <std::integral Count>
     Builder& max_steps(Count steps) {
         constexpr std::uint32_t most = detail::none - 1;

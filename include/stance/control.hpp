@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <utility>
 
-#include <stance/detail/machine/misuse.hpp>
+#include <stance/detail/machine/kept_events.hpp>
+#include <stance/detail/machine/timers.hpp>
 #include <stance/ids.hpp>
+#include <stance/seconds.hpp>
 
 namespace stance {
 
@@ -22,7 +25,7 @@ public:
     /// The seconds given to the `update` in progress; 0 in any other call.
     [[nodiscard]] float dt() const noexcept { return static_cast<float>(call_.dt); }
 
-    /// The seconds for which `state()` has been active.
+    /// The seconds for which `state()` has been active. What a timer causes sees the time of its deadline.
     [[nodiscard]] double time_in_state() const noexcept {
         return detail::to_seconds(call_.focus().elapsed(callback_.state));
     }
@@ -82,8 +85,37 @@ public:
 
     void stop() { call_.queue.push(detail::Cause::stop, 0); }
 
+    // These three are not queued. They take effect at once.
+
+    /// Starts a named timer afresh. A negative or NaN delay counts as 0. It is misuse if its state is not active.
+    void set_timer(TimerId timer, Seconds delay) {
+        if (!detail::check_timer(*call_.machine.chart, "set_timer()", timer, detail::agent_of(&call_))) return;
+        detail::set_timer(call_.focus(), timer.index(), detail::to_ticks_or(delay.value, detail::never),
+                          detail::agent_of(&call_));
+        note_new_deadline();
+    }
+
+    void cancel_timer(TimerId timer) {
+        if (!detail::check_timer(*call_.machine.chart, "cancel_timer()", timer, detail::agent_of(&call_))) return;
+        detail::cancel_timer(call_.focus(), timer.index());
+        note_new_deadline();
+    }
+
+    /// Drops an event that is kept for a `within`.
+    template <detail::Keepable E>
+    void forget(const E& event) {
+        detail::forget_key(call_.focus(), call_.machine.chart->key_of(detail::view_of(event)));
+        note_new_deadline();
+    }
+
+    /// The seconds until a named timer runs out; 0 if it is not running.
+    [[nodiscard]] double time_left(TimerId timer) const noexcept { return detail::time_left(call_.focus(), timer); }
+
     /// In a `Crowd`, the index of the agent for which this callback runs. An `FSM` is agent 0 of a crowd of one.
     [[nodiscard]] std::size_t agent() const noexcept { return call_.crowd == nullptr ? 0 : call_.crowd->agent(); }
+
+    /// That agent's id, which stays the same when its index changes.
+    [[nodiscard]] AgentId agent_id() const noexcept { return detail::agent_id_of(call_); }
 
     /// Sends an event to an agent of the same crowd. It waits until the pass ends, unless it is for this agent, in
     /// which case it is `raise`.
@@ -96,11 +128,25 @@ public:
         }
     }
 
+    /// Likewise by its id. If that agent is gone, nothing happens.
+    template <detail::Sendable E>
+    void send(AgentId recipient, E&& event) {
+        if (call_.crowd == nullptr) {
+            if (recipient == agent_id()) raise(std::forward<E>(event));
+        } else if (const std::optional<std::size_t> index = call_.crowd->find(recipient)) {
+            send(*index, std::forward<E>(event));
+        }
+    }
+
 private:
     friend struct detail::Access;
 
     STANCE_INLINE Control(detail::CallState& call, const detail::Callback& callback) noexcept
         : call_{call}, callback_{callback} {}
+
+    void note_new_deadline() noexcept {
+        if (call_.crowd != nullptr) call_.crowd->note_new_deadline();
+    }
 
     STANCE_COLD void report_no_crowd(std::size_t recipient) const {
         const detail::ChartData& chart = *call_.machine.chart;

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -47,13 +48,13 @@ bool refuse_scattered() {
 /// only wait for a timer or an event cost nothing.
 ///
 /// The caller keeps the contexts, and passes them as `agents`: one for each index. Each agent sees exactly the
-/// calls that an `FSM` would give it. The order between agents is deterministic, but not by index. In a serial update,
-/// no other agent's callback runs between a guard's last returning true and the end of that step.
+/// calls that an `FSM` would give it, guards included. The order between agents is deterministic, but not by index. In
+/// a serial update, no other agent's callback runs between a guard's returning true and the end of that step.
 ///
 /// Inside a callback, `send`, `trigger`, `go_to` and `stop` for the callback's own agent join its queue. For
-/// another agent they wait, as `broadcast` does, until the pass over the crowd ends, and are delivered in the order
-/// sent before the outermost call returns. Every other change is misuse there, and so is an index out of range or a
-/// span of the wrong length anywhere.
+/// another agent they wait, as `broadcast`, `set_timer`, `cancel_timer` and `forget` do, until the pass over the crowd
+/// ends, and are delivered in the order sent before the outermost call returns. Every other change is misuse there, and
+/// so is an index out of range or a span of the wrong length anywhere.
 ///
 /// A copy is exact and independent. Neither copying nor destroying runs any hook.
 template <class C>
@@ -71,7 +72,37 @@ public:
 
     /// Stops an agent and moves the last into its place, as the caller then does with its own array. If a hook
     /// throws, the agent is stopped but stays.
-    void remove(std::span<C> agents, std::size_t agent) { inside_.remove(erased(agents), agent); }
+    void remove(std::span<C> agents, std::size_t agent) {
+        if (inside_.stop_for_removal("remove()", erased(agents), agent)) inside_.erase(agent);
+    }
+
+    /// `remove`, and the same move in the vector of contexts.
+    template <class Allocator>
+    void erase(std::vector<C, Allocator>& agents, std::size_t agent) {
+        if (!inside_.stop_for_removal("erase()", erased(agents), agent)) return;
+        if (agent + 1 != agents.size()) agents[agent] = std::move(agents.back());
+        inside_.erase(agent);
+        agents.pop_back();
+    }
+
+    /// Erases every agent that has finished, from the last to the first, without a look at the rest.
+    /// @return how many.
+    template <class Allocator>
+    std::size_t erase_finished(std::vector<C, Allocator>& agents) {
+        if (!inside_.can_begin("erase_finished()", erased(agents))) return 0;
+        const std::size_t old_size = size();
+        // What an agent's exits send may finish one that has been passed already.
+        while (std::optional<std::size_t> agent = inside_.last_finished(size())) {
+            for (; agent; agent = inside_.last_finished(*agent)) erase(agents, *agent);
+        }
+        return old_size - size();
+    }
+
+    /// What names an agent for as long as it is in this crowd, wherever it is moved to.
+    [[nodiscard]] AgentId id(std::size_t agent) const { return inside_.id(agent); }
+
+    /// An agent's index now, or nothing if it is gone.
+    [[nodiscard]] std::optional<std::size_t> find(AgentId agent) const noexcept { return inside_.find(agent); }
 
     // These three run no hook. States, history, timers and owned objects carry over exactly; observers do not.
 
@@ -105,7 +136,15 @@ public:
     /// @return whether a transition took the event, or it was queued.
     template <detail::Sendable E>
     bool send(std::span<C> agents, std::size_t agent, E&& event) {
+        if (inside_.ignores(agents.size(), agent, event)) return false;
         return inside_.has_agent("send()", agent) && post("send()", agents, agent, std::forward<E>(event)) != 0;
+    }
+
+    /// If the agent is gone, nothing happens.
+    template <detail::Sendable E>
+    bool send(std::span<C> agents, AgentId agent, E&& event) {
+        const std::optional<std::size_t> index = find(agent);
+        return index && send(agents, *index, std::forward<E>(event));
     }
 
     /// Sends one event to every agent, in the order of their indices.
@@ -114,25 +153,6 @@ public:
     std::size_t broadcast(std::span<C> agents, E&& event) {
         const std::size_t taken = post("broadcast()", agents, detail::everyone, std::forward<E>(event));
         return inside_.is_inside_call() ? 0 : taken;
-    }
-
-    // Contexts that do not lie side by side get an error that says so. `remove` has no overload, so that its address
-    // can be taken.
-    template <detail::Scattered<C> Agents>
-    std::size_t add(Agents&&) requires(!std::is_convertible_v<Agents, detail::Context<C>>) {
-        return detail::refuse_scattered<Agents>();
-    }
-    template <detail::Scattered<C> Agents, class... Rest>
-    void update(Agents&&, Rest&&...) {
-        detail::refuse_scattered<Agents>();
-    }
-    template <detail::Scattered<C> Agents, class... Rest>
-    bool send(Agents&&, Rest&&...) {
-        return detail::refuse_scattered<Agents>();
-    }
-    template <detail::Scattered<C> Agents, class E>
-    std::size_t broadcast(Agents&&, E&&) {
-        return detail::refuse_scattered<Agents>();
     }
 
     // As for an FSM.
@@ -157,13 +177,34 @@ public:
     /// Starts a stopped agent again.
     void start(std::span<C> agents, std::size_t agent) { inside_.start(erased(agents), agent); }
 
+    void set_timer(std::size_t agent, TimerId timer, Seconds delay) {
+        const auto ticks = static_cast<std::uint64_t>(detail::to_ticks_or(delay.value, detail::never));
+        if (inside_.has_agent("set_timer()", agent) && detail::check_timer(*data(), "set_timer()", timer, agent))
+            inside_.adjust("set_timer()", agent,
+                           {detail::Cause::set_timer, timer.index(), {{}, ticks, nullptr, nullptr}});
+    }
+
+    void cancel_timer(std::size_t agent, TimerId timer) {
+        if (inside_.has_agent("cancel_timer()", agent) && detail::check_timer(*data(), "cancel_timer()", timer, agent))
+            inside_.adjust("cancel_timer()", agent, {detail::Cause::cancel_timer, timer.index(), {}});
+    }
+
+    template <detail::Keepable E>
+    void forget(std::size_t agent, const E& event) {
+        if (inside_.has_agent("forget()", agent))
+            inside_.adjust("forget()", agent, {detail::Cause::forget, data()->key_of(detail::view_of(event)), {}});
+    }
+
     [[nodiscard]] bool is_in(std::size_t agent, StateId state) const {
         return inside_.view("is_in()", agent).active_index(state) != 0;
     }
     [[nodiscard]] bool is_in(std::size_t agent, std::string_view path) const {
         return is_in(agent, detail::find_state(data(), path));
     }
-    [[nodiscard]] StateId current(std::size_t agent) const { return inside_.view("current()", agent).current(); }
+    [[nodiscard]] StateId current(std::size_t agent) const {
+        const detail::StateIndex leaf = inside_.leaf("current()", agent);
+        return leaf == 0 ? StateId{} : data()->state_id(leaf);
+    }
     [[nodiscard]] ActiveStates active(std::size_t agent) const {
         return detail::Access::make<ActiveStates>(inside_.view("active()", agent));
     }
@@ -171,20 +212,23 @@ public:
         return inside_.view("time_in()", agent).time_in(state);
     }
     [[nodiscard]] double time_left(std::size_t agent, TransitionId transition) const {
-        return inside_.view("time_left()", agent).time_left(transition);
+        return detail::time_left(inside_.view("time_left()", agent), transition);
+    }
+    [[nodiscard]] double time_left(std::size_t agent, TimerId timer) const {
+        return detail::time_left(inside_.view("time_left()", agent), timer);
     }
     [[nodiscard]] double progress(std::size_t agent, TransitionId transition) const {
-        return inside_.view("progress()", agent).progress(transition);
+        return detail::progress(inside_.view("progress()", agent), transition);
     }
     [[nodiscard]] bool running(std::size_t agent) const {
         return !inside_.view("running()", agent).is(detail::Machine::halted);
     }
     [[nodiscard]] bool finished(std::size_t agent) const {
-        const detail::Machine machine = inside_.view("finished()", agent);
-        return machine.leaf != 0 && machine.finished();
+        const detail::StateIndex leaf = inside_.leaf("finished()", agent);
+        return leaf != 0 && data()->states[leaf].top_final();
     }
 
-    /// The pointer lasts until the next `remove`, `take`, `load` or assignment.
+    /// The pointer lasts until that agent goes, or the crowd is loaded or assigned to.
     template <class T>
     requires std::is_class_v<T>
     [[nodiscard]] T* get(std::size_t agent, detail::OwnerId owner) {
@@ -223,6 +267,25 @@ public:
 
     [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.share()); }
 
+    // Contexts that do not lie side by side get an error that says so. `remove` has no overload, so that its address
+    // can be taken.
+    template <detail::Scattered<C> Agents>
+    std::size_t add(Agents&&) requires(!std::is_convertible_v<Agents, detail::Context<C>>) {
+        return detail::refuse_scattered<Agents>();
+    }
+    template <detail::Scattered<C> Agents, class... Rest>
+    void update(Agents&&, Rest&&...) {
+        detail::refuse_scattered<Agents>();
+    }
+    template <detail::Scattered<C> Agents, class... Rest>
+    bool send(Agents&&, Rest&&...) {
+        return detail::refuse_scattered<Agents>();
+    }
+    template <detail::Scattered<C> Agents, class E>
+    std::size_t broadcast(Agents&&, E&&) {
+        return detail::refuse_scattered<Agents>();
+    }
+
 private:
     friend struct detail::Access;
 
@@ -234,7 +297,7 @@ private:
     }
 
     template <detail::Sendable E>
-    std::size_t post(const char* name, std::span<C> agents, std::size_t agent, E&& event) {
+    STANCE_INLINE std::size_t post(const char* name, std::span<C> agents, std::size_t agent, E&& event) {
         return inside_.request(name, erased(agents), agent, {detail::Cause::event, 0, detail::view_of(event)},
                                [&](auto& queue) -> detail::Message& { return queue.push(std::forward<E>(event)); });
     }

@@ -13,6 +13,8 @@
 #include <stance/chart.hpp>
 #include <stance/detail/fast/inline_calls.hpp>
 #include <stance/detail/machine/context.hpp>
+#include <stance/detail/machine/kept_events.hpp>
+#include <stance/detail/machine/timers.hpp>
 #include <stance/detail/save/entries.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
@@ -50,8 +52,8 @@ public:
         if (running()) request(context, detail::Cause::stop, 0);
     }
 
-    /// One frame: advances time, settles `immediately()` transitions, takes at most one step of polled ones, and
-    /// runs the stays. `dt` is seconds or a `std::chrono` duration.
+    /// One frame. It plays the timers that come due inside it, each at its own time. Then it takes at most one step of
+    /// polled transitions, and runs the stays. `dt` is seconds or a `std::chrono` duration.
     STANCE_INLINE void update(detail::Context<C> context, Seconds dt) {
         detail::update_inline(inside_, context.address, dt.value);
     }
@@ -91,6 +93,24 @@ public:
         inside_.set_enabled(transition.index(), enabled);
     }
 
+    /// Starts a named timer afresh, at once. A negative or NaN delay counts as 0. It is misuse if the timer's state is
+    /// not active.
+    void set_timer(TimerId timer, Seconds delay) {
+        if (detail::is_running(inside_, "set_timer()") && detail::check_timer(*inside_.chart, "set_timer()", timer))
+            detail::set_timer(inside_, timer.index(), detail::to_ticks_or(delay.value, detail::never));
+    }
+
+    void cancel_timer(TimerId timer) {
+        if (running() && detail::check_timer(*inside_.chart, "cancel_timer()", timer))
+            detail::cancel_timer(inside_, timer.index());
+    }
+
+    /// Drops an event that is kept for a `within`, at once.
+    template <detail::Keepable E>
+    void forget(const E& event) {
+        if (running()) detail::forget_key(inside_, inside_.chart->key_of(detail::view_of(event)));
+    }
+
     [[nodiscard]] bool enabled(TransitionId transition) const noexcept {
         return inside_.chart != nullptr && inside_.chart->owns(transition) && inside_.is_enabled(transition.index());
     }
@@ -110,10 +130,17 @@ public:
     [[nodiscard]] double time_in(StateId state) const noexcept { return inside_.time_in(state); }
 
     /// The seconds until a transition's `after` has passed; 0 once it has, or if its source is not active.
-    [[nodiscard]] double time_left(TransitionId transition) const noexcept { return inside_.time_left(transition); }
+    [[nodiscard]] double time_left(TransitionId transition) const noexcept {
+        return detail::time_left(inside_, transition);
+    }
 
-    /// How much of that delay has passed, from 0 to 1. It is 0 if the source is not active.
-    [[nodiscard]] double progress(TransitionId transition) const noexcept { return inside_.progress(transition); }
+    /// The seconds until a named timer runs out; 0 if it is not running.
+    [[nodiscard]] double time_left(TimerId timer) const noexcept { return detail::time_left(inside_, timer); }
+
+    /// How much of a transition's delay has passed, from 0 to 1. It is 0 if the source is not active.
+    [[nodiscard]] double progress(TransitionId transition) const noexcept {
+        return detail::progress(inside_, transition);
+    }
 
     /// Started and not stopped since. A finished machine is still running.
     [[nodiscard]] bool running() const noexcept { return !inside_.is(detail::Machine::halted); }

@@ -24,10 +24,12 @@ template <class C>
 class Transition;
 
 class ActiveStates;
+class AgentId;
 class Control;
 class Error;
 struct Seconds;
 class StateId;
+class TimerId;
 class TransitionId;
 
 class Archive;

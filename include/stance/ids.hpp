@@ -1,12 +1,18 @@
 #pragma once
 
 #include <compare>
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
 
+#include <stance/detail/base/access.hpp>
 #include <stance/detail/base/config.hpp>
 #include <stance/detail/base/index_hash.hpp>
 
 namespace stance {
+
+class Archive;
+
 namespace detail {
 
 struct ChartData;
@@ -47,6 +53,34 @@ public:
     constexpr TransitionId() noexcept = default;
 };
 
+/// Names one of a chart's named timers. A default one is null. To any other chart it names nothing.
+class TimerId : public detail::bases::Id<TimerId> {
+public:
+    constexpr TimerId() noexcept = default;
+};
+
+/// Names one agent of a crowd for as long as it is there, and no other agent of that crowd afterwards. It is the same
+/// on every run, and lasts through a copy and a save. A default one is null.
+class AgentId {
+public:
+    constexpr AgentId() noexcept = default;
+
+    constexpr explicit operator bool() const noexcept { return inside_ != 0; }
+    friend constexpr auto operator<=>(AgentId, AgentId) noexcept = default;  // NOLINT(modernize-use-nullptr)
+
+    template <std::same_as<Archive> AnArchive>
+    void serialize(AnArchive& archive) {
+        archive(inside_);
+    }
+
+private:
+    friend struct detail::Access;
+
+    constexpr explicit AgentId(std::uint64_t number) noexcept : inside_{number} {}
+
+    std::uint64_t inside_ = 0;
+};
+
 }  // namespace stance
 
 template <>
@@ -54,3 +88,13 @@ struct std::hash<stance::StateId> : stance::detail::IndexHash<stance::StateId> {
 
 template <>
 struct std::hash<stance::TransitionId> : stance::detail::IndexHash<stance::TransitionId> {};
+
+template <>
+struct std::hash<stance::TimerId> : stance::detail::IndexHash<stance::TimerId> {};
+
+template <>
+struct std::hash<stance::AgentId> {
+    [[nodiscard]] std::size_t operator()(stance::AgentId id) const noexcept {
+        return static_cast<std::size_t>(stance::detail::Access::inside(id));
+    }
+};

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <type_traits>
 
-#include <stance/detail/base/config.hpp>
+#include <stance/detail/base/time.hpp>
 
 namespace stance {
 namespace detail {
@@ -22,7 +22,11 @@ concept TimeSpan = is_duration<T> ||(std::is_arithmetic_v<T> && !std::is_same_v<
 struct Seconds {
     template <detail::TimeSpan T>
     STANCE_INLINE constexpr Seconds(T given_span) noexcept {
-        if constexpr (detail::is_duration<T>) {
+        if constexpr (std::is_same_v<T, float>) {
+            value = detail::widen(given_span);
+        } else if constexpr (std::is_same_v<T, std::chrono::duration<float>>) {
+            value = detail::widen(given_span.count());
+        } else if constexpr (detail::is_duration<T>) {
             value = std::chrono::duration<double>{given_span}.count();
         } else {
             value = static_cast<double>(given_span);

@@ -91,6 +91,10 @@ public:
         return with_object(final_state(name), std::forward<T>(object));
     }
 
+    /// Adds a timer that callbacks set, and that transitions wait for with `on(timer)`. It runs on this state's clock,
+    /// and ends when this state exits. Its name is its identity in saves, and is unique within the state.
+    STANCE_COLD TimerId timer(std::string_view name) const { return declare_named_timer(parent(), name); }
+
     /// The source of transitions from anywhere inside. They beat all the transitions there, and do nothing while
     /// their target is active, unless marked `reenter()`.
     [[nodiscard]] AnyRef<C> any() const noexcept { return Access::make<AnyRef<C>>(parent()); }
@@ -179,12 +183,16 @@ public:
         return on_exit(detail::Bound<action>{});
     }
 
-    /// Runs once for each elapsed period while the state is active, without drift, before the state's stays.
+    /// Runs at the end of each period while the state is active, without drift.
     template <detail::Storable F>
     StateRef every(Seconds period, F&& action) const {
-        detail::bind_callable<C, void, detail::Hook::every>(inside_, static_cast<F&&>(action));
-        detail::declare_period(inside_, period.value);
-        return *this;
+        return add_timer(detail::TimerKind::every, period, static_cast<F&&>(action));
+    }
+
+    /// Computes each period as it begins. One that is not positive ends with the next frame.
+    template <detail::ComputedDelay Period, detail::Storable F>
+    StateRef every(Period&& period, F&& action) const {
+        return add_timer(detail::TimerKind::every, static_cast<Period&&>(period), static_cast<F&&>(action));
     }
 
     template <auto action>
@@ -192,18 +200,31 @@ public:
         return every(period, detail::Bound<action>{});
     }
 
-    /// Runs once in each visit, when the state's time reaches `delay`. An update runs all that are due, earliest first,
-    /// before it tries any transition.
+    template <auto action, detail::ComputedDelay Period>
+    StateRef every(Period&& period) const {
+        return every(static_cast<Period&&>(period), detail::Bound<action>{});
+    }
+
+    /// Runs once in each visit, when the state's time reaches `delay`.
     template <detail::Storable F>
     StateRef at(Seconds delay, F&& action) const {
-        detail::bind_callable<C, void, detail::Hook::at>(inside_, static_cast<F&&>(action));
-        detail::declare_moment(inside_, delay.value);
-        return *this;
+        return add_timer(detail::TimerKind::at, delay, static_cast<F&&>(action));
+    }
+
+    /// Computes the delay each time the state is entered. A negative or NaN result counts as 0.
+    template <detail::ComputedDelay Computed, detail::Storable F>
+    StateRef at(Computed&& delay, F&& action) const {
+        return add_timer(detail::TimerKind::at, static_cast<Computed&&>(delay), static_cast<F&&>(action));
     }
 
     template <auto action>
     StateRef at(Seconds delay) const {
         return at(delay, detail::Bound<action>{});
+    }
+
+    template <auto action, detail::ComputedDelay Computed>
+    StateRef at(Computed&& delay) const {
+        return at(static_cast<Computed&&>(delay), detail::Bound<action>{});
     }
 
     /// While the guard holds, this state and all inside it stay active and stand still: their time stops, and none of
@@ -212,7 +233,6 @@ public:
     template <detail::Storable F>
     StateRef paused_while(F&& guard) const {
         detail::bind_callable<C, void, detail::Hook::pause>(inside_, static_cast<F&&>(guard));
-        detail::declare_pause(inside_);
         return *this;
     }
 
@@ -242,6 +262,19 @@ private:
 
     STANCE_INLINE StateRef(detail::ChartData* given_chart, std::uint32_t given_state) noexcept
         : inside_{given_chart, given_state}, id_{given_chart->declared_id(given_state)} {}
+
+    template <class Span, detail::Storable F>
+    StateRef add_timer(detail::TimerKind kind, Span&& delay, F&& action) const {
+        detail::bind_callable<C, void, detail::Hook::ring>(inside_, static_cast<F&&>(action));
+        if constexpr (detail::ComputedDelay<Span>) {
+            detail::bind_callable<C, void, detail::Hook::delay>(inside_, static_cast<Span&&>(delay),
+                                                                detail::Hook::period);
+            detail::declare_timer(inside_, kind, detail::Delay::computed, 0);
+        } else {
+            detail::declare_timer(inside_, kind, detail::Delay::fixed, delay.value);
+        }
+        return *this;
+    }
 
     detail::Place inside_;
     StateId id_;

@@ -56,6 +56,13 @@ public:
         return on(value);
     }
 
+    /// Waits for a named timer. Once that has run out, this holds until a transition takes it, or it is set or
+    /// cancelled.
+    TransitionRef on(TimerId timer) const {
+        detail::declare_awaited_timer(place(), timer);
+        return *this;
+    }
+
     /// Waits for the source to complete. If `when` or `after` refuses, each update tries again while it stays so.
     TransitionRef on_done() const { return wait(detail::Wait::done); }
 
@@ -78,16 +85,16 @@ public:
         return when(detail::Bound<guard>{});
     }
 
-    /// Holds only once the source has been active this long. With `on`, an earlier event is dropped.
+    /// Holds only once the source has been active this long. With `on`, an earlier event is dropped. With no `on` and
+    /// no guard, it fires once in a visit to the source.
     TransitionRef after(Seconds delay) const {
         detail::declare_delay(place(), detail::Delay::fixed, delay.value);
         return *this;
     }
 
     /// Computes the delay each time the source is entered. A negative or NaN result counts as 0.
-    template <detail::Storable F>
-    requires(!detail::TimeSpan<std::remove_cvref_t<F>>) TransitionRef after(F&& delay)
-    const {
+    template <detail::ComputedDelay F>
+    TransitionRef after(F&& delay) const {
         detail::declare_delay(place(), detail::Delay::computed);
         detail::bind_callable<C, void, detail::Hook::delay>(place(), static_cast<F&&>(delay));
         return *this;
@@ -121,9 +128,12 @@ public:
         return *this;
     }
 
-    /// For a timer: the states that it enters start with the part of this frame that came after it was due. So a cycle
-    /// of timers keeps its pace at any frame rate.
-    TransitionRef carry_over() const { return flag(&detail::DeclaredTransition::carry_over); }
+    /// The states that a timer enters start at its deadline. With `false` they start at the frame's end instead, so
+    /// that a long frame takes nothing off a warning that the player must see in full.
+    TransitionRef carry_over(bool carries = true) const {
+        detail::declare_carry_over(place(), carries);
+        return *this;
+    }
 
     /// Appends an action, which runs between the exits and the entries. It takes `([C&], [const E&], [Control&])`.
     template <detail::Storable F>

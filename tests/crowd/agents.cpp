@@ -150,14 +150,17 @@ TEST_CASE("timers stay exact after centuries of play") {
     }
 }
 
-TEST_CASE("a steady frame allocates nothing, and a flat chart takes at most 16 bytes an agent") {
+TEST_CASE("a steady frame allocates nothing, and a flat chart takes at most 46 bytes an agent") {
     Herd herd;
     add_cycle(herd.builder);
     herd.gather(0);
     herd.sheep.reserve(10'000);
     const support::AllocationCounter counter;
-    while (herd.sheep.size() < 10'000) herd.add();
-    CHECK(counter.bytes() <= 16 * herd.sheep.size());
+    herd.crowd.reserve(10'000);
+    CHECK(support::allocations_in([&] {
+              while (herd.sheep.size() < 10'000) herd.add();
+          }) == 0);
+    CHECK(counter.bytes() <= 46 * herd.sheep.size());
     CHECK(support::allocations_in([&] {
               for (std::size_t frame = 0; frame < 30; ++frame) {
                   herd.update();

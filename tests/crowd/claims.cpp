@@ -42,15 +42,15 @@ TEST_CASE("one free seat seats one agent, whatever kind of transition claims it"
     }
 }
 
-TEST_CASE("a guard runs only if those before it have just refused") {
+TEST_CASE("no other agent runs between the guards of one transition") {
     Herd herd;
     int food = 1;
     const int* bowl = &food;
     auto hungry = herd.builder.state("Hungry");
     auto gone = herd.builder.state("Gone");
     auto fed = herd.builder.state("Fed").on_enter([&] { bowl = nullptr; });
+    hungry.to(fed).when([&] { return bowl != nullptr; }).when([&] { return *bowl > 0; });
     hungry.to(gone).when([&] { return bowl == nullptr; });
-    hungry.to(fed).when([&] { return *bowl > 0; });
     herd.gather(many);
     herd.update();
     CHECK(herd.crowd.count(fed) == 1);

@@ -137,11 +137,11 @@ TEST_CASE("a transition that would go on firing is reported with its remedy") {
     CHECK(repeats([](State, State c) { c.react().immediately(); }) ==
           R"(the reaction of "Parent/Child" repeats without end, because nothing stops it from holding. )"
           "Give it a guard that its action makes false, or use on_enter() to run it once.");
-    CHECK(mentions(repeats([](State, State c) { c.react().immediately().after(1); }), "without end"));
+    CHECK(repeats([](State, State c) { c.react().immediately().after(1); }).empty());
     CHECK(mentions(repeats([](State p, State c) { p.to(c).local().immediately(); }), "use initial()"));
-    CHECK(mentions(repeats([](State p, State c) { p.to(c).local().after(1); }), "once its delay has passed"));
+    CHECK(repeats([](State p, State c) { p.to(c).local().after(1); }).empty());
     CHECK(mentions(repeats([](State p, State) { p.to(p.history()).local(); }), "fires on every update,"));
-    CHECK(mentions(repeats([](State p, State c) { p.any().to(c).reenter().after(1); }), "on every update"));
+    CHECK(mentions(repeats([](State p, State c) { p.any().to(c).reenter(); }), "on every update"));
     CHECK(mentions(repeats([](State p, State c) { p.to(c).immediately(); }), "lead back to it"));
     CHECK(mentions(repeats([](State p, State c) { c.to(p.state("B")).immediately(), p.to(p).immediately(); }),
                    "lead back"));

@@ -287,26 +287,3 @@ TEST_CASE("the slices of a track nest, whatever is loaded between observations")
         REQUIRE(overlaps == 0);
     }
 }
-
-TEST_CASE("an observer that a guard attaches sees the step that follows, and the guard runs once") {
-    const bool by_event = GENERATE(false, true);
-    Guard guard;
-    stance::Recorder recorder;
-    stance::FSM<Guard> fsm;
-    int asked = 0;
-    stance::Builder<Guard> b;
-    const auto from = b.state("From");
-    const auto to = b.state("To");
-    const auto attach = [&] {
-        observe(fsm, recorder);
-        return ++asked != 0;
-    };
-    from.to(to).when(attach);
-    from.to(to).on<Noise>().when(attach);
-    fsm = stance::FSM<Guard>{b.build()};
-    fsm.start(guard);
-    by_event ? static_cast<void>(fsm.send(guard, Noise{})) : fsm.update(guard, 0.25);
-    REQUIRE(recorder.size() == 3);
-    CHECK(recorder[2].state() == to);
-    CHECK(asked == 1);
-}

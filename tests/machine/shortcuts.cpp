@@ -1,6 +1,7 @@
 // Behaviour cannot show whether a shortcut is taken, so these tests read the tables.
 #include <stance/crowd.hpp>
 #include <stance/debug/recorder.hpp>
+#include <stance/detail/fast/calls.hpp>
 
 #include "machine/rig.hpp"
 
@@ -17,11 +18,11 @@ struct Tables : Rig {
         return chart().first_candidate(chart().index_of(leaf), stance::detail::view_of(key));
     }
 
-    /// What follows from the first guard that a leaf polls.
-    [[nodiscard]] Verdict polled(stance::StateId leaf, bool late = false) const {
-        const auto* const link = chart().shortcuts.updates[chart().index_of(leaf)].guards[late ? 1 : 0];
-        REQUIRE(link != &chart().shortcuts.empty_chain());
-        return chart().shortcuts.candidates[link->candidate].verdict;
+    /// What follows from the first transition that a leaf polls.
+    [[nodiscard]] Verdict polled(stance::StateId leaf) const {
+        const auto* const first = chart().shortcuts.updates[chart().index_of(leaf)].polled;
+        REQUIRE(first != nullptr);
+        return first->verdict;
     }
 
     [[nodiscard]] bool updates_inline() const { return machine().next_deadline > machine().now; }
@@ -45,12 +46,12 @@ TEST_CASE_METHOD(Tables, "Steps within one lane are jumps, at any depth and in a
     start();
     CHECK(updates_inline());
     CHECK(polled(walk) == Verdict::jump);
-    CHECK(polled(run, true) == Verdict::jump);
+    CHECK(polled(run) == Verdict::jump);
     CHECK(on(aim, Key::a)->verdict == Verdict::jump);
     CHECK(on(fire, Key::a)->verdict == Verdict::jump);
     CHECK(on(fire, Key::b) == nullptr);
-    CHECK(polled(fire) == Verdict::engine);
-    CHECK(stance::detail::CrowdLayout{chart()}.work.size() == 2);
+    CHECK(polled(fire) == Verdict::general);
+    CHECK(stance::detail::CrowdLayout{chart()}.group_count == 2);
 }
 
 TEST_CASE_METHOD(Tables, "A send that only enters is taken inline") {
@@ -86,7 +87,7 @@ TEST_CASE_METHOD(Tables, "A disabled transition costs only the states that would
     CHECK(updates_inline());
 }
 
-TEST_CASE_METHOD(Tables, "A very deep leaf leaves its events to the engine, so that build() stays quick") {
+TEST_CASE_METHOD(Tables, "A very deep leaf leaves its events to the Selector, so that build() stays quick") {
     Ref deep = state("Top");
     for (int level = 0; level < 40; ++level) deep = state(deep, "Inner");
     deep.to(deep).on(Key::a);
@@ -130,12 +131,48 @@ TEST_CASE_METHOD(Tables, "A time with a guard is one link, so the chain goes on 
     const Ref a = builder.state("A").on_stay(say("stay"));
     a.to(builder.state("B").on_enter(say("+B"))).after(0.5).when([this] { return ++count == 2; });
     start();
-    CHECK(chart().shortcuts.candidates[machine().whole->candidate].conditions.empty());
     CHECK(update() == "stay");
     CHECK(count == 0);
     CHECK(update() == "stay");
+    CHECK(updates_inline());
     CHECK(update() == "+B");
     CHECK(count == 2);
+}
+
+TEST_CASE_METHOD(Tables,
+                 "Timers that are not due, and an event that is not kept, leave a waiting machine nothing to do") {
+    const bool stays_on_entry = GENERATE(false, true);
+    if (stays_on_entry) builder.stay_on_entry();
+    const Ref all = builder.parallel("All");
+    const Ref fight = all.state("Fight").at(10s, say("at")).every(10s, say("every"));
+    const Ref swing = all.state("Arms").state("Swing");
+    const stance::TimerId spike = fight.timer("Spike");
+    fight.react().on(spike).then(say("spike"));
+    swing.to(swing).on(Key::a).within(1s).when(&Rig::ready);
+    start();
+    fsm.set_timer(spike, 10s);
+    update();
+    CHECK((updates_inline() && machine().whole == nullptr));
+    CHECK(stance::detail::CrowdLayout{chart()}.group_count == 0);
+
+    send(Key::a);
+    CHECK_FALSE(updates_inline());
+    for (int frame = 0; frame < 5; ++frame) update();
+    CHECK(updates_inline());
+}
+
+TEST_CASE_METHOD(Tables, "A pause is one link of the chain, and a kept event costs nothing where it cannot be heard") {
+    const Ref alive = builder.state("Alive").paused_while(&Rig::ready);
+    const Ref air = alive.state("Air");
+    const Ref ground = alive.state("Ground");
+    ground.to(air).on(Key::a).within(1s);
+    builder.any().to(builder.state("Dead")).when([](const Rig& rig) { return rig.count != 0; });
+    start();
+    send(Key::a);
+    CHECK(updates_inline());
+    const auto& chains = chart().shortcuts.updates[chart().index_of(air)].chains;
+    CHECK(chains[stance::detail::pause_section].size() == 1);
+    CHECK(chains[stance::detail::polled_section].size() == 1);
 }
 
 TEST_CASE_METHOD(Tables, "What a refusing guard sends is served in the same update, whether or not a timer is due") {
@@ -148,7 +185,7 @@ TEST_CASE_METHOD(Tables, "What a refusing guard sends is served in the same upda
     b.react().on(Key::a).then(say("heard"));
     start();
     CHECK(update() == "heard");
-    CHECK(update() == "tick heard");
+    CHECK(update() == "heard tick");
     go_to(b);
     CHECK(update() == "heard");
 }
@@ -157,12 +194,10 @@ TEST_CASE_METHOD(Tables, "An observer and the chain share a place, and neither i
     stance::Recorder recorder;
     const Ref a = builder.state("A").on_stay(say("a"));
     const Ref b = builder.state("B").on_stay(say("b"));
-    a.to(b).when([&] {
-        observe(fsm, recorder);
-        return true;
-    });
+    a.to(b);
     start();
     const stance::FSM<Rig> snapshot = fsm;
+    observe(fsm, recorder);
     CHECK(update().empty());
     CHECK(update() == "b");
     CHECK(recorder.size() == 3);

@@ -44,7 +44,8 @@ TEST_CASE_METHOD(Rig, "Delays and frames may be durations or seconds") {
     CHECK(frames_until_change(*this, 2) == 30);
 }
 
-TEST_CASE_METHOD(Rig, "A parent's timer runs on through its children's steps, and a new state's starts at 0") {
+TEST_CASE_METHOD(Rig,
+                 "A parent's timer runs on through its children's steps, and a new state's starts at the deadline") {
     const Ref outer = state("Outer");
     const Ref inner = state(outer, "Inner");
     inner.to(inner).after(1s);
@@ -52,8 +53,8 @@ TEST_CASE_METHOD(Rig, "A parent's timer runs on through its children's steps, an
     start();
     CHECK(update(1.5) == "-Inner +Inner");
     CHECK(fsm.time_in(outer) == 1.5);
-    CHECK(fsm.time_in(inner) == 0);
-    CHECK(update(0.5) == "-Inner -Outer +Out");
+    CHECK(fsm.time_in(inner) == 0.5);
+    CHECK(update(0.5) == "-Inner +Inner -Inner -Outer +Out");
     CHECK(fsm.time_in(outer) == 0);
 }
 
@@ -116,19 +117,20 @@ TEST_CASE_METHOD(Rig, "every() does not drift, even when the frame does not divi
     CHECK(count == 6'000);
 }
 
-TEST_CASE_METHOD(Rig, "every() runs before the stays, restarts on entry, and catches up by at most max_steps") {
+TEST_CASE_METHOD(Rig,
+                 "every() runs before the stays, restarts on entry, and past max_steps runs once at the frame's end") {
     builder.max_steps(3);
     const Ref a = state("A").on_stay(say("stay")).every(1s, say("one")).every(2s, say("two"));
     start();
     CHECK(update(2.5) == "one one two stay");
     go_to(a);
     CHECK(update(0.5) == "stay");
-    CHECK(update(100) == "one one one two two two stay");
+    CHECK(update(100) == "one one two one one two stay");
     CHECK(update(0.25) == "stay");
     CHECK(update(0.25) == "one stay");
 }
 
-TEST_CASE_METHOD(Rig, "A dt of 0 still polls and stays, and a dt of a year takes one step") {
+TEST_CASE_METHOD(Rig, "A dt of 0 still polls and stays, and a dt of a year takes one polled step") {
     const Ref a = state("A").on_stay(say("stay"));
     const Ref b = state("B");
     a.to(b).when(&Rig::ready);
@@ -138,7 +140,7 @@ TEST_CASE_METHOD(Rig, "A dt of 0 still polls and stays, and a dt of a year takes
     CHECK(update(-0.0) == "stay");
     ready = true;
     CHECK(update(0) == "-A +B");
-    CHECK(update(365 * day) == "-B +A");
+    CHECK(update(365 * day) == "-B +A -A +B");
 }
 
 TEST_CASE_METHOD(Rig, "Timers stay exact after more time than the clock can count") {

@@ -1,6 +1,6 @@
 stance_add_test(model
-    actor.cpp agent.cpp generator.cpp interpreter.cpp interpreter_steps.cpp script.cpp sketch.cpp
-    comparison.cpp crowd.cpp explain.cpp rollback.cpp
+    actor.cpp agent.cpp generator.cpp interpreter.cpp interpreter_steps.cpp interpreter_time.cpp script.cpp sketch.cpp
+    comparison.cpp crowd.cpp explain.cpp frames.cpp rollback.cpp
     LABELS optimised)
 
 add_executable(test_determinism determinism.cpp)

@@ -49,6 +49,7 @@ bool call_machine(Actor& actor, const Call& call) {
     case Verb::enable:
     case Verb::disable: actor.fsm.set_enabled(built.transitions[call.subject], call.verb == Verb::enable); break;
     case Verb::fail: throw Failure{};
+    default: built.adjust(call, actor.fsm);
     }
     return false;
 }
@@ -60,6 +61,9 @@ void call_control(Actor& actor, Control& control, const Call& call) {
     case Verb::send: with_typed(call.event, [&](auto event) { control.raise(std::move(event)); }); break;
     case Verb::trigger: control.trigger(built.transitions[call.subject]); break;
     case Verb::go_to: control.go_to(built.states[call.subject]); break;
+    case Verb::set_timer:
+    case Verb::cancel_timer:
+    case Verb::forget: built.adjust(call, control); break;
     default: call_machine(actor, call);
     }
 }
@@ -161,6 +165,10 @@ void add_callbacks(Ref ref, Index index, const TransitionSketch& sketch) {
     add_actions<Argument...>(Hook::fire, index, sketch.actions, [&](auto action) { ref.then(action); });
 }
 
+auto computed(Site site) {
+    return [site](Actor& actor) { return seconds(actor.agent.delay(site)); };
+}
+
 class Assembler {
 public:
     explicit Assembler(const Sketch& sketch) : sketch_{sketch}, refs_(sketch.states.size()) {}
@@ -174,6 +182,11 @@ public:
             if (const auto initial = sketch_.states[state].initial) refs_[state]->initial(*refs_[*initial]);
         }
         if (const auto initial = sketch_.states[root].initial) builder_.initial(*refs_[*initial]);
+        for (const Index state : sketch_.timers) {
+            const std::string name = "n" + std::to_string(timers_.size());
+            timers_.push_back(state == root ? builder_.timer(name) : refs_[state]->timer(name));
+        }
+        built.timers = timers_;
         for (Index t = 0; t < sketch_.transitions.size(); ++t) built.transitions.push_back(add_transition(t));
         built.chart = builder_.build();
     }
@@ -217,13 +230,17 @@ private:
         add_actions(Hook::exit, state, sketch.exit, [&](auto action) { ref.on_exit(action); });
         int position = 0;
         for (const Periodic& periodic : sketch.every) {
-            add_action({Hook::every, state, position++}, periodic.action,
-                       [&](auto action) { ref.every(seconds(periodic.period), action); });
+            const auto period = computed({Hook::period, state, position});
+            add_action({Hook::every, state, position++}, periodic.action, [&](auto action) {
+                periodic.computed ? ref.every(period, action) : ref.every(seconds(periodic.period), action);
+            });
         }
         position = 0;
         for (const Moment& moment : sketch.at) {
-            add_action({Hook::at, state, position++}, moment.action,
-                       [&](auto action) { ref.at(seconds(moment.delay), action); });
+            const auto delay = computed({Hook::period, state, ~position});
+            add_action({Hook::at, state, position++}, moment.action, [&](auto action) {
+                moment.computed ? ref.at(delay, action) : ref.at(seconds(moment.delay), action);
+            });
         }
         position = 0;
         for (const Lambda lambda : sketch.pauses) {
@@ -249,13 +266,14 @@ private:
         if (sketch.reenter) ref.reenter();
         if (sketch.delay) ref.after(seconds(*sketch.delay));
         if (sketch.before) ref.before(seconds(*sketch.before));
-        if (sketch.carry_over) ref.carry_over();
-        if (sketch.computed_delay) ref.after([t](Actor& actor) { return seconds(actor.agent.delay(t)); });
+        if (sketch.starts_late) ref.carry_over(false);
+        if (sketch.computed_delay) ref.after(computed({Hook::delay, t, 0}));
         switch (sketch.wait) {
         case Wait::poll: add_callbacks(ref, t, sketch); break;
         case Wait::immediately: add_callbacks(ref.immediately(), t, sketch); break;
         case Wait::manual: add_callbacks(ref.manual(), t, sketch); break;
         case Wait::completion: add_callbacks(ref.on_done(), t, sketch); break;
+        case Wait::timer: add_callbacks(ref.on(timers_[sketch.timer]), t, sketch); break;
         case Wait::one_signal: add_callbacks(ref.on(static_cast<Signal>(sketch.signal)), t, sketch); break;
         case Wait::any_signal: add_callbacks<const Signal&>(ref.on<Signal>(), t, sketch); break;
         case Wait::hit: add_callbacks<const Hit&>(ref.on<Hit>(), t, sketch); break;
@@ -270,6 +288,7 @@ private:
     const Sketch& sketch_;
     stance::Builder<Actor> builder_;
     std::vector<std::optional<StateRef>> refs_;
+    std::vector<stance::TimerId> timers_;
 };
 
 }  // namespace

@@ -62,6 +62,7 @@ struct BuiltChart {
 
     std::vector<stance::StateId> states;  ///< null for the root
     std::vector<stance::TransitionId> transitions;
+    std::vector<stance::TimerId> timers;
     stance::Chart<Actor> chart;
 
     /// The states for whose ids `is_in` holds.
@@ -87,7 +88,20 @@ struct BuiltChart {
         for (Index t = 0; t < transitions.size() && t < watched_transitions; ++t) {
             outcome.times_left.push_back(beats(machine.time_left(transitions[t])));
         }
+        for (const stance::TimerId timer : timers) outcome.times_left.push_back(beats(machine.time_left(timer)));
         return outcome;
+    }
+
+    /// Makes a set_timer, cancel_timer or forget on a machine, a `Control`, or a crowd and an index.
+    template <class Machine, class... AgentIndex>
+    void adjust(const Call& call, Machine& machine, AgentIndex... agent) const {
+        if (call.verb == Call::Verb::forget) return machine.forget(agent..., static_cast<Signal>(call.event.value));
+        if (call.verb == Call::Verb::cancel_timer) return machine.cancel_timer(agent..., timers[call.subject]);
+        try {
+            machine.set_timer(agent..., timers[call.subject], seconds(call.beats));
+        } catch (const stance::Error& error) {
+            if (std::string{error.what()}.find("which is not active") == std::string::npos) throw;
+        }
     }
 };
 

@@ -10,9 +10,10 @@ namespace {
 constexpr int requests_per_call = 6;
 
 constexpr std::array event_names{"none", "Signal", "Hit", "Note"};
-constexpr std::array verb_names{"start", "stop", "update", "send", "trigger", "go_to", "enable", "disable", "fail"};
-constexpr std::array hook_names{"enter", "stay", "exit",  "every", "at",    "pause",
-                                "delay", "arm",  "guard", "fire",  "disarm"};
+constexpr std::array verb_names{"start",  "stop",    "update", "send",      "trigger",      "go_to",
+                                "enable", "disable", "fail",   "set_timer", "cancel_timer", "forget"};
+constexpr std::array hook_names{"enter",  "stay",  "exit", "every", "at",   "pause",
+                                "period", "delay", "arm",  "guard", "fire", "disarm"};
 
 template <class... Values>
 std::uint64_t mix_all(std::uint64_t hash, Values... values) {
@@ -40,6 +41,7 @@ bool is_legal(const Sketch& sketch, const Outcome& outcome) {
 
 void Agent::begin_call() {
     trace_.clear();
+    questions_ = 0;
     luck_ = mix(luck_, 0);
     requests_left_ = requests_per_call;
 }
@@ -54,6 +56,9 @@ std::vector<Call> Agent::act(const Visit& visit) {
             requests.push_back(random_request(random, *sketch_));
         }
     }
+    if ((visit.view || habits_.calls_machine) && random.percent(sketch_->timers.empty() ? 3 : 25)) {
+        requests.push_back(random_adjustment(random, *sketch_, habits_.least_delay));
+    }
     if (habits_.disables && random.percent(5)) requests.push_back(random_switch(random, *sketch_));
     if (habits_.throws && random.percent(2)) requests.push_back({.verb = Call::Verb::fail});
     return requests;
@@ -64,14 +69,15 @@ bool Agent::allows(const Visit& visit) const {
     const std::uint64_t seen =
         mix_all(luck_, visit.site.owner, visit.site.position, visit.argument, view.active, view.dt, view.time_in_state,
                 view.event.type, view.event.value, view.owner, view.passage.from, view.passage.to);
+    questions_ = mix(questions_, seen);
     if (visit.site.hook == Site::Hook::pause) return Random{mix(seen, 1)}.percent(30);
     return Random{seen}.percent(sketch_->transitions[visit.site.owner].wait == Wait::immediately ? 25 : 50);
 }
 
-int Agent::delay(Index transition) {
-    trace_.push_back({.site = {Site::Hook::delay, transition, 0}});
+int Agent::delay(Site site) {
+    trace_.push_back({.site = site});
     luck_ = mix(luck_, 2);
-    return Random{luck_}.between(-1, 6);
+    return Random{luck_}.between(habits_.least_delay, 6);
 }
 
 Event random_event(Random& random) {
@@ -82,6 +88,15 @@ Event random_event(Random& random) {
 Call random_switch(Random& random, const Sketch& sketch) {
     return {.verb = random.percent(60) ? Call::Verb::enable : Call::Verb::disable,
             .subject = random.below(sketch.transitions.size())};
+}
+
+Call random_adjustment(Random& random, const Sketch& sketch, int least_delay) {
+    if (sketch.timers.empty() || random.percent(10)) {
+        return {.verb = Call::Verb::forget, .event = {Event::Type::signal, random.between(0, signal_count - 1)}};
+    }
+    return {.verb = random.percent(85) ? Call::Verb::set_timer : Call::Verb::cancel_timer,
+            .subject = random.below(sketch.timers.size()),
+            .beats = random.between(least_delay, 6)};
 }
 
 Call random_request(Random& random, const Sketch& sketch) {
@@ -105,7 +120,9 @@ std::string describe(StateSet states) {
 std::string describe(const Call& call) {
     const std::string verb = verb_names[static_cast<Index>(call.verb)];
     if (call.verb == Call::Verb::update) return verb + ' ' + std::to_string(call.beats);
-    if (call.verb == Call::Verb::send) return verb + ' ' + describe(call.event);
+    if (call.verb == Call::Verb::set_timer)
+        return verb + ' ' + std::to_string(call.subject) + " to " + std::to_string(call.beats);
+    if (call.verb == Call::Verb::send || call.verb == Call::Verb::forget) return verb + ' ' + describe(call.event);
     return call.verb >= Call::Verb::trigger ? verb + ' ' + std::to_string(call.subject) : verb;
 }
 

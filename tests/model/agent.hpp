@@ -26,7 +26,20 @@ struct Event {
 
 /// A call on a machine, from outside or from a callback.
 struct Call {
-    enum class Verb { start, stop, update, send, trigger, go_to, enable, disable, fail };
+    enum class Verb {
+        start,
+        stop,
+        update,
+        send,
+        trigger,
+        go_to,
+        enable,
+        disable,
+        fail,
+        set_timer,
+        cancel_timer,
+        forget
+    };
     Verb verb = Verb::start;
     Index subject = 0;
     int beats = 0;
@@ -35,7 +48,7 @@ struct Call {
 
 /// Which callback runs.
 struct Site {
-    enum class Hook { enter, stay, exit, every, at, pause, delay, arm, guard, fire, disarm };
+    enum class Hook { enter, stay, exit, every, at, pause, period, delay, arm, guard, fire, disarm };
     static constexpr int object = -1;
 
     Hook hook = Hook::enter;
@@ -85,7 +98,7 @@ struct Outcome {
     StateSet active = 0;
     Indices leaves;
     std::vector<int> times;
-    std::vector<int> times_left;  ///< of the first `watched_transitions`
+    std::vector<int> times_left;  ///< of the first `watched_transitions`, and then of the named timers
 
     bool operator==(const Outcome&) const = default;
 };
@@ -99,6 +112,7 @@ struct Habits {
     bool calls_machine = false;  ///< actions that have no `Control` call the machine itself
     bool throws = false;
     bool disables = false;
+    int least_delay = -1;  ///< that is computed or set
 };
 
 class Agent {
@@ -113,8 +127,11 @@ public:
     /// Runs a guard. Its answer depends on all that it sees, as it may not write that to the trace.
     [[nodiscard]] bool allows(const Visit& visit) const;
     /// Runs a computed delay, which may be negative.
-    int delay(Index transition);
+    int delay(Site site);
 
+    /// Stands for all the guards that this call has run, in order. The rules leave those open, so only machines compare
+    /// it.
+    [[nodiscard]] std::uint64_t questions() const { return questions_; }
     [[nodiscard]] const Trace& trace() const { return trace_; }
 
 private:
@@ -122,12 +139,15 @@ private:
     Habits habits_;
     std::uint64_t luck_;
     int requests_left_ = 0;
+    mutable std::uint64_t questions_ = 0;
     Trace trace_;
 };
 
 Event random_event(Random& random);
 /// An enable or a disable.
 Call random_switch(Random& random, const Sketch& sketch);
+/// A set_timer, cancel_timer or forget.
+Call random_adjustment(Random& random, const Sketch& sketch, int least_delay);
 /// A send, trigger, go_to or stop.
 Call random_request(Random& random, const Sketch& sketch);
 

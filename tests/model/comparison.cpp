@@ -64,10 +64,10 @@ TEST_CASE("The engine and a naive interpreter give the same traces on random cha
         }
         steps += script.steps;
     }
-    CHECK(exercised.size() == 27);  // three shapes of chart, and the nine hooks that leave a trace
+    CHECK(exercised.size() == 30);  // three shapes of chart, and the ten hooks that leave a trace
 }
 
-TEST_CASE("Observing a machine changes no trace, and shows every entry and exit once") {
+TEST_CASE("Observing a machine changes no trace and no guard's being asked, and shows every entry and exit once") {
     long steps = 0;
     for (std::uint64_t seed = first_seed(); steps < step_budget() / 5; ++seed) {
         INFO("seed " << seed);
@@ -75,9 +75,12 @@ TEST_CASE("Observing a machine changes no trace, and shows every entry and exit 
         const BuiltChart built{script.scenario.sketch};
         Follower follower{built};
         Actor actor{built, script.agent()};
+        Actor unobserved = actor;
         stance::observe(actor.fsm, follower);
         for (Index call = 0; call < script.calls.size(); ++call) {
             script.expect(call, actor.apply(script.calls[call]));
+            unobserved.apply(script.calls[call]);
+            REQUIRE(actor.agent.questions() == unobserved.agent.questions());
             REQUIRE((follower.paired && follower.active == script.outcomes[call].active));
         }
         steps += script.steps;

@@ -24,6 +24,7 @@ struct Member {
     [[nodiscard]] bool is_in(stance::StateId state) const { return crowd.is_in(agent, state); }
     [[nodiscard]] double time_in(stance::StateId state) const { return crowd.time_in(agent, state); }
     [[nodiscard]] double time_left(stance::TransitionId timer) const { return crowd.time_left(agent, timer); }
+    [[nodiscard]] double time_left(stance::TimerId timer) const { return crowd.time_left(agent, timer); }
     [[nodiscard]] stance::ActiveStates active() const { return crowd.active(agent); }
 
     const stance::Crowd<Actor>& crowd;
@@ -107,7 +108,10 @@ private:
         case Verb::stop: crowd_.stop(actors_, agent); return false;
         case Verb::go_to: crowd_.go_to(actors_, agent, built().states[call.subject]); return false;
         case Verb::trigger: return crowd_.trigger(actors_, agent, built().transitions[call.subject]);
-        default: return with_typed(call.event, [&](const auto& event) { return crowd_.send(actors_, agent, event); });
+        case Verb::send:
+            return with_typed(call.event,
+                              [&](const auto& event) { return crowd_.send(actors_, crowd_.id(agent), event); });
+        default: built().adjust(call, crowd_, agent); return false;
         }
     }
 
@@ -126,7 +130,10 @@ private:
 
     void remove(Index agent) {
         lead(agent, {.verb = Verb::stop});
+        const stance::AgentId id = crowd_.id(agent);
+        const stance::AgentId last = crowd_.id(crowd_.size() - 1);
         crowd_.remove(actors_, agent);
+        expect(!crowd_.find(id) && (last == id || crowd_.find(last) == agent), "an id does not follow its agent");
         expect(actors_[agent].agent.trace() == twins_[agent].agent.trace(), "remove() did not stop as an FSM does");
         for (std::vector<Actor>* side : {&actors_, &twins_}) {
             std::swap((*side)[agent], side->back());
@@ -205,6 +212,8 @@ private:
     void compare(Index agent) const {
         const Outcome expected = built().observe(twins_[agent], twins_[agent].fsm);
         const Outcome actual = built().observe(actors_[agent], Member{crowd_, agent});
+        expect(actual != expected || actors_[agent].agent.questions() == twins_[agent].agent.questions(),
+               "an agent's guards were not asked as its FSM's were");
         if (actual == expected) return;
         FAIL(report() << "agent " << agent << "'s FSM:\n" << describe(expected) << "the crowd:\n" << describe(actual));
     }
@@ -302,7 +311,7 @@ TEST_CASE("Every agent of a crowd of several blocks has the trace of its own FSM
 }
 
 // A load files every agent afresh, so a crowd that had lost track of one would differ from its reloaded copy.
-TEST_CASE("A crowd whose callbacks throw keeps every agent legal, and carries on as its reloaded copy does") {
+TEST_CASE("A crowd whose callbacks throw keeps every agent legal, and carries on as its reloaded, observed copy does") {
     int throws = 0;
     for (std::uint64_t seed = first_seed(); throws < step_budget() / 100; ++seed) {
         INFO("seed " << seed);
@@ -322,11 +331,13 @@ TEST_CASE("A crowd whose callbacks throw keeps every agent legal, and carries on
         for (int round = 0; round < 20; ++round) {
             stance::Crowd<Actor> copy{built.chart};
             REQUIRE(static_cast<bool>(copy.load(crowd.save())));
+            Bystander bystander;
+            stance::observe(copy, random.below(copy.size()), bystander);
             std::vector<Actor> copied_actors = actors;
             const Call call =
                 random.percent(75) ? random_update(random) : Call{.verb = Verb::send, .event = random_event(random)};
             const std::vector<Outcome> outcomes = sweep(built, crowd, actors, call);
-            if (outcomes != sweep(built, copy, copied_actors, call))
+            if (outcomes != sweep(built, copy, copied_actors, call) || copy.checksum() != crowd.checksum())
                 FAIL("round " << round << " of\n" << describe(scenario.sketch));
             for (const Outcome& outcome : outcomes) REQUIRE(is_legal(scenario.sketch, outcome));
             throws += outcomes.back().threw ? 1 : 0;

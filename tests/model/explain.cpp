@@ -64,9 +64,8 @@ Index foretell(const Sketch& sketch, const Actor& actor, const Call& call) {
     } catch (const stance::Error&) {
         return 0;  // a cycle of steps
     }
-    // Later steps can have the same cause: more immediately() transitions, or kept events.
-    if (witness.cause != Cause::polled && !foretold.empty())
-        witness.fired.resize(std::min(witness.fired.size(), foretold.size()));
+    // Later steps can have the same cause: more immediately() transitions, kept events or timers.
+    if (!foretold.empty()) witness.fired.resize(std::min(witness.fired.size(), foretold.size()));
     if (!std::is_permutation(foretold.begin(), foretold.end(), witness.fired.begin(), witness.fired.end())) {
         FAIL(describe(sketch) << describe(call) << '\n' << explanation.text());
     }

@@ -15,6 +15,10 @@ public:
         sketch_.declared_breadth_first = random_.percent(50);
         grow(root, shape_ == Shape::flat ? random_.between(1, 7) : random_.between(4, 24));
         for (Index state = 0; state < sketch_.states.size(); ++state) {
+            while (!sketch_.is_history(state) && random_.percent(state == root ? 2 * named_odds_ : named_odds_))
+                sketch_.timers.push_back(state);
+        }
+        for (Index state = 0; state < sketch_.states.size(); ++state) {
             choose_initial(state);
             if (sketch_.is_history(state)) continue;
             if (state != root) add_hooks(sketch_.states[state]);
@@ -33,8 +37,8 @@ private:
     /// The odds of a feature in this chart: `odds`, or none at all.
     int sometimes(int odds) { return random_.percent(richness_) ? odds : 0; }
 
-    /// Likewise for a feature that keeps states off the faster paths, which most charts should still test.
-    int seldom(int odds) { return random_.percent(35) ? sometimes(odds) : 0; }
+    /// Likewise for a feature that rules out the simplest jumps, which most charts should still test.
+    int seldom(int odds) { return random_.percent(60) ? sometimes(odds) : 0; }
 
     Index add_state(Index parent, Kind kind) {
         const Index state = sketch_.states.size();
@@ -97,9 +101,11 @@ private:
         state.enter = lambdas(hook_odds_, false);
         state.exit = lambdas(hook_odds_, false);
         state.stay = lambdas(hook_odds_, true);
-        while (random_.percent(every_odds_)) state.every.push_back({random_.between(1, 5), lambda(false)});
+        while (random_.percent(every_odds_))
+            state.every.push_back({random_.between(1, 5), lambda(false), random_.percent(computed_odds_)});
         const bool time_passes = state.kind != Kind::final_state || state.parent != root;
-        while (time_passes && random_.percent(at_odds_)) state.at.push_back({random_.between(0, 5), lambda(false)});
+        while (time_passes && random_.percent(at_odds_))
+            state.at.push_back({random_.between(0, 5), lambda(false), random_.percent(computed_odds_)});
         state.pauses = lambdas(pause_odds_, false);
         if (state.kind == Kind::plain) state.object = object();
     }
@@ -115,9 +121,7 @@ private:
     [[nodiscard]] bool side_by_side(Index a, Index b) const {
         if (sketch_.is_history(a)) a = sketch_.states[a].parent;
         if (sketch_.is_history(b)) b = sketch_.states[b].parent;
-        if (a == b || sketch_.inside(a, b) || sketch_.inside(b, a)) return false;
-        while (!sketch_.inside(b, a)) a = sketch_.states[a].parent;
-        return sketch_.is_parallel(a);
+        return a != b && !sketch_.inside(a, b) && !sketch_.inside(b, a) && sketch_.can_coexist(a, b);
     }
 
     Indices targets_from(Index source, bool any) {
@@ -150,7 +154,12 @@ private:
         made.any = any;
         made.wait = wait_from(source);
         made.signal = random_.between(0, signal_count - 1);
-        if (made.wait == Wait::poll || !random_.percent(15)) made.targets = targets_from(source, any);
+        if (!sketch_.timers.empty() && random_.percent(30)) {
+            made.timer = random_.below(sketch_.timers.size());
+            if (sketch_.can_coexist(source, sketch_.timers[made.timer])) made.wait = Wait::timer;
+        }
+        if (made.wait == Wait::poll || !random_.percent(made.wait == Wait::timer ? 40 : 15))
+            made.targets = targets_from(source, any);
         made.reenter = any && !made.targets.empty() && random_.percent(25);
         made.local = !any && !made.targets.empty() && random_.percent(30);
         if (random_.percent(made.wait == Wait::poll ? 2 * timer_odds_ : timer_odds_)) {
@@ -159,8 +168,9 @@ private:
         }
         if (random_.percent(before_odds_)) made.before = made.delay.value_or(0) + random_.between(1, 4);
         if (made.wait == Wait::one_signal && random_.percent(within_odds_)) made.within = random_.between(0, 6);
-        made.carry_over =
-            made.timed() && made.wait <= Wait::immediately && !made.targets.empty() && random_.percent(carry_odds_);
+        const bool is_timer =
+            made.wait == Wait::timer || (made.timed() && made.wait <= Wait::completion && made.wait != Wait::manual);
+        made.starts_late = is_timer && !made.targets.empty() && random_.percent(late_odds_);
         made.object = object();
         const bool has_event = made.wait >= Wait::any_signal;
         const bool repeats = made.wait == Wait::immediately || made.wait == Wait::completion;
@@ -183,7 +193,8 @@ private:
     int immediate_odds_ = sometimes(12);
     int computed_odds_ = sometimes(40);
     int before_odds_ = sometimes(20);
-    int carry_odds_ = sometimes(50);
+    int late_odds_ = seldom(35);
+    int named_odds_ = seldom(20);
     int at_odds_ = seldom(35);
     int pause_odds_ = seldom(25);
     int within_odds_ = seldom(70);
@@ -209,15 +220,39 @@ Sketch random_patch(Random& random, Sketch sketch) {
     for (Index index = 1; index < sketch.states.size(); ++index) {
         StateSketch& state = sketch.states[index];
         if (sketch.is_history(index)) continue;
-        if (random.percent(15)) state.every.resize(random.below(3), {random.between(1, 5), {}});
+        if (random.percent(15)) state.every.resize(random.below(3), {random.between(1, 5), {}, random.percent(30)});
         const bool can_be_final = state.children.empty() && !has_way_out[index] && state.object == Object::none &&
                                   !sketch.is_parallel(state.parent);
         if (can_be_final && random.percent(30))
             state.kind = state.kind == Kind::plain ? Kind::final_state : Kind::plain;
-        if (random.percent(3)) state.at.resize(random.below(3), {random.between(0, 5), {}});
+        if (random.percent(3)) state.at.resize(random.below(3), {random.between(0, 5), {}, random.percent(30)});
         if (state.kind == Kind::final_state && state.parent == root) state.at.clear();
     }
     return sketch;
+}
+
+Scenario only_timers(Scenario scenario) {
+    Sketch& sketch = scenario.sketch;
+    for (StateSketch& state : sketch.states) {
+        state.object = Object::none;
+        state.stay.clear();
+        state.pauses.clear();
+    }
+    for (TransitionSketch& transition : sketch.transitions) {
+        transition.object = Object::none;
+        transition.guards.clear();
+        transition.starts_late = false;
+        const bool needs_delay =
+            transition.wait == Wait::poll || (transition.wait == Wait::immediately && transition.signal != 0);
+        if (!transition.computed_delay && (needs_delay || transition.delay)) {
+            transition.delay = std::max(transition.delay.value_or(transition.signal + 2), 1);
+            if (transition.before) transition.before = *transition.delay + 2;
+        }
+        // A completion that it passes over while its target is active would be polled.
+        if (transition.wait == Wait::completion && transition.any) transition.reenter = !transition.targets.empty();
+    }
+    scenario.habits = {.request_percent = scenario.habits.request_percent, .least_delay = 1};
+    return scenario;
 }
 
 Call random_update(Random& random) {
@@ -227,6 +262,8 @@ Call random_update(Random& random) {
 Call random_call(Random& random, const Scenario& scenario, bool running) {
     if (!running && random.percent(60)) return {.verb = Call::Verb::start};
     if (scenario.habits.disables && random.percent(10)) return random_switch(random, scenario.sketch);
+    if (random.percent(scenario.sketch.timers.empty() ? 2 : 15))
+        return random_adjustment(random, scenario.sketch, scenario.habits.least_delay);
     return random.percent(50) ? random_update(random) : random_request(random, scenario.sketch);
 }
 

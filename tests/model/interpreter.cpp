@@ -1,7 +1,6 @@
 #include "model/interpreter.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace model {
 namespace {
@@ -68,7 +67,10 @@ void Interpreter::act(const Visit& visit) {
         switch (request.verb) {
         case Verb::fail: threw_ = true; break;
         case Verb::enable:
-        case Verb::disable: run(request); break;
+        case Verb::disable:
+        case Verb::set_timer:
+        case Verb::cancel_timer:
+        case Verb::forget: run(request); break;
         default: queue_.push_back({.request = request});
         }
     }
@@ -146,59 +148,24 @@ void Interpreter::drain() {
     pausing_ = pausing_in_update_;
 }
 
-void Interpreter::stay(Index state) {
-    const StateSketch& sketch = sketch_.states[state];
-    for (Index k = 0; k < sketch.every.size() && !threw_; ++k) {
-        for (int& served = periods_served_[state][k]; served < time_in(state) / sketch.every[k].period; ++served) {
-            act(visit({Hook::every, state, static_cast<int>(k)}, sketch.every[k].action));
-        }
+void Interpreter::adjust(const Call& call) {
+    if (call.verb == Verb::forget) {
+        std::erase_if(kept_, [&](const Kept& kept) { return kept.event == call.event; });
+        return;
     }
-    run_hooks(Hook::stay, state, sketch.object, sketch.stay);
-    if (threw_) throw Abandoned{};
-    if (!queue_.empty()) drain();
-}
-
-void Interpreter::run_moments() {
-    std::set<std::tuple<int, Index, Index>> due;  // when it came due, counted from now; the state; which of its `at`s
-    for (const Index state : active_) {
-        const std::vector<Moment>& moments = sketch_.states[state].at;
-        for (Index k = 0; k < moments.size() && !paused(state); ++k) {
-            const int when = moments[k].delay - time_in(state);
-            if (when <= 0 && moments_run_[state].count(k) == 0) due.emplace(when, state, k);
-        }
-    }
-    for (const auto& [when, state, k] : due) {
-        moments_run_[state].insert(k);
-        act(visit({Hook::at, state, static_cast<int>(k)}, sketch_.states[state].at[k].action));
-        if (threw_) throw Abandoned{};
-    }
-}
-
-void Interpreter::update(int beats) {
-    if (!live()) return;
-    dt_ = beats;
-    read_pauses();
-    pausing_in_update_ = pausing_;
-    now_ += beats;
-    for (const Index state : active_) times_[state] += paused(state) ? 0 : beats;
-    run_moments();
-    drain();
-    if (step(select({Occasion::Type::poll}))) drain();
-    States stayed;
-    const auto due = [&](Index state) {
-        return stayed.count(state) == 0 && !paused(state) && (sketch_.stay_on_entry || entered_.count(state) == 0);
-    };
-    while (live() && some(active_, due)) {
-        const Index state = *std::find_if(active_.begin(), active_.end(), due);
-        stayed.insert(state);
-        stay(state);
-    }
+    named_.erase(call.subject);
+    const Index owner = sketch_.timers[call.subject];
+    if (call.verb == Verb::cancel_timer || !active(owner)) return;
+    named_[call.subject] = {std::max(now_, starts_.at(owner)), std::max(0, call.beats)};
 }
 
 bool Interpreter::run(const Call& call) {
     switch (call.verb) {
     case Verb::enable: disabled_.erase(call.subject); return false;
     case Verb::disable: disabled_.insert(call.subject); return false;
+    case Verb::set_timer:
+    case Verb::cancel_timer:
+    case Verb::forget: adjust(call); return false;
     case Verb::update: update(call.beats); return false;
     case Verb::start:
         recorded_.clear();
@@ -216,6 +183,8 @@ bool Interpreter::run(const Call& call) {
 std::optional<Outcome> Interpreter::apply(const Call& call) {
     agent_.begin_call();
     entered_.clear();
+    polled_.clear();
+    frame_end_ = now_;
     pausing_.clear();
     pausing_in_update_.clear();
     cause_ = {};
@@ -229,6 +198,7 @@ std::optional<Outcome> Interpreter::apply(const Call& call) {
         return std::nullopt;
     } catch (const Abandoned&) {
         outcome.threw = true;
+        advance(frame_end_);
         queue_.clear();
     }
     outcome.trace = agent_.trace();
@@ -239,8 +209,10 @@ std::optional<Outcome> Interpreter::apply(const Call& call) {
     for (const Index state : active_inside(root)) outcome.times.push_back(time_in(state));
     for (Index t = 0; t < sketch_.transitions.size() && t < watched_transitions; ++t) {
         const Index source = sketch_.transitions[t].source;
-        outcome.times_left.push_back(active(source) ? std::max(0, delay_of(t) - time_in(source)) : 0);
+        const int named = sketch_.transitions[t].wait == Wait::timer ? time_left(sketch_.transitions[t].timer) : 0;
+        outcome.times_left.push_back(active(source) ? std::max(named, delay_of(t) - time_in(source)) : 0);
     }
+    for (Index timer = 0; timer < sketch_.timers.size(); ++timer) outcome.times_left.push_back(time_left(timer));
     return outcome;
 }
 

@@ -33,17 +33,27 @@ public:
 
 private:
     using States = std::set<Index>;
+    /// Which polled transitions are tried, besides the timers that have their turn.
+    enum class Poll { all, rivals, blockers };
+    /// A delay that is being counted down.
+    struct Countdown {
+        int start = 0;
+        int delay = 0;
+
+        [[nodiscard]] int deadline() const { return start + delay; }
+    };
     /// What transitions are being chosen for.
     struct Occasion {
         enum class Type { event, completion, immediate, poll } type;
         Index completed = root;
         std::optional<int> age{};  ///< of a kept event
+        Poll poll = Poll::all;
     };
     /// One transition's share of a step, or the whole of a start, a stop or a `go_to`.
     struct Part {
         std::optional<Index> transition{};
         States exits{}, entries{};
-        int carried = 0;
+        bool polled = false;  ///< taken inside the frame, though not as a timer
     };
     struct Kept {
         Event event;
@@ -63,7 +73,7 @@ private:
     [[nodiscard]] bool finished() const { return complete(root); }
     [[nodiscard]] bool live() const { return running() && !finished(); }
     [[nodiscard]] bool complete(Index state) const;
-    [[nodiscard]] int time_in(Index state) const { return active(state) ? times_.at(state) : 0; }
+    [[nodiscard]] int time_in(Index state) const { return active(state) ? std::max(0, now_ - starts_.at(state)) : 0; }
     [[nodiscard]] bool paused(Index state) const;
     [[nodiscard]] StateSet active_set() const;
     [[nodiscard]] Indices leaves() const;
@@ -80,6 +90,7 @@ private:
     [[nodiscard]] bool holds(Index transition) const;
     [[nodiscard]] bool waits_for(const TransitionSketch& transition, Occasion occasion) const;
     [[nodiscard]] bool already_there(const TransitionSketch& transition) const;
+    [[nodiscard]] bool is_tried(Index transition, Occasion occasion) const;
     [[nodiscard]] std::optional<Index> best_of(Index state, bool any, Occasion occasion) const;
     [[nodiscard]] std::optional<Index> best_for_leaf(Index leaf, Occasion occasion) const;
     [[nodiscard]] Indices select(Occasion occasion) const;
@@ -93,10 +104,11 @@ private:
     [[nodiscard]] States entries_of(const Indices& targets, const States& exits) const;
     [[nodiscard]] Passage passage_of(const Part& part) const;
     void record_history(const States& exits);
-    void enter(Index state, int carried);
+    int compute(Site site);
+    void enter(Index state, int start);
     void exit(Index state);
     void change(const std::vector<Part>& parts);
-    bool step(const Indices& transitions);
+    bool step(const Indices& transitions, Poll poll = Poll::all);
     void change_to(const Indices& targets, const States& exits);
     void go_to(Index target);
 
@@ -107,10 +119,23 @@ private:
     bool serve(const Call& request);
     bool serve_completion(Index state);
     void drain();
-    void stay(Index state);
-    void run_moments();
-    void update(int beats);
+    void adjust(const Call& call);
     bool run(const Call& call);
+
+    // Time
+    [[nodiscard]] bool fires_once(Index transition) const;
+    [[nodiscard]] bool has_turn(Index transition) const;
+    [[nodiscard]] Indices timers_with_turn() const;
+    [[nodiscard]] bool outranks_a_timer(Index transition) const;
+    [[nodiscard]] int time_left(Index timer) const;
+    [[nodiscard]] std::vector<int> moments_of(Index transition) const;
+    [[nodiscard]] int next_moment() const;
+    void advance(int moment);
+    void run_ats();
+    void take_transitions();
+    bool run_every(Index state);
+    void run_everys_and_stays();
+    void update(int beats);
 
     const Sketch& sketch_;
     Agent agent_;
@@ -120,16 +145,23 @@ private:
     std::set<Index> disabled_;
     std::map<Index, Indices> recorded_;
     int now_ = 0;
-    std::map<Index, int> times_;
-    std::map<Index, std::set<Index>> moments_run_;
-    std::vector<Kept> kept_;  ///< in the order sent
-    std::map<Index, std::vector<int>> periods_served_;
+    std::map<Index, int> starts_;                ///< when each state's time was 0
+    std::map<Index, std::map<Index, int>> ats_;  ///< the delays of those that have not run
+    std::map<Index, std::vector<Countdown>> everys_;
+    std::map<Index, Countdown> named_;  ///< those that are set
+    std::set<Index> fired_;             ///< in this visit to their sources
+    std::vector<Kept> kept_;            ///< in the order sent
     std::map<Index, int> computed_delays_;
     std::map<std::pair<bool, Index>, int> object_hooks_run_;
 
     // These last for one call.
     std::deque<Queued> queue_;
     States entered_;
+    States entered_in_moment_;
+    States polled_;  ///< their region has had its polled step
+    int since_ = 0;  ///< the moment before this one
+    int frame_end_ = 0;
+    bool stirred_ = false;
     States pausing_;            ///< those whose own guard held when it was last read
     States pausing_in_update_;  ///< likewise when the update read it
     Passage passage_;

@@ -23,6 +23,10 @@ bool Interpreter::holds(Index transition) const {
     if (!active(sketch.source) || disabled_.count(transition) != 0) return false;
     if (paused(sketch.source) || time_in(sketch.source) < delay_of(transition)) return false;
     if (sketch.before && time_in(sketch.source) >= *sketch.before) return false;
+    if (sketch.wait == Wait::timer && (named_.count(sketch.timer) == 0 || time_left(sketch.timer) != 0)) return false;
+    if (fires_once(transition) && fired_.count(transition) != 0) return false;
+    if ((fires_once(transition) || (sketch.wait == Wait::timer && !sketch.guarded())) && already_there(sketch))
+        return false;
     Site site{Hook::guard, transition, Site::object};
     if (sketch.object != Object::none && !agent_.allows(visit_object(site))) return false;
     return all(sketch.guards, [&](Lambda guard) {
@@ -36,7 +40,8 @@ bool Interpreter::waits_for(const TransitionSketch& transition, Occasion occasio
     const Event event = occasion.type == Type::event ? cause_ : Event{};
     if (occasion.age && !(transition.within && *occasion.age <= *transition.within)) return false;
     switch (transition.wait) {
-    case Wait::poll: return occasion.type == Type::poll;
+    case Wait::poll:
+    case Wait::timer: return occasion.type == Type::poll;
     case Wait::immediately: return occasion.type == Type::immediate;
     case Wait::manual: return false;
     case Wait::completion:
@@ -57,14 +62,26 @@ bool Interpreter::already_there(const TransitionSketch& transition) const {
     });
 }
 
+bool Interpreter::is_tried(Index transition, Occasion occasion) const {
+    const TransitionSketch& sketch = sketch_.transitions[transition];
+    if (!waits_for(sketch, occasion)) return false;
+    if (occasion.type != Occasion::Type::poll || has_turn(transition)) return true;
+    if (occasion.poll != Poll::all && !outranks_a_timer(transition)) return false;
+    if (already_there(sketch)) return true;
+    return occasion.poll != Poll::blockers && !some(leaves(), [&](Index leaf) {
+               return polled_.count(leaf) != 0 && (leaf == sketch.source || sketch_.inside(leaf, sketch.source));
+           });
+}
+
 std::optional<Index> Interpreter::best_of(Index state, bool any, Occasion occasion) const {
     const auto is_timer = [&](Index t) {
         return sketch_.transitions[t].wait == Wait::poll && sketch_.transitions[t].timed();
     };
     std::optional<Index> best;
     for (const Index t : transitions_of(state)) {
-        if (sketch_.transitions[t].any != any || !waits_for(sketch_.transitions[t], occasion) || !holds(t)) continue;
-        if (!best || (is_timer(*best) && is_timer(t) && delay_of(t) < delay_of(*best))) best = t;
+        if (sketch_.transitions[t].any != any || !is_tried(t, occasion) || !holds(t)) continue;
+        const bool sooner = best && is_timer(*best) && is_timer(t) && delay_of(t) < delay_of(*best);
+        if (!best || (sooner && !already_there(sketch_.transitions[t]))) best = t;
     }
     if (best && already_there(sketch_.transitions[*best])) return std::nullopt;
     return best;
@@ -192,16 +209,25 @@ void Interpreter::record_history(const States& exits) {
     }
 }
 
-void Interpreter::enter(Index state, int carried) {
+int Interpreter::compute(Site site) { return threw_ ? 0 : std::max(0, agent_.delay(site)); }
+
+void Interpreter::enter(Index state, int start) {
     const StateSketch& sketch = sketch_.states[state];
-    active_.insert(state);
-    entered_.insert(state);
-    times_[state] = finished() ? 0 : carried;
-    moments_run_[state].clear();
-    periods_served_[state].assign(sketch.every.size(), 0);
+    for (States* const states : {&active_, &entered_, &entered_in_moment_}) states->insert(state);
+    starts_[state] = finished() ? now_ : start;
+    for (const Index t : transitions_of(state)) fired_.erase(t);
     run_hooks(Hook::enter, state, sketch.object, sketch.enter);
+    everys_[state].clear();
+    for (const Periodic& every : sketch.every) {
+        const Site site{Hook::period, state, static_cast<int>(everys_[state].size())};
+        everys_[state].push_back({starts_[state], every.computed ? compute(site) : every.period});
+    }
+    for (Index k = 0; k < sketch.at.size(); ++k) {
+        ats_[state][k] =
+            sketch.at[k].computed ? compute({Hook::period, state, ~static_cast<int>(k)}) : sketch.at[k].delay;
+    }
     for (const Index t : transitions_of(state)) {
-        if (sketch_.transitions[t].computed_delay) computed_delays_[t] = threw_ ? 0 : std::max(0, agent_.delay(t));
+        if (sketch_.transitions[t].computed_delay) computed_delays_[t] = compute({Hook::delay, t, 0});
         run_hooks(Hook::arm, t, sketch_.transitions[t].object, {});
     }
     if (sketch.kind != Kind::final_state) return;
@@ -216,6 +242,7 @@ void Interpreter::exit(Index state) {
     for (const Index t : transitions_of(state)) run_hooks(Hook::disarm, t, sketch_.transitions[t].object, {});
     run_hooks(Hook::exit, state, sketch_.states[state].object, sketch_.states[state].exit);
     for (States* const states : {&active_, &pausing_, &pausing_in_update_}) states->erase(state);
+    std::erase_if(named_, [&](const auto& named) { return sketch_.timers[named.first] == state; });
     std::erase_if(owed_, [&](Index owing) { return !complete(owing); });
     std::erase_if(queue_, [&](const Queued& item) { return !item.request && !complete(item.completed); });
 }
@@ -225,7 +252,13 @@ void Interpreter::change(const std::vector<Part>& parts) {
     for (const Index state : active_) times_before_step_[state] = time_in(state);
     std::map<Index, const Part*> exits;
     std::map<Index, const Part*> entries;
+    std::map<const Part*, int> starts;
+    std::set<const Part*> polled;
     for (const Part& part : parts) {
+        const Index left = passage_of(part).from;
+        const bool late = part.polled || (part.transition && sketch_.transitions[*part.transition].starts_late);
+        starts[&part] = std::max({now_, left == root ? now_ : starts_.at(left), late ? frame_end_ : now_});
+        if (part.polled || (left != root && polled_.count(left) != 0)) polled.insert(&part);
         for (const Index state : part.exits) exits[state] = &part;
         for (const Index state : part.entries) entries[state] = &part;
     }
@@ -242,21 +275,24 @@ void Interpreter::change(const std::vector<Part>& parts) {
     }
     for (const auto& [state, part] : entries) {
         passage_ = passage_of(*part);
-        enter(state, part->carried);
+        polled_.erase(state);
+        if (polled.count(part) != 0) polled_.insert(state);
+        enter(state, starts[part]);
     }
     passage_ = {};
     if (threw_) throw Abandoned{};
 }
 
-bool Interpreter::step(const Indices& transitions) {
+bool Interpreter::step(const Indices& transitions, Poll poll) {
     if (transitions.empty()) return false;
     std::vector<Part> parts;
-    for (const Index t : transitions) parts.push_back({t, exits_of(t)});
+    for (const Index t : transitions) parts.push_back({t, exits_of(t), {}, poll == Poll::rivals && !has_turn(t)});
     for (Part& part : parts) {
         const TransitionSketch& sketch = sketch_.transitions[*part.transition];
         record_history(part.exits);
         part.entries = entries_of(sketch.targets, part.exits);
-        if (sketch.carry_over) part.carried = std::min(time_in(sketch.source) - delay_of(*part.transition), dt_);
+        fired_.insert(*part.transition);
+        if (sketch.wait == Wait::timer) named_.erase(sketch.timer);
     }
     change(parts);
     return true;

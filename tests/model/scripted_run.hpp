@@ -14,7 +14,7 @@
 namespace scripted_run {
 
 /// It changes only if the order or the timing of callbacks does, and that breaks users' replays.
-inline constexpr std::uint64_t expected_hash = 0xC80C06C426873053U;
+inline constexpr std::uint64_t expected_hash = 0xC9FA69220D1BDD53U;
 
 enum class Order : std::uint8_t { advance, retreat, hold };
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::array kind_names{"state", "parallel", "final", "history", "deep_history"};
 constexpr std::array object_names{"", " owned", " shared"};
-constexpr std::array wait_names{"polled",    "immediately", "manual",  "on_done",
+constexpr std::array wait_names{"polled",    "immediately", "manual",  "on_done", "on timer",
                                 "on signal", "on<Signal>",  "on<Hit>", "on<Note>"};
 
 void print(std::ostream& out, const char* role, const Lambdas& lambdas) {
@@ -23,8 +23,8 @@ void print(std::ostream& out, const StateSketch& state) {
     print(out, "enter", state.enter);
     print(out, "stay", state.stay);
     print(out, "exit", state.exit);
-    for (const Periodic& periodic : state.every) out << " every " << periodic.period;
-    for (const Moment& moment : state.at) out << " at " << moment.delay;
+    for (const Periodic& periodic : state.every) out << " every " << (periodic.computed ? -1 : periodic.period);
+    for (const Moment& moment : state.at) out << " at " << (moment.computed ? -1 : moment.delay);
     print(out, "paused_while", state.pauses);
 }
 
@@ -36,7 +36,8 @@ void print(std::ostream& out, const TransitionSketch& transition) {
     if (transition.delay) out << " after " << *transition.delay;
     if (transition.before) out << " before " << *transition.before;
     if (transition.within) out << " within " << *transition.within;
-    if (transition.carry_over) out << " carry_over";
+    if (transition.starts_late) out << " carry_over(false)";
+    if (transition.wait == Wait::timer) out << " n" << transition.timer;
     out << (transition.computed_delay ? " after(computed)" : "") << (transition.reenter ? " reenter" : "")
         << (transition.local ? " local" : "") << object_names[static_cast<Index>(transition.object)];
     print(out, "when", transition.guards);
@@ -55,6 +56,12 @@ bool Sketch::inside(Index state, Index ancestor) const {
     return state != root && (states[state].parent == ancestor || inside(states[state].parent, ancestor));
 }
 
+bool Sketch::can_coexist(Index a, Index b) const {
+    if (a == b || inside(a, b) || inside(b, a)) return true;
+    while (!inside(b, a)) a = states[a].parent;
+    return is_parallel(a);
+}
+
 std::string describe(const Sketch& sketch) {
     std::ostringstream out;
     if (sketch.stay_on_entry) out << "stay_on_entry\n";
@@ -68,6 +75,8 @@ std::string describe(const Sketch& sketch) {
         print(out, sketch.transitions[transition]);
         out << '\n';
     }
+    for (Index timer = 0; timer < sketch.timers.size(); ++timer)
+        out << 'n' << timer << ": of s" << sketch.timers[timer] << '\n';
     return out.str();
 }
 

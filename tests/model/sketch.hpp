@@ -17,7 +17,7 @@ inline constexpr Index root = 0;
 
 enum class Kind { plain, parallel, final_state, shallow_history, deep_history };
 enum class Object { none, owned, shared };
-enum class Wait { poll, immediately, manual, completion, one_signal, any_signal, hit, note };
+enum class Wait { poll, immediately, manual, completion, timer, one_signal, any_signal, hit, note };
 
 /// The parameters that a lambda takes after its context.
 struct Lambda {
@@ -29,11 +29,13 @@ using Lambdas = std::vector<Lambda>;
 struct Periodic {
     int period = 1;
     Lambda action;
+    bool computed = false;
 };
 
 struct Moment {
     int delay = 0;
     Lambda action;
+    bool computed = false;
 };
 
 struct StateSketch {
@@ -52,19 +54,22 @@ struct TransitionSketch {
     Indices targets;
     Wait wait = Wait::poll;
     int signal = 0;
-    bool any = false, reenter = false, local = false, carry_over = false;
+    Index timer = 0;
+    bool any = false, reenter = false, local = false, starts_late = false;
     std::optional<int> delay, before, within;
     bool computed_delay = false;
     Object object = Object::none;
     Lambdas guards, actions;
 
     [[nodiscard]] bool timed() const { return delay || computed_delay; }
+    [[nodiscard]] bool guarded() const { return !guards.empty() || object != Object::none; }
     [[nodiscard]] bool can_be_triggered() const { return wait < Wait::completion; }
 };
 
 struct Sketch {
     std::vector<StateSketch> states{1};  ///< depth first, from the root
     std::vector<TransitionSketch> transitions;
+    Indices timers;  ///< the state that has each named timer
     bool stay_on_entry = false;
     bool declared_breadth_first = false;  ///< so that the order of declaration is not the order of the states
 
@@ -76,6 +81,7 @@ struct Sketch {
     [[nodiscard]] Indices ancestors(Index state) const;
     /// Whether `state` is a proper descendant of `ancestor`.
     [[nodiscard]] bool inside(Index state, Index ancestor) const;
+    [[nodiscard]] bool can_coexist(Index a, Index b) const;
 };
 
 /// The whole chart, for a failure report.

@@ -76,8 +76,8 @@ TEST_CASE("a crowd's checksum is the same on every platform") {
     siege::Army nested{siege::Edition::first, 12};
     play_opening(flat);
     play_opening(nested);
-    CHECK(flat.crowd.checksum() == 0x684EA242C3BC3E34U);
-    CHECK(nested.crowd.checksum() == 0x3125C4BFCD27C55AU);
+    CHECK(flat.crowd.checksum() == 0x83A38D7F7C473966U);
+    CHECK(nested.crowd.checksum() == 0x0FAF1C1B0AF03CA7U);
 }
 
 TEST_CASE("the version 1 blackboard loads") {

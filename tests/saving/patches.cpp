@@ -105,7 +105,7 @@ TEST_CASE("a computed delay keeps its value, and one that a patch adds is comput
     CHECK(delay == 4);
 
     delay = 9;
-    copy.send(delay, Input::left);
+    copy.update(delay, 0);
     CHECK(delay == 10);
     copy.update(delay, 4);
     CHECK(copy.is_in("Kept"));

@@ -8,15 +8,14 @@
 #include "machine/rig.hpp"
 #include "support/errors.hpp"
 
-TEST_CASE_METHOD(Rig, "A long frame runs every at(), earliest first, before any transition") {
+TEST_CASE_METHOD(Rig, "A long frame runs every at() at its own time, and serves what one queues before the next") {
     const Ref outer = state("Outer").at(1.5, say("outer"));
     const Ref windup = state(outer, "Windup");
-    const Ref swing = state(outer, "Swing").at(0.75, say("off")).at(0.25, raising(Key::a)).at(0.25, say("on"));
+    const Ref swing = state(outer, "Swing").at(0.75, say("off")).at(0.25, say("on")).at(0.625, raising(Key::a));
     windup.to(swing).after(1s);
     swing.to(state("Hit")).on(Key::a);
     start();
-    update(1);
-    CHECK(update(10) == "on outer off -Swing -Outer +Hit");
+    CHECK(update(10) == "-Windup +Swing on outer -Swing -Outer +Hit");
 }
 
 TEST_CASE("The at()s of thousands of regions run by delay, and then in document order") {
@@ -65,13 +64,13 @@ TEST_CASE_METHOD(Rig, "A window from after(6 frames) to before(9 frames) is fram
     CHECK(open == std::vector{6, 7, 8});
 }
 
-TEST_CASE("With carry_over, two states of 100 ms fire 300 times a minute at any frame rate") {
+TEST_CASE("Two states of 100 ms fire 300 times a minute at any frame rate, unless carry_over(false) rounds them up") {
     const auto shots_at = [](int rate, bool carries) {
         stance::Builder<int> builder;
         const auto fire = builder.state("Fire").on_exit([](int& shots) { ++shots; });
         const auto cycle = builder.state("Cycle");
         for (const auto timer : {fire.to(cycle).after(100ms), cycle.to(fire).after(100ms)}) {
-            if (carries) timer.carry_over();
+            if (!carries) timer.carry_over(false);
         }
         stance::FSM<int> fsm{builder.build()};
         int shots = 0;
@@ -83,7 +82,7 @@ TEST_CASE("With carry_over, two states of 100 ms fire 300 times a minute at any 
     CHECK(shots_at(24, false) == 240);
 }
 
-TEST_CASE_METHOD(Rig, "A timer that its guard held back carries over one frame at most") {
+TEST_CASE_METHOD(Rig, "A timer that its guard held back is polled, so its target starts at the frame's end") {
     const Ref a = state("A");
     const Ref b = state("B");
     a.to(b).after(1s).when(&Rig::ready).carry_over();
@@ -91,7 +90,7 @@ TEST_CASE_METHOD(Rig, "A timer that its guard held back carries over one frame a
     update(5);
     ready = true;
     update();
-    CHECK(fsm.time_in(b) == 0.25);
+    CHECK((fsm.is_in(b) && fsm.time_in(b) == 0));
 }
 
 TEST_CASE("Mistakes with time fail build(), and name the state or the transition") {

@@ -33,7 +33,7 @@ TEST_CASE("the version 2 machine loads and carries on, with one checksum on ever
     const std::vector<std::byte> fixture = read_fixture("saving/fixtures/machine_v2.save");
     Swing original{0.25, 0.75};
     original.play_opening();
-    CHECK(original.fsm.checksum() == std::uint64_t{0xA2BA8C86248E21F7U});
+    CHECK(original.fsm.checksum() == std::uint64_t{0x7D24A624651A49D4U});
 
     Swing loaded{0.25, 0.75};
     REQUIRE(loaded.fsm.load(fixture));

@@ -9,7 +9,7 @@
 namespace {
 
 struct Combo : Rig {
-    Combo() { swing.to(follow).after(2s).carry_over(); }
+    Combo() { swing.to(follow).after(2s).carry_over(false); }
 
     [[nodiscard]] stance::Explanation::Prospect cancel_now() const { return *explain(fsm, *this).find(cancel); }
 
@@ -47,7 +47,7 @@ TEST_CASE_METHOD(Combo, "Both kinds of diagram show pauses, at()s, windows and c
     for (const std::string& text : {stance::to_dot(fsm), stance::to_mermaid(fsm)}) {
         INFO(text);
         for (const char* part :
-             {"paused while", "at 0.25 s, 0.5 s", "within 0.5 s after 0.75 s before 1 s", "carried over"}) {
+             {"paused while", "at 0.5 s, 0.25 s", "within 0.5 s after 0.75 s before 1 s", "not carried over"}) {
             CHECK(support::mentions(text, part));
         }
     }
@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Rig, "lint knows that a window closes, and that only within() t
     CHECK((warnings[0].transition == shadowed));
 }
 
-TEST_CASE_METHOD(Combo, "A trace shows a paused or carried-over state from when it was entered, in one run") {
+TEST_CASE_METHOD(Combo, "A trace shows a paused state, or one that starts late, from when it was entered, in one run") {
     stance::Recorder recorder;
     build();
     observe(fsm, recorder);
@@ -89,7 +89,7 @@ TEST_CASE_METHOD(Combo, "A trace shows a paused or carried-over state from when 
     update(2.5);
     const std::string trace = recorder.chrome_trace(fsm);
     INFO(trace);
-    CHECK(support::mentions(trace, R"("name":"Swing","pid":1,"tid":1,"ts":0,"dur":3500000)"));
+    CHECK(support::mentions(trace, R"("name":"Swing","pid":1,"tid":1,"ts":0,"dur":3000000)"));
     CHECK_FALSE(support::mentions(trace, R"("pid":2)"));
 }
 
@@ -111,6 +111,6 @@ TEST_CASE("The trace of an adopted agent counts from its own start") {
         const std::string trace = recorder.chrome_trace({crowd, 0});
         INFO(trace);
         CHECK(support::mentions(trace, R"("name":"A","pid":1,"tid":1,"ts":0,)"));
-        CHECK(support::mentions(trace, R"("dur":2000000,"args":{"path":"B"})"));
+        CHECK(support::mentions(trace, R"("dur":2250000,"args":{"path":"B"})"));
     }
 }

@@ -26,7 +26,8 @@ template <class C>
 Explanation explain_in_crowd(const Crowd<C>& crowd, std::span<const C> agents, std::size_t agent, const Event* event) {
     const Machine machine = Access::inside(crowd).view("explain()", agent);
     if (machine.chart == nullptr) return {};
-    if (agents.size() == crowd.size()) return explain_machine(machine, agent, std::addressof(agents[agent]), event);
+    if (agents.size() == crowd.size())
+        return explain_machine(machine, agent, crowd.id(agent), std::addressof(agents[agent]), event);
     report(machine.chart, {"explain() was given a span of ", Number{agents.size()}, " contexts for a crowd of ",
                            Number{crowd.size()}, ". Pass the span that update() gets."});
     return {};
@@ -38,14 +39,16 @@ Explanation explain_in_crowd(const Crowd<C>& crowd, std::span<const C> agents, s
 /// the machine is not running.
 template <class C>
 [[nodiscard]] Explanation explain(const FSM<C>& fsm, const std::type_identity_t<C>& context) {
-    return detail::explain_machine(detail::Access::inside(fsm), 0, std::addressof(context), nullptr);
+    return detail::explain_machine(detail::Access::inside(fsm), 0, detail::first_agent_id(), std::addressof(context),
+                                   nullptr);
 }
 
 /// What `send` would do with `event`: only the transitions that wait for it, with their guards run.
 template <class C, detail::EventValue E>
 [[nodiscard]] Explanation explain(const FSM<C>& fsm, const std::type_identity_t<C>& context, const E& event) {
     const detail::Event view = detail::view_of(event);
-    return detail::explain_machine(detail::Access::inside(fsm), 0, std::addressof(context), &view);
+    return detail::explain_machine(detail::Access::inside(fsm), 0, detail::first_agent_id(), std::addressof(context),
+                                   &view);
 }
 
 /// Likewise for one agent of a crowd.

@@ -19,8 +19,9 @@ struct Explanation {
         paused,            ///< its source stands still, by its own `paused_while` or an ancestor's
         target_active,     ///< an `any()` whose target is active already
         needs_completion,  ///< `on_done()`, and its source is not complete
-        waiting,           ///< for its delay
-        too_late,          ///< its `before` has passed
+        needs_timer,       ///< `on(timer)`, and that timer is not set
+        waiting,           ///< for its delay, or for its timer to run out
+        too_late,          ///< its `before` has passed, or it is a timer that has fired in this visit
         needs_event,       ///< its guards are not run, since they may read the event
         guard_false,
         needs_trigger,  ///< `manual()`, and a `trigger` would fire it

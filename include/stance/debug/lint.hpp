@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -34,39 +33,41 @@ inline const char* repetition_of(const TransitionNode& transition) noexcept {
                    : " repeats without end, because it does not leave its source. Give it a guard, or declare it on "
                      "the children that it should leave. To choose where a state starts, use initial().";
     }
-    return transition.timed ? " fires on every update once its delay has passed, because it does not restart its "
-                              "source's time. Give it a guard, or declare it on the children that it should leave."
-                            : " fires on every update, because it does not leave its source. Give it a guard or an "
-                              "event, or declare it on the children that it should leave.";
+    return " fires on every update, because it does not leave its source. Give it a guard or an event, or declare it "
+           "on "
+           "the children that it should leave.";
 }
 
-/// One of a state's own transitions that is sure to leave it before its last `at` is due, or `none`.
-inline std::uint32_t leaves_before_last_moment(const ChartData& chart, StateIndex state) noexcept {
-    const Ticks last = chart.moments[chart.timings[state].moments.last - 1].delay;
-    for (const std::uint32_t index : chart.timers[chart.states[state].timers]) {
-        const TransitionNode& timer = chart.transitions[index];
-        const bool leaves = timer.needs_no_cause() && !timer.targets.empty() && !timer.any && !timer.local;
-        const bool sooner = timer.delay_cell == none && timer.fixed_delay + slack < last;
-        if (leaves && sooner && is_unguarded(chart, index)) return index;
+/// One of a state's own transitions that is sure to leave it before `time`, or `none`.
+inline std::uint32_t leaves_before(const ChartData& chart, StateIndex state, Ticks time) noexcept {
+    const Draft& draft = chart.draft;
+    for (auto at = draft.states[chart.states[state].declared].transitions.first; at != none;
+         at = draft.transitions[at].next) {
+        const TransitionNode& timer = chart.transitions[at];
+        const bool leaves =
+            timer.needs_no_cause() && timer.wait != Wait::timer && !timer.targets.empty() && !timer.any && !timer.local;
+        const bool sooner = timer.timed && timer.delay_cell == none && timer.fixed_delay < threshold_of(time);
+        if (leaves && sooner && is_unguarded(chart, at)) return at;
     }
     return none;
 }
 
-inline void lint_moments(const ChartData& chart, std::vector<LintWarning>& warnings) {
-    if (!chart.uses(feature::moments)) return;
+inline void lint_ats(const ChartData& chart, std::vector<LintWarning>& warnings) {
     for (StateIndex state = 1; state < chart.states[0].end; ++state) {
-        const Range moments = chart.timings[state].moments;
-        const std::uint32_t timer = moments.empty() ? none : leaves_before_last_moment(chart, state);
+        Ticks last = 0;
+        for (const Timer& own : chart.timers[chart.states[state].own_timers]) {
+            if (own.kind == TimerKind::at) last = later(last, own.delay);
+        }
+        const std::uint32_t timer = last == 0 ? none : leaves_before(chart, state, last);
         if (timer == none) continue;
-        warnings.push_back(
-            {LintWarning::Kind::unreached_at,
-             chart.state_id(state),
-             {},
-             chart.transition_id(timer),
-             concat({chart.describe(state), " has an at() for ", short_seconds(chart.moments[moments.last - 1].delay),
-                     ", but ", describe_transition(chart.draft, timer), " leaves after ",
-                     short_seconds(chart.transitions[timer].fixed_delay),
-                     ", so only a long frame reaches it. Make the at() earlier, or use on_exit()."})});
+        warnings.push_back({LintWarning::Kind::unreached_at,
+                            chart.state_id(state),
+                            {},
+                            chart.transition_id(timer),
+                            concat({chart.describe(state), " has an at() for ", short_seconds(last), ", but ",
+                                    describe_transition(chart.draft, timer), " leaves after ",
+                                    short_seconds(chart.transitions[timer].fixed_delay),
+                                    ", so it never runs. Make the at() earlier, or use on_exit()."})});
     }
 }
 
@@ -105,7 +106,7 @@ inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
              {" repeats without end, because unguarded immediately() transitions lead back to it. Give one of them a "
               "guard, or drop immediately() so that it waits for the next update."});
     }
-    lint_moments(chart, warnings);
+    lint_ats(chart, warnings);
     return warnings;
 }
 

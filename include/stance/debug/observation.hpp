@@ -22,6 +22,7 @@ struct KeptTraceEvent {
     TraceEvent::What what{};
     Cause cause{};
     std::size_t agent = 0;
+    AgentId agent_id;
 
     [[nodiscard]] const ChartData& chart() const noexcept { return *share.get(); }
 };
@@ -36,11 +37,11 @@ inline std::string cause_text(const KeptTraceEvent& seen) {
     case Cause::event: return "on " + event;
     case Cause::immediate: return event.empty() ? "immediately" : "immediately after " + event;
     case Cause::completion: return "done";
-    case Cause::polled: break;
+    default: break;
     }
     if (seen.transition == none) return "polled";
     const TransitionNode& transition = seen.chart().transitions[seen.transition];
-    return transition.wait == Wait::done ? "done" : transition.timed ? "timer" : "polled";
+    return transition.wait == Wait::done ? "done" : transition.has_deadline() ? "timer" : "polled";
 }
 
 }  // namespace detail
@@ -77,7 +78,7 @@ public:
         case detail::Cause::event: return Cause::event;
         case detail::Cause::polled: return Cause::polled;
         case detail::Cause::immediate: return Cause::immediate;
-        case detail::Cause::completion: break;
+        default: break;
         }
         return Cause::completion;
     }
@@ -87,6 +88,9 @@ public:
 
     /// In a `Crowd`, the agent's index at the time. An `FSM` is agent 0.
     [[nodiscard]] std::size_t agent() const noexcept { return inside_.agent; }
+
+    /// That agent's id, as `Control::agent_id` gives it.
+    [[nodiscard]] AgentId agent_id() const noexcept { return inside_.agent_id; }
 
     /// The state entered or exited, a transition's source, or the target of a `go_to`. Otherwise null.
     [[nodiscard]] StateId state() const noexcept { return inside_.chart().state_id(inside_.state); }
@@ -113,7 +117,8 @@ public:
         switch (kind()) {
         case Kind::entered: return "enter " + path;
         case Kind::exited:
-            return detail::concat({"exit ", path, " after ", detail::short_seconds(inside_.time - inside_.entered)});
+            return detail::concat(
+                {"exit ", path, " after ", detail::short_seconds(detail::later(inside_.time - inside_.entered, 0))});
         case Kind::dropped: return "dropped " + event_name();
         case Kind::fired: break;
         }
@@ -148,7 +153,8 @@ private:
                   trace_event.state,
                   trace_event.what,
                   trace_event.cause,
-                  detail::agent_of(machine.call).value_or(0)} {
+                  detail::agent_of(machine.call).value_or(0),
+                  detail::agent_id_of(*machine.call)} {
         payload_.address = std::exchange(inside_.event.payload, nullptr);
     }
 

@@ -49,8 +49,9 @@ void unobserve(FSM<C>& fsm) noexcept {
     detail::Access::inside(fsm).attach(nullptr);
 }
 
-/// Observes one agent of a crowd, and follows it when `remove` changes its index. In a threaded update the observer
-/// runs on that agent's thread. Inside the crowd's own call this and `unobserve` are misuse.
+/// Observes one agent of a crowd, and follows it when `remove` changes its index. A rollback or a load leaves the
+/// observer on its index, and detaches it if that is gone. In a threaded update the observer runs on that agent's
+/// thread. Inside the crowd's own call this and `unobserve` are misuse.
 template <class C>
 void observe(Crowd<C>& crowd, std::size_t agent, Observer& observer) {
     auto& core = detail::Access::inside(crowd);

@@ -190,9 +190,9 @@ class MachinePrinter(ParentPrinter):
     def path(self, state: int) -> str:
         return path_of(self.machine["chart"].dereference(), int(self.node(state)["declared"]))
 
-    def stored(self, part: str, like: str, index: int) -> int:
+    def stored(self, offset: int, like: str, index: int) -> int:
         """From an array in the machine's block of memory, whose elements have the type of the member `like`."""
-        start = word_at(address_of(self.machine["spare"])) + int(self.machine["chart"]["storage"][part])
+        start = word_at(address_of(self.machine["spare"])) + offset
         return int(gdb.Value(start).cast(self.machine[like].type.pointer())[index])
 
     def innermost(self) -> list[int]:
@@ -202,7 +202,7 @@ class MachinePrinter(ParentPrinter):
         lanes = int(self.machine["chart"]["lanes"])
         if lanes > MOST_STATES:
             raise Unreadable
-        others = (self.stored("deepest", "leaf", lane) for lane in range(1, lanes))
+        others = (self.stored(int(self.machine["chart"]["storage"]["deepest"]), "leaf", lane) for lane in range(1, lanes))
         return sorted([int(self.machine["leaf"]), *filter(None, others)])
 
     def finished(self) -> bool:
@@ -214,7 +214,7 @@ class MachinePrinter(ParentPrinter):
         entered = int(self.machine["entered"])
         now = entered if self.finished() else int(self.machine["now"])
         if not node["inline_clock"]:
-            entered = self.stored("cells", "now", int(node["first_cell"]))
+            entered = self.stored(0, "now", int(node["first_cell"]))
         return (now - entered) / TICKS_PER_SECOND
 
     def summary(self) -> str:
@@ -239,9 +239,8 @@ class CrowdPrinter(Printer):
     name = "Crowd"
 
     def summary(self) -> str:
-        shared = self.value["inside_"]["store_"]
-        store = shared["__ptr_" if re.match(r"std::__\w+::", str(shared.type.strip_typedefs())) else "_M_ptr"]
-        return "of " + counted(int(store["size_"]) if int(store) else 0, "agent", "agents")
+        shared = self.value["inside_"]["store_"]["block_"]
+        return "of " + counted(int(shared["object"]["size_"]) if int(shared) else 0, "agent", "agents")
 
 
 def held_by(any_value: gdb.Value) -> gdb.Value | str:

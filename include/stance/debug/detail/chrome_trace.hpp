@@ -107,7 +107,7 @@ private:
     /// Likewise for an active state whose own clock says that it began at `time`. A pause makes that later than the
     /// entry, and a `carry_over` earlier, so there what was seen counts for more.
     void find_or_open(StateIndex state, Ticks time) {
-        if (chart_->uses(feature::pause | feature::carry_over)) {
+        if (chart_->uses(feature::pause | feature::late_start)) {
             if (std::any_of(open_.begin(), open_.end(), [&](const Stay& stay) { return stay.state == state; })) return;
             for (const std::vector<Stay>* const stays : {&open_, &closed_}) {
                 for (const Stay& stay : *stays) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,11 +25,18 @@ class Explainer final : CrowdContext {
 
 public:
     /// With an `event`, the question is what sending it would do. @pre the machine is running
-    Explainer(const Machine& machine, std::size_t agent_index, void* context, const Event* event)
-        : machine_{machine}, chart_{*machine.chart}, context_{context}, event_{event}, scratch_(chart_.lanes) {
+    Explainer(const Machine& machine, std::size_t agent_index, AgentId agent_id, void* context, const Event* event)
+        : machine_{machine},
+          chart_{*machine.chart},
+          context_{context},
+          event_{event},
+          scratch_(chart_.lanes),
+          id_{agent_id} {
         cursor = &slot_;
         first_agent = agent_index;
-        if (machine.is(Machine::has_storage)) storages = machine.storage();
+        if (machine.is(Machine::has_storage)) objects_ = machine.objects();
+        objects = &objects_;
+        for (LaneScratch& lane : scratch_) lane.reset();
         call_.crowd = this;
         call_.event = event;
     }
@@ -51,9 +59,16 @@ private:
     using Indices = std::vector<std::uint32_t>;
 
     Machine& focus() noexcept override { return machine_; }
+    [[nodiscard]] AgentId id() const noexcept override { return id_; }
+    [[nodiscard]] std::optional<std::size_t> find(AgentId /*id*/) const noexcept override { return std::nullopt; }
+    void note_new_deadline() noexcept override {}
     Mail* mail_for(std::size_t /*recipient*/) override { return nullptr; }
 
     [[nodiscard]] const TransitionNode& node(std::uint32_t index) const noexcept { return chart_.transitions[index]; }
+
+    [[nodiscard]] Ticks until_due(std::uint32_t index) const noexcept {
+        return countdown_of(machine_, node(index)).left();
+    }
 
     void list(Chain transitions) {
         for (std::uint32_t at = transitions.first; at != none; at = chart_.draft.transitions[at].next) {
@@ -101,9 +116,13 @@ private:
         const TransitionNode& transition = node(refusal.transition);
         switch (refusal.condition) {
         case Condition::completed: return Obstacle::needs_completion;
+        case Condition::ran_out:
         case Condition::due:
-            prospect.seconds_left = to_seconds(machine_.until_due(transition));
+            if (transition.named_timer != none && !is_set(machine_, chart_.timers[transition.named_timer]))
+                return Obstacle::needs_timer;
+            prospect.seconds_left = to_seconds(until_due(refusal.transition));
             return Obstacle::waiting;
+        case Condition::has_turn:
         case Condition::early: return Obstacle::too_late;
         case Condition::guard: break;
         }
@@ -119,7 +138,7 @@ private:
 
     Indices select(std::uint32_t key) {
         call_.event = event_;
-        return selected(select_moves(call_, context_, scratch_.data(), key));
+        return selected(select_moves(call_, context_, scratch_.data(), {key}));
     }
 
     /// An update takes `immediately()` transitions, then those of kept events, and then polled ones.
@@ -134,7 +153,10 @@ private:
             phases[1] = select(chart_.key_of(*event_));
         } else {
             phases[0] = select(immediate_key);
-            phases[1] = selected(select_kept(call_, context_, scratch_.data()).count);
+            offer_kept(call_, [&](const Occasion& each_occasion) {
+                phases[1] = selected(select_moves(call_, context_, scratch_.data(), each_occasion));
+                return !phases[1].empty();
+            });
             phases[2] = select(polled_key);
         }
         for (Prospect& prospect : prospects_) {
@@ -201,8 +223,13 @@ private:
         case Obstacle::target_active: return "its target is already active";
         case Obstacle::needs_completion: return "needs its source to complete";
         case Obstacle::waiting:
-            return concat({short_seconds(machine_.until_due(node(index))), " still to wait", after_waiting(index)});
-        case Obstacle::too_late: return "too late: it holds only before " + short_seconds(declared.before);
+            return concat({short_seconds(until_due(index)), " still to wait", after_waiting(index)});
+        case Obstacle::needs_timer:
+            return concat(
+                {"needs the timer '", chart_.draft.text(chart_.draft.timer_of(declared).name), "' to be set"});
+        case Obstacle::too_late:
+            if (node(index).fires_once() && machine_.flag(node(index).spent_flag)) return "it has fired in this visit";
+            return "too late: it holds only before " + short_seconds(declared.before);
         case Obstacle::needs_event: return "needs " + awaited_event(chart_.draft, declared);
         case Obstacle::guard_false:
             if (guards == 1) return "its guard is false";
@@ -221,10 +248,12 @@ private:
 
     [[nodiscard]] std::string after_waiting(std::uint32_t index) const {
         const DeclaredTransition& declared = chart_.draft.transitions[index];
+        if (declared.wait == Wait::timer)
+            return concat({" for the timer '", chart_.draft.text(chart_.draft.timer_of(declared).name), "'"});
         if (!is_event(declared.wait)) return {};
         const std::string event = awaited_event(chart_.draft, declared);
         const KeptEvent* const kept = kept_for(index);
-        if (kept == nullptr || !takes_kept(declared, age_of(machine_, *kept) + machine_.until_due(node(index)))) {
+        if (kept == nullptr || !takes_kept(declared, age_of(machine_, *kept) + until_due(index))) {
             return ", then needs " + event;
         }
         return ", then takes a kept " + event;
@@ -235,14 +264,17 @@ private:
     void* context_;
     const Event* event_;
     std::vector<LaneScratch> scratch_;
+    AgentId id_;
+    std::byte* objects_ = nullptr;
     CallState call_{machine_, 0};
     Slot slot_ = 0;
     std::vector<Prospect> prospects_;
 };
 
-inline Explanation explain_machine(const Machine& machine, std::size_t agent, const void* context, const Event* event) {
+inline Explanation explain_machine(const Machine& machine, std::size_t agent, AgentId id, const void* context,
+                                   const Event* event) {
     if (machine.is(Machine::halted)) return {};
-    return Explainer{machine, agent, const_cast<void*>(context), event}.run();  // guards take it as const
+    return Explainer{machine, agent, id, const_cast<void*>(context), event}.run();  // guards take it as const
 }
 
 }  // namespace stance::detail

@@ -59,10 +59,11 @@ inline std::string trigger_label(const ChartData& chart, std::uint32_t index) {
     if (is_event(declared.wait)) add(awaited_event(chart.draft, declared));
     if (declared.within != unset) add("within " + short_seconds(declared.within));
     if (declared.wait == Wait::done) add("done");
+    if (declared.wait == Wait::timer) add(concat({"timer ", chart.draft.text(chart.draft.timer_of(declared).name)}));
     if (declared.delay == Delay::fixed) add("after " + short_seconds(declared.fixed_delay));
     if (declared.delay == Delay::computed) add("after a delay");
     if (declared.before != unset) add("before " + short_seconds(declared.before));
-    if (declared.carry_over) add("(carried over)");
+    if (declared.starts_late) add("(not carried over)");
     if (!declared.name.empty()) return text;  // the name says the rest better
     if (declared.wait == Wait::manual) add("manual");
     if (declared.wait == Wait::immediate) add("immediately");
@@ -78,16 +79,21 @@ inline std::string transition_label(const ChartData& chart, std::uint32_t index,
     return concat({name, name.empty() || trigger.empty() ? "" : separator, trigger});
 }
 
-/// A state's name, with a line for its pause and one for its `at`s.
+/// A state's name, with a line for its pause, one for its `at`s and one for its named timers.
 inline std::string state_label(const ChartData& chart, StateIndex state) {
-    std::string text = concat({name_of(chart, state)});
-    if (chart.timings.empty()) return text;
-    if (!chart.timings[state].pauses.empty()) text += "\npaused while [guard]";
-    const char* separator = "\nat ";
-    for (const Moment& moment : chart.moments[chart.timings[state].moments]) {
-        append(text, {std::exchange(separator, ", "), short_seconds(moment.delay)});
+    const StateNode& node = chart.states[state];
+    std::string ats;
+    std::string names;
+    for (const Timer& timer : chart.timers[node.own_timers]) {
+        if (timer.kind == TimerKind::at) {
+            append(ats,
+                   {ats.empty() ? "\nat " : ", ", timer.computed != none ? "a delay" : short_seconds(timer.delay)});
+        } else if (timer.kind == TimerKind::named) {
+            append(names,
+                   {names.empty() ? "\ntimer " : ", ", chart.draft.text(chart.draft.timers[timer.declared].name)});
+        }
     }
-    return text;
+    return concat({name_of(chart, state), node.pauses.empty() ? "" : "\npaused while [guard]", ats, names});
 }
 
 /// The first boxes are the chart's states, in its numbering, so box 0 is the root.

@@ -10,14 +10,14 @@
 namespace stance::detail {
 
 /// Whether a transition that needs no event holds again as soon as it has fired. Its source neither exits nor
-/// re-enters, so even a delay that has passed stays passed.
+/// re-enters. A timer does not, since it fires once in a visit.
 inline bool holds_again(const ChartData& chart, std::uint32_t index) noexcept {
     const TransitionNode& transition = chart.transitions[index];
     // A `before` ends the repeats of a polled transition, but no time passes between those of an `immediately()`.
     const bool unchecked = transition.wait == Wait::immediate
                                ? transition.guards.empty()
                                : transition.wait == Wait::polled && is_unguarded(chart, index);
-    if (!unchecked || transition.yields) return false;
+    if (!unchecked || transition.yields || transition.timed) return false;
     const bool keeps_source = transition.any || (transition.local && chart.states[transition.source].compound());
     for (const StateIndex target : chart.targets[transition.targets]) {
         const bool inside =

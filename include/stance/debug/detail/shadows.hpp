@@ -82,7 +82,7 @@ private:
             yielding_.insert({added.source, event_type(index), target});
         }
         list.has_timer = list.has_timer || added.timed;
-        if (!is_unguarded(chart_, index) || added.delay_cell != none) return;
+        if (!is_unguarded(chart_, index) || added.delay_cell != none || added.fires_once()) return;
 
         const auto keep_sooner = [&](std::uint32_t& best) {
             if (best == none || delay(index) < delay(best)) best = index;

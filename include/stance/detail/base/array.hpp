@@ -111,9 +111,16 @@ public:
     [[nodiscard]] STANCE_INLINE const T* begin() const noexcept { return static_cast<const T*>(items()); }
     [[nodiscard]] T* end() noexcept { return begin() + size(); }
     [[nodiscard]] const T* end() const noexcept { return begin() + size(); }
-    [[nodiscard]] STANCE_INLINE T& operator[](std::size_t at) noexcept { return begin()[at]; }
-    [[nodiscard]] STANCE_INLINE const T& operator[](std::size_t at) const noexcept { return begin()[at]; }
+    [[nodiscard]] STANCE_INLINE T& operator[](std::size_t at) noexcept {
+        STANCE_ASSERT(at < size());
+        return begin()[at];
+    }
+    [[nodiscard]] STANCE_INLINE const T& operator[](std::size_t at) const noexcept {
+        STANCE_ASSERT(at < size());
+        return begin()[at];
+    }
     [[nodiscard]] STANCE_INLINE Slice<const T> operator[](Range range) const noexcept {
+        STANCE_ASSERT(range.first <= range.last && range.last <= size());
         return {begin() + range.first, begin() + range.last};
     }
 };

@@ -13,7 +13,7 @@ using Ticks = std::int64_t;
 /// Divisible by every common frame rate.
 inline constexpr double ticks_per_second = 705'600'000.0;
 
-/// A timer is due this early, one microsecond, which absorbs the rounding of a `float` frame time.
+/// One microsecond: see `slack_of`.
 inline constexpr Ticks slack = 705;
 
 /// About 103 years. Frames and times in a state saturate here.
@@ -59,5 +59,26 @@ constexpr Ticks to_ticks_or(double seconds, Ticks too_long) noexcept {
 constexpr double to_seconds(Ticks ticks) noexcept { return static_cast<double>(ticks) / ticks_per_second; }
 
 STANCE_INLINE constexpr Ticks earlier(Ticks a, Ticks b) noexcept { return a < b ? a : b; }
+STANCE_INLINE constexpr Ticks later(Ticks a, Ticks b) noexcept { return a < b ? b : a; }
+
+/// How far rounding may have moved a delay from the sum of the frames that make it up. A timer whose deadline is this
+/// near to a moment is due at that moment. It grows by a millionth of the delay, and stays below a frame at 1,000 Hz.
+STANCE_INLINE constexpr Ticks slack_of(Ticks delay) noexcept { return slack + earlier(delay >> 20U, 900 * slack); }
+
+/// The least time that counts as having reached a delay.
+STANCE_INLINE constexpr Ticks threshold_of(Ticks delay) noexcept {
+    return delay > longest_span ? clock_limit : delay - slack_of(delay);
+}
+
+/// The time that a `float` stands for. A frame at any common rate is a whole number of hundreds of ticks, so if such a
+/// time rounds to this `float`, it is the one that was meant.
+STANCE_INLINE constexpr double widen(float seconds) noexcept {
+    constexpr double hundreds_per_second = ticks_per_second / 100;
+    const double given = static_cast<double>(seconds);
+    if (!is_ordinary(given)) return given;
+    const Ticks hundreds = (static_cast<Ticks>(given * (2 * hundreds_per_second)) + 1) >> 1U;
+    const double meant = static_cast<double>(hundreds) / hundreds_per_second;
+    return bits_as<std::uint32_t>(static_cast<float>(meant)) == bits_as<std::uint32_t>(seconds) ? meant : given;
+}
 
 }  // namespace stance::detail

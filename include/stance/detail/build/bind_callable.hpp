@@ -12,6 +12,10 @@ namespace stance::detail {
 template <class F>
 concept Storable = std::is_constructible_v<std::decay_t<F>, F>;
 
+/// What is given in place of a span of time, to compute one.
+template <class F>
+concept ComputedDelay = Storable<F> && !std::is_convertible_v<F, Seconds>;
+
 template <class F>
 concept Stateless = std::is_empty_v<F> && std::is_trivially_default_constructible_v<F>;
 
@@ -93,12 +97,14 @@ constexpr bool is_null([[maybe_unused]] const F& callable) noexcept {
     }
 }
 
-/// `E` is the event that the transition waits for, or void.
+/// `E` is the event that the transition waits for, or void. `hook` says what the callback must look like, and `slot`
+/// where it is attached.
 template <class C, class E, Hook hook, Storable From>
-STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] From&& from) {
+STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] From&& from,
+                                 [[maybe_unused]] Hook slot = hook) {
     using F = std::decay_t<From>;
     if constexpr (std::is_null_pointer_v<F>) {
-        note_null_callback(place, hook);
+        note_null_callback(place, slot);
     } else {
         using Deduced = decltype(deduce_signature<F, std::conditional_t<is_guard(hook), const C, C>>());
         constexpr Fit fit = fit_of<C, E, hook, Deduced>;
@@ -109,12 +115,10 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
             if constexpr (!Stateless<F>) {
                 if (!editable(place.chart)) return;
                 kept = keep<F>(*place.chart, static_cast<From&&>(from));
-                if (is_null(*kept)) return note_null_callback(place, hook);
+                if (is_null(*kept)) return note_null_callback(place, slot);
             }
             using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
-            // A pause is read for one agent at a time, as an event's guard is.
-            constexpr Role role = hook == Hook::pause ? Role::event_guard : role_of(hook, std::is_void_v<E>);
-            declare_callback(place, hook, kept, ThunksFor<C, role, I>::value, fit.control);
+            declare_callback(place, slot, kept, ThunksFor<C, role_of(hook, std::is_void_v<E>), I>::value, fit.control);
         }
     }
 }

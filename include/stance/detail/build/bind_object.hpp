@@ -72,7 +72,7 @@ inline constexpr ObjectClass object_class{
 template <class T>
 struct InStorage {
     STANCE_INLINE static T& find(const Callback& callback, const CallState& call) noexcept {
-        void* const place = call.storage() + *static_cast<const std::size_t*>(callback.object);
+        void* const place = call.objects() + *static_cast<const std::size_t*>(callback.object);
         return *std::launder(static_cast<T*>(place));
     }
 };

@@ -3,9 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 
 #include <stance/detail/build/declare.hpp>
+#include <stance/detail/build/timer_maker.hpp>
 #include <stance/detail/build/trigger_keys.hpp>
 #include <stance/detail/chart/chart_data.hpp>
 #include <stance/detail/chart/topology.hpp>
@@ -34,8 +34,13 @@ public:
         for (std::uint32_t index = 0; index < draft_.transitions.size(); ++index) compile_transition(index);
         TriggerKeyMaker{chart_}.run();
         chart_.wider_key[polled_key] = done_key;  // a completion that is still owed ranks among the polled
+        TimerMaker timers{chart_};
+        for (StateIndex state = 0; state < states_[0].end; ++state) timers.count_cells(state);
+        const std::uint32_t cells = assign_cells();
+        for (StateIndex state = 0; state < states_[0].end; ++state) timers.add_own(state);
+        for (StateIndex state = 0; state < states_[0].end; ++state) timers.add_transitions(state);
         for (StateIndex state = 0; state < states_[0].end; ++state) compile_state(state);
-        lay_out_storage(assign_cells(), assign_history());
+        lay_out_storage(cells, assign_history());
     }
 
 private:
@@ -53,7 +58,7 @@ private:
         node.kind = declared.kind;
         node.leaf = declared.end == declared.order + 1;
         if (node.kind == Kind::parallel) node.features |= feature::regions;
-        if (node.kind == Kind::final) node.features |= feature::completion;
+        if (node.kind == Kind::final && node.parent != 0) node.features |= feature::completion;
         if (node.kind == Kind::deep_history) states_[node.parent].keeps_deep_history = true;
     }
 
@@ -109,11 +114,20 @@ private:
             node.next_region = parent.kind == Kind::parallel && node.end < parent.end ? node.end : parent.next_region;
             node.next_lane = static_cast<StateIndex>(lanes[node.next_region]);
             node.inline_clock = node.leaf && node.lane == 0;
+            node.lane_top = node.lane == parent.lane ? parent.lane_top : state;
         }
     }
 
-    STANCE_COLD Callback make_callback(std::uint32_t declared, StateIndex state, std::uint32_t transition) const {
-        return {draft_.callbacks[declared].thunks, draft_.callbacks[declared].object, transition, state};
+    /// Appends one callback to the chart's. @return its place.
+    STANCE_COLD std::uint32_t place_one(std::uint32_t at, Hook hook, StateIndex state,
+                                        std::uint32_t transition = none) {
+        const DeclaredCallback& declared = draft_.callbacks[at];
+        return chart_.callbacks.add({.thunks = declared.thunks,
+                                     .object = declared.object,
+                                     .transition = transition,
+                                     .state = state,
+                                     .in_step = runs_in_step(hook),
+                                     .takes_control = declared.takes_control});
     }
 
     /// Appends a state's hooks of one kind, or a transition's, to the chart's callbacks. @return their new size.
@@ -121,7 +135,7 @@ private:
         const Chain* const hooks =
             is_state_hook(hook) ? draft_.states[states_[state].declared].hooks : draft_.transitions[transition].hooks;
         for (std::uint32_t at = hooks[hook_slot(hook)].first; at != none; at = draft_.callbacks[at].next) {
-            chart_.callbacks[chart_.callbacks.add(make_callback(at, state, transition))].in_step = runs_in_step(hook);
+            place_one(at, hook, state, transition);
         }
         return chart_.callbacks.size();
     }
@@ -145,18 +159,24 @@ private:
         if (node.wait == Wait::done) node.features |= feature::completion;
         if (node.targets.size() > 1) node.features |= feature::regions;
         if (declared.delay == Delay::computed) node.features |= feature::computed_delay;
-        if (declared.carry_over) node.features |= feature::carry_over;
+        if (declared.starts_late) node.features |= feature::late_start;
+        if (declared.within != unset) node.features |= feature::kept_events;
+        if (!declared.reaction) fix_domain(node);
 
         node.conditions.first = chart_.callbacks.size();
         if (node.wait == Wait::done) add_condition(Condition::completed, index);
+        if (node.wait == Wait::timer) add_condition(Condition::ran_out, index);
         if (node.timed) add_condition(Condition::due, index);
         if (declared.before != unset) add_condition(Condition::early, index);
+        const bool guarded = declared.hooks[hook_slot(Hook::decide)].first != none ||
+                             declared.hooks[hook_slot(Hook::guard)].first != none;
+        const bool takes_turns = node.wait == Wait::timer ? node.yields : needs_spent_flag(node);
+        if (takes_turns && !guarded && node.needs_no_cause()) add_condition(Condition::has_turn, index);
         node.guards.first = chart_.callbacks.size();
         place(Hook::decide, node.source, index);
         node.conditions.last = node.guards.last = node.actions.first = place(Hook::guard, node.source, index);
         place(Hook::fire, node.source, index);
         node.actions.last = place(Hook::action, node.source, index);
-        if (!declared.reaction) fix_domain(node);
         chart_.features |= node.features;
     }
 
@@ -171,91 +191,69 @@ private:
         if ((node.features & feature::history_target) == 0) node.domain = find_domain(chart_, node, first, last);
     }
 
-    /// Gathers a state's callbacks, and numbers its cells from zero.
+    /// Gathers a state's callbacks, and what it inherits.
     STANCE_COLD void compile_state(StateIndex state) {
         StateNode& node = states_[state];
+        const StateNode& parent = states_[node.parent];
         const DeclaredState& declared = draft_.states[node.declared];
-        node.cells = state == 0 || node.inline_clock ? 0 : 1;
-        node.every.first = chart_.repeats.size();
-        for (auto at = declared.hooks[hook_slot(Hook::every)].first; at != none; at = draft_.callbacks[at].next) {
-            chart_.repeats.add({make_callback(at, state, none), draft_.callbacks[at].period, node.cells++});
-        }
-        node.every.last = chart_.repeats.size();
-        node.clock_cells = node.cells;
-        if (state == 0 && !chart_.kept_events.empty()) give_cells_to_kept_events();
-        if (has_hook(declared, Hook::pause) || has_hook(declared, Hook::at)) compile_timing(state);
-        if (!node.every.empty()) node.features |= feature::every;
-        node.settles = states_[node.parent].settles;
+        node.settles = parent.settles;
+        node.hears_kept = parent.hears_kept;
 
-        node.timers.first = chart_.timers.size();
         node.enter.first = chart_.callbacks.size();
         place(Hook::enter, state);
-        for (std::uint32_t at = declared.transitions.first; at != none; at = draft_.transitions[at].next) {
-            TransitionNode& transition = chart_.transitions[at];
-            place(Hook::delay, state, at);
-            place(Hook::arm, state, at);
-            if (draft_.transitions[at].delay == Delay::computed) transition.delay_cell = node.cells++;
-            const bool completes = transition.wait == Wait::done && !node.leaf;
-            if (completes && node.done_cell == none) node.done_cell = node.cells++;
-            if (completes || (transition.timed && transition.needs_no_cause())) chart_.timers.add(at);
-            if (transition.wait == Wait::immediate) node.settles = chart_.settles = true;
+        for (std::uint32_t at = node.own_timers.first; at != node.own_timers.last; ++at) {
+            Timer& timer = chart_.timers[at];
+            const std::uint32_t computed = draft_.timers[timer.declared].computed;
+            if (computed == none) continue;
+            timer.computed = place_one(computed, Hook::period, state);
+            chart_.callbacks[timer.computed].subject = timer.delay_cell;
+            node.features |= feature::computed_delay;
         }
-        node.timers.last = chart_.timers.size();
+        for (std::uint32_t at = declared.transitions.first; at != none; at = draft_.transitions[at].next) {
+            const TransitionNode& transition = chart_.transitions[at];
+            place(Hook::delay, state, at);
+            if (transition.delay_cell != none) chart_.callbacks.end()[-1].subject = transition.delay_cell;
+            place(Hook::arm, state, at);
+            node.settles = node.settles || transition.wait == Wait::immediate;
+            node.hears_kept = node.hears_kept || draft_.transitions[at].within != unset;
+        }
         node.enter.last = node.stay.first = chart_.callbacks.size();
         node.stay.last = node.exit.first = place(Hook::stay, state);
         for (std::uint32_t at = declared.transitions.first; at != none; at = draft_.transitions[at].next) {
             place(Hook::disarm, state, at);
         }
-        node.exit.last = place(Hook::exit, state);
+        node.exit.last = node.pauses.first = place(Hook::exit, state);
+        node.pauses.last = place(Hook::pause, state);
+        for (std::uint32_t at = node.own_timers.first; at != node.own_timers.last; ++at) {
+            const std::uint32_t action = draft_.timers[chart_.timers[at].declared].action;
+            if (action != none) chart_.timers[at].action = place_one(action, Hook::ring, state);
+        }
 
-        const StateNode& parent = states_[node.parent];
+        if (!node.pauses.empty()) node.features |= feature::pause;
+        node.may_pause = parent.may_pause || !node.pauses.empty();
+        if (node.leaf && node.may_pause) list_pauses(state);
+        node.timed_state = state != 0 && !node.own_timers.empty() ? state : states_[node.parent_in_lane].timed_state;
         node.any_scope = node.any_keys != 0 ? state : parent.any_scope;
-        if (parent.lane == node.lane) node.stay_above = parent.has_stay() ? node.parent : parent.stay_above;
+        if (parent.lane == node.lane) node.stay_above = parent.stay.empty() ? parent.stay_above : node.parent;
         if (declared.histories != 0) chart_.history_owners.add(state);
         node.history_above = draft_.states[parent.declared].histories != 0 ? node.parent : parent.history_above;
         chart_.features |= node.features;
     }
 
-    static bool has_hook(const DeclaredState& state, Hook hook) noexcept {
-        return state.hooks[hook_slot(hook)].first != none;
-    }
-
-    /// They are the root's first cells. The root's feature sends every call to the engine, since any state may have to
-    /// keep an event.
-    STANCE_COLD void give_cells_to_kept_events() {
-        StateNode& root = states_[0];
-        for (KeptEvent& kept : chart_.kept_events) kept.sent_cell = root.cells++;
-        root.clock_cells = root.cells;
-        for (KeptEvent& kept : chart_.kept_events) kept.place_cell = root.cells++;
-        root.features |= feature::kept_events;
-        chart_.root_timed = true;
-    }
-
-    STANCE_COLD void compile_timing(StateIndex state) {
-        if (chart_.timings.empty()) chart_.timings.add(StateTiming{}, states_[0].end);
-        StateNode& node = states_[state];
-        StateTiming& timing = chart_.timings[state];
-        timing.pauses.first = chart_.callbacks.size();
-        timing.pauses.last = place(Hook::pause, state);
-        if (!timing.pauses.empty()) node.features |= feature::pause;
-
-        timing.moments.first = chart_.moments.size();
-        const Chain declared = draft_.states[node.declared].hooks[hook_slot(Hook::at)];
-        for (std::uint32_t at = declared.first; at != none; at = draft_.callbacks[at].next) {
-            chart_.moments.add({make_callback(at, state, none), draft_.callbacks[at].period, at});
+    STANCE_COLD void list_pauses(StateIndex leaf) {
+        StateIndex owner = leaf;  // leaves that have the same pauses share a list
+        while (owner != 0 && states_[owner].pauses.empty()) owner = states_[owner].parent_in_lane;
+        Range& list = states_[owner].pause_list;
+        if (owner != 0 && list.empty()) {
+            list.first = chart_.pause_lists.size();
+            auto add = [&](StateIndex each_state) {
+                const Range pauses = states_[each_state].pauses;
+                for (std::uint32_t at = pauses.first; at != pauses.last; ++at) chart_.pause_lists.add(at);
+            };
+            visit_lane_down_to(chart_, owner, add);
+            list.last = chart_.pause_lists.size();
         }
-        timing.moments.last = chart_.moments.size();
-        if (timing.moments.empty()) return;
-        node.features |= feature::moments;
-        timing.moments_run = node.cells++;
-        std::qsort(&chart_.moments[timing.moments.first], timing.moments.size(), sizeof(Moment), compare_moments);
-    }
-
-    static int compare_moments(const void* a, const void* b) noexcept {
-        const Moment& left = *static_cast<const Moment*>(a);
-        const Moment& right = *static_cast<const Moment*>(b);
-        if (left.delay != right.delay) return left.delay < right.delay ? -1 : 1;
-        return left.declared < right.declared ? -1 : left.declared > right.declared ? 1 : 0;
+        states_[leaf].pause_list = list;
     }
 
     /// @return how many cells a machine needs.
@@ -263,16 +261,7 @@ private:
         Array<std::uint32_t> starts;
         for (StateIndex state = 0; state < states_[0].end; ++state) starts.add(states_[state].cells);
         const std::uint32_t total = share_out(starts);
-        for (StateIndex state = 0; state < states_[0].end; ++state) {
-            StateNode& node = states_[state];
-            node.first_cell = starts[state];
-            if (node.done_cell != none) node.done_cell += node.first_cell;
-            if ((node.features & feature::moments) != 0) chart_.timings[state].moments_run += node.first_cell;
-            for (auto at = node.every.first; at != node.every.last; ++at) chart_.repeats[at].cell += node.first_cell;
-        }
-        for (TransitionNode& transition : chart_.transitions) {
-            if (transition.delay_cell != none) transition.delay_cell += starts[transition.source];
-        }
+        for (StateIndex state = 0; state < states_[0].end; ++state) states_[state].first_cell = starts[state];
         return total;
     }
 
@@ -301,15 +290,15 @@ private:
             storage.take_can_throw |= object.type->take_can_throw;
         }
         storage.alignment = draft_.objects_alignment;
-        storage.started = align_up(draft_.objects_size, alignof(Ticks));
-        storage.cells = storage.started + sizeof(Ticks);
-        storage.deepest = storage.cells + cells * sizeof(Ticks);
+        storage.deepest = cells * sizeof(Ticks);
         storage.history = storage.deepest + lanes * sizeof(StateIndex);
         storage.scratch = align_up(storage.history + recorded * sizeof(StateIndex), alignof(LaneScratch));
         storage.disabled = storage.scratch + (lanes > few_lanes ? lanes * sizeof(LaneScratch) : 0);
-        storage.staging = align_up(storage.disabled + (draft_.transitions.size() + 7) / 8, storage.alignment);
+        storage.objects = align_up(storage.disabled + (draft_.transitions.size() + 7) / 8, storage.alignment);
+        storage.staging = align_up(storage.objects + draft_.objects_size, storage.alignment);
         storage.size = storage.staging + draft_.objects_size;
-        storage.needed = storage.disabled != sizeof(Ticks);
+        // With no more than the root's entry time to keep, an FSM needs none, since its clock starts at that time.
+        storage.needed = storage.disabled != sizeof(Ticks) || !draft_.objects.empty();
     }
 
     ChartData& chart_;

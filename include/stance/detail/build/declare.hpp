@@ -60,12 +60,11 @@ STANCE_COLD_ENTRY void declare_callback(Place place, Hook hook, const void* obje
                                         bool takes_control);
 STANCE_COLD_ENTRY void note_null_callback(Place place, Hook hook);
 
-/// Sets the period of the state's latest `every`.
-STANCE_COLD_ENTRY void declare_period(Place state, double seconds);
-/// Sets the delay of the state's latest `at`.
-STANCE_COLD_ENTRY void declare_moment(Place state, double seconds);
-/// Follows the callback of a `paused_while`.
-STANCE_COLD_ENTRY void declare_pause(Place state);
+/// Makes an `at` or an `every` of the state's latest `Hook::ring` and, if its delay is computed, `Hook::period`.
+STANCE_COLD_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, double seconds);
+STANCE_COLD_ENTRY TimerId declare_named_timer(Place state, std::string_view name);
+STANCE_COLD_ENTRY void declare_awaited_timer(Place place, TimerId timer);
+STANCE_COLD_ENTRY void declare_carry_over(Place place, bool carries);
 
 STANCE_COLD_ENTRY void declare_before(Place place, double seconds);
 /// `payload` is the event that the transition waits for, and lives as long as the chart.
@@ -75,7 +74,7 @@ constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) noexce
     return (offset + alignment - 1) / alignment * alignment;
 }
 
-/// Makes room in each machine for a copy of `prototype`. @return its offset in the storage.
+/// Makes room in each machine for a copy of `prototype`. @return its offset among the objects.
 STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type, const void* prototype);
 
 /// What would make `build_chart` fail.

@@ -6,8 +6,6 @@
 #include <string_view>
 
 #include <stance/detail/build/declare.hpp>
-#include <stance/detail/engine/moments.hpp>
-#include <stance/detail/engine/select.hpp>
 
 namespace stance::detail {
 
@@ -137,7 +135,7 @@ STANCE_COLD_ENTRY void declare_callback(Place place, Hook hook, const void* obje
                                         bool takes_control) {
     if (!editable(place.chart)) return;
     Draft& draft = place.chart->draft;
-    const std::uint32_t callback = draft.callbacks.add({thunks, object});
+    const std::uint32_t callback = draft.callbacks.add({thunks, object, takes_control});
     Chain* const hooks = is_state_hook(hook) ? draft.states[place.index].hooks : draft.transitions[place.index].hooks;
     link(draft.callbacks, hooks[hook_slot(hook)], callback);
     // With a Control it can ask how long its state has been active, and that may be the root.
@@ -149,32 +147,48 @@ STANCE_COLD_ENTRY void note_null_callback(Place place, Hook hook) {
     note_fault(place, is_state_hook(hook), "has a null callback. Pass a function, or leave the call out.");
 }
 
-STANCE_COLD_ENTRY void declare_period(Place state, double seconds) {
-    if (state.chart->sealed) return;
-    if (is_negative_or_nan(seconds) || seconds == 0) {
-        note_fault(state, true, "has an every() whose period is not positive. Give it more than zero, or use on_stay.");
-    }
-    Draft& draft = state.chart->draft;
-    const std::uint32_t latest = draft.states[state.index].hooks[hook_slot(Hook::every)].last;
-    const Ticks period = to_ticks_or(seconds, never);
-    if (latest != none) draft.callbacks[latest].period = period == 0 ? 1 : period;
+STANCE_COLD std::uint32_t add_timer(Draft& draft, const DeclaredTimer& timer) {
+    const std::uint32_t index = draft.timers.add(timer);
+    link(draft.timers, draft.states[timer.state].timers, index);
+    return index;
 }
 
-STANCE_COLD_ENTRY void declare_moment(Place state, double seconds) {
+STANCE_COLD_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, double seconds) {
     if (state.chart->sealed) return;
-    if (is_negative_or_nan(seconds)) {
+    const bool is_fixed_period = kind == TimerKind::every && delay == Delay::fixed;
+    if (is_fixed_period && (is_negative_or_nan(seconds) || seconds == 0)) {
+        note_fault(state, true, "has an every() whose period is not positive. Give it more than zero, or use on_stay.");
+    } else if (is_negative_or_nan(seconds)) {
         note_fault(state, true, "has an at() with a negative or NaN delay. Give it zero or more.");
     }
     Draft& draft = state.chart->draft;
-    const std::uint32_t latest = draft.states[state.index].hooks[hook_slot(Hook::at)].last;
-    if (latest != none) draft.callbacks[latest].period = to_ticks_or(seconds, never);
-    state.chart->feature_code.run_moments = run_moments;
+    const Chain* const hooks = draft.states[state.index].hooks;
+    add_timer(draft, {kind, state.index, later(to_ticks_or(seconds, never), is_fixed_period ? 1 : 0),
+                      hooks[hook_slot(Hook::ring)].last,
+                      delay == Delay::computed ? hooks[hook_slot(Hook::period)].last : none});
 }
 
-STANCE_COLD_ENTRY void declare_pause(Place state) {
-    if (state.chart->sealed) return;
-    state.chart->feature_code.read_pauses = read_pauses;
-    state.chart->feature_code.pause_for_update = pause_for_update;
+STANCE_COLD_ENTRY TimerId declare_named_timer(Place state, std::string_view name) {
+    if (!editable(state.chart)) return {};
+    Draft& draft = state.chart->draft;
+    const std::uint32_t mark = mark_of(draft.states[state.index].mark, hash_text(name));
+    const std::uint32_t timer = add_timer(
+        draft, {.kind = TimerKind::named, .state = state.index, .name = keep_text(draft, name), .mark = mark});
+    if (state.index == 0) state.chart->root_timed = true;
+    return ChartData::make_id<TimerId>(draft.named_timers.add(timer) + 1, mark);
+}
+
+STANCE_COLD_ENTRY void declare_awaited_timer(Place place, TimerId timer) {
+    if (!editable(place.chart)) return;
+    if (place.chart->owns(timer)) return declare_wait(place, Wait::timer, {}, nullptr, timer.index());
+    declare_wait(place, Wait::manual);
+    note_fault(place, false, "waits for a timer that is null or from another builder. Use what timer() gave.");
+}
+
+STANCE_COLD_ENTRY void declare_carry_over(Place place, bool carries) {
+    if (!editable(place.chart)) return;
+    place.chart->draft.transitions[place.index].carry_over = true;
+    place.chart->draft.transitions[place.index].starts_late = !carries;
 }
 
 STANCE_COLD_ENTRY void declare_before(Place place, double seconds) {
@@ -193,8 +207,6 @@ STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* p
     if (is_negative_or_nan(seconds)) note_fault(place, false, "has a negative or NaN within(). Give it zero or more.");
     transition.within = to_ticks_or(seconds, never);
     transition.event.payload = payload;
-    place.chart->feature_code.note_offer = note_offer;
-    place.chart->feature_code.take_kept = take_kept;
 }
 
 STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type,

@@ -28,8 +28,7 @@ const Callback* call_guard(const Callback* self, void* context, CallState& call)
 template <class C, class I>
 const Callback* call_delay(const Callback* self, void* context, CallState& call) {
     const Seconds delay{I::invoke(*self, *static_cast<C*>(context), call)};
-    const Machine& machine = call.machine;
-    machine.cell(machine.chart->transitions[self->transition].delay_cell) = to_ticks_or(delay.value, never);
+    call.machine.cell(self->subject) = to_ticks_or(delay.value, never);
     return nullptr;
 }
 
@@ -41,69 +40,48 @@ const Callback* call_stay(const Callback* self, void* context, CallState& call) 
     return self->go_on(context, call);
 }
 
-/// How a batch treats its callback.
-enum class Batch : std::uint8_t { rare_guard, frequent_guard, stay };
-
-/// One turn of a batch. @return whether to go on.
-template <class C, class I, Batch kind>
-STANCE_INLINE bool take_turn(const Callback& self, C* contexts, CallState& call, CrowdContext& crowd, const Slot* slot,
-                             [[maybe_unused]] Slot*& held) {
+/// One turn of a batch. @return whether it stops here.
+template <class C, class I, bool of_guard>
+STANCE_INLINE bool take_turn(const Callback& self, C* contexts, CallState& call, CrowdContext& crowd,
+                             const Slot* slot) {
     crowd.cursor = slot;
-    const std::size_t number = *slot;
-    if constexpr (kind == Batch::stay) {
-        static_cast<void>(I::invoke(self, contexts[number], call));
-        return call.queue.empty();
-    } else if constexpr (kind == Batch::rare_guard) {
-        if (I::invoke(self, contexts[number], call)) [[unlikely]]
-            *held++ = static_cast<Slot>(number);
+    if constexpr (of_guard) {
+        if (I::invoke(self, contexts[*slot], call)) return true;
     } else {
-        const bool holds = static_cast<bool>(I::invoke(self, contexts[number], call));
-        *held = static_cast<Slot>(number);
-        held += holds ? 1 : 0;
+        static_cast<void>(I::invoke(self, contexts[*slot], call));
     }
-    return true;
+    return !call.queue.empty();
 }
 
 // Where the callback inlines and cannot reach the crowd, the compiler drops the cursor and the test of the queue. Only
 // whole multiples of 32 turns are unrolled, so that a small group has one loop's end to mispredict and not two.
-template <class C, class I, Batch kind>
-STANCE_INLINE const Slot* run_batch(const Callback& self, C* contexts, CallState& call, const Slot* slot,
-                                    const Slot* last) {
+template <class C, class I, bool of_guard>
+const Slot* run_batch(const Callback* self, void* untyped, CallState& call, const Slot* slot, const Slot* last) {
+    if (!call.queue.empty()) return last;  // it never is, but this tells the compiler
+    C* const contexts = static_cast<C*>(untyped);
     CrowdContext& crowd = *call.crowd;
-    Slot* held = crowd.held;
     Prefetcher ahead = crowd.ahead;
+    const auto stop_at = [&](const Slot* each_slot) {
+        crowd.ahead.next = ahead.next;
+        return each_slot;
+    };
     for (const Slot* const end = slot + ((last - slot) & ~31); slot != end; slot += 4) {
         ahead.fetch<sizeof(C), 4>();
-        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot, held)) [[unlikely]]
-            return slot;
-        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 1, held)) [[unlikely]]
-            return slot + 1;
-        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 2, held)) [[unlikely]]
-            return slot + 2;
-        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot + 3, held)) [[unlikely]]
-            return slot + 3;
+        if (take_turn<C, I, of_guard>(*self, contexts, call, crowd, slot)) [[unlikely]]
+            return stop_at(slot);
+        if (take_turn<C, I, of_guard>(*self, contexts, call, crowd, slot + 1)) [[unlikely]]
+            return stop_at(slot + 1);
+        if (take_turn<C, I, of_guard>(*self, contexts, call, crowd, slot + 2)) [[unlikely]]
+            return stop_at(slot + 2);
+        if (take_turn<C, I, of_guard>(*self, contexts, call, crowd, slot + 3)) [[unlikely]]
+            return stop_at(slot + 3);
     }
     for (; slot != last; ++slot) {
         ahead.fetch<sizeof(C), 1>();
-        if (!take_turn<C, I, kind>(self, contexts, call, crowd, slot, held)) [[unlikely]]
+        if (take_turn<C, I, of_guard>(*self, contexts, call, crowd, slot)) [[unlikely]]
             break;
     }
-    crowd.ahead.next = ahead.next;
-    crowd.held = held;
-    return slot;
-}
-
-template <class C, class I>
-const Slot* batch_guard(const Callback* self, void* contexts, CallState& call, const Slot* first, const Slot* last) {
-    C* const typed = static_cast<C*>(contexts);
-    return call.crowd->often_holds ? run_batch<C, I, Batch::frequent_guard>(*self, typed, call, first, last)
-                                   : run_batch<C, I, Batch::rare_guard>(*self, typed, call, first, last);
-}
-
-template <class C, class I>
-const Slot* batch_stay(const Callback* self, void* contexts, CallState& call, const Slot* first, const Slot* last) {
-    if (!call.queue.empty()) return last;  // it never is, but this tells the compiler
-    return run_batch<C, I, Batch::stay>(*self, static_cast<C*>(contexts), call, first, last);
+    return stop_at(slot);
 }
 
 /// Which entry points a callback needs.
@@ -111,7 +89,7 @@ enum class Role : std::uint8_t { action, stay, delay, event_guard, polled_guard 
 
 /// A guard may be polled unless its transition is known to wait for an event.
 constexpr Role role_of(Hook hook, bool may_be_polled) noexcept {
-    if (hook == Hook::guard || hook == Hook::decide) return may_be_polled ? Role::polled_guard : Role::event_guard;
+    if (is_guard(hook) || hook == Hook::decide) return may_be_polled ? Role::polled_guard : Role::event_guard;
     return hook == Hook::stay ? Role::stay : hook == Hook::delay ? Role::delay : Role::action;
 }
 
@@ -122,7 +100,7 @@ struct ThunksFor {
 };
 template <class C, class I>
 struct ThunksFor<C, Role::stay, I> {
-    static constexpr Thunks value{call_stay<C, I>, batch_stay<C, I>};
+    static constexpr Thunks value{call_stay<C, I>, run_batch<C, I, false>};
 };
 template <class C, class I>
 struct ThunksFor<C, Role::delay, I> {
@@ -134,7 +112,7 @@ struct ThunksFor<C, Role::event_guard, I> {
 };
 template <class C, class I>
 struct ThunksFor<C, Role::polled_guard, I> {
-    static constexpr Thunks value{call_guard<C, I>, batch_guard<C, I>, call_guard<C, I, false>};
+    static constexpr Thunks value{call_guard<C, I>, run_batch<C, I, true>, call_guard<C, I, false>};
 };
 
 }  // namespace stance::detail

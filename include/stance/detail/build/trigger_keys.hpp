@@ -48,6 +48,16 @@ private:
             if (places[key] == none) places[key] = chart_.kept_events.add({key, index});
             std::uint32_t& longest = chart_.kept_events[places[key]].transition;
             if (declared_[index].within > declared_[longest].within) longest = index;
+            ++chart_.kept_events[places[key]].sources.last;
+        }
+        for (KeptEvent& kept : chart_.kept_events) {
+            kept.oldest = declared_[kept.transition].within + slack_of(declared_[kept.transition].within);
+            kept.sources.first = kept.sources.last = chart_.targets.add(0, kept.sources.last);
+        }
+        for (std::uint32_t index = 0; index < declared_.size(); ++index) {
+            if (declared_[index].within == unset) continue;
+            chart_.targets[chart_.kept_events[places[key_for(declared_[index])]].sources.last++] =
+                chart_.transitions[index].source;
         }
     }
 
@@ -59,7 +69,8 @@ private:
 
     STANCE_COLD std::uint32_t key_for(const DeclaredTransition& transition) {
         switch (transition.wait) {
-        case Wait::polled: return polled_key;
+        case Wait::polled:
+        case Wait::timer: return polled_key;
         case Wait::immediate: return immediate_key;
         case Wait::done: return done_key;
         case Wait::event_value: return value_key(transition.event.type, transition.event.value);

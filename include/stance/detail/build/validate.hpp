@@ -82,6 +82,7 @@ public:
         for (std::uint32_t transition = 0; transition < draft_.transitions.size(); ++transition) {
             check_transition(transition);
         }
+        check_timer_names();
         check_shared_transitions();
         check_former_paths();
         index_named_events();
@@ -121,15 +122,33 @@ private:
         } else if (is_history(state.kind) && parent.end == parent.order + 1) {
             blame_state(state.parent, "has a history but no children to remember. Add some, or target the state.");
         }
-        const bool has_moments = state.hooks[hook_slot(Hook::at)].first != none;
-        if (has_moments && state.kind == Kind::final && state.parent == 0) {
-            blame_state(index, "has an at(), but time stands still in a top-level final state. Use on_enter().");
+        for (auto at = state.timers.first; at != none && state.kind == Kind::final && state.parent == 0;
+             at = draft_.timers[at].next) {
+            if (draft_.timers[at].kind != TimerKind::at) continue;
+            return blame_state(index, "has an at(), but time stands still in a top-level final state. Use on_enter().");
         }
         if (!is_history(state.kind)) return;
-        bool acts = state.transitions.first != none;
+        bool acts = state.transitions.first != none || state.timers.first != none;
         for (const Chain& hooks : state.hooks) acts = acts || hooks.first != none;
         if (acts)
             blame_state(index, "is a history, which is never active. Move its actions and transitions to a state.");
+    }
+
+    STANCE_COLD void check_timer_names() {
+        IndexTable seen;
+        seen.reset(draft_.named_timers.size());
+        for (const std::uint32_t index : draft_.named_timers) {
+            const DeclaredTimer& timer = draft_.timers[index];
+            const std::string_view name = draft_.text(timer.name);
+            std::uint32_t& first = seen.at(timer.state, hash_text(name));
+            if (name.empty()) {
+                blame_state(timer.state,
+                            "has a timer with an empty name. Give it a name, by which saves will know it.");
+            } else if (first != none && draft_.text(draft_.timers[first].name) == name) {
+                blame_state(timer.state, concat({"has two timers named '", name}), "'. Rename one of them.");
+            }
+            first = index;
+        }
     }
 
     STANCE_COLD void check_former_paths() {
@@ -224,15 +243,31 @@ private:
                              "has a within() for a whole enum, but values are kept one by one. Add a transition with "
                              "on(value) for each.");
         }
-        if (!transition.carry_over) return;
-        const bool needs_cause = transition.wait != Wait::polled && transition.wait != Wait::immediate;
-        if (transition.delay == Delay::absent || needs_cause) {
+        if (transition.wait == Wait::timer && !can_coexist(transition.source, draft_.timer_of(transition).state)) {
             blame_transition(index,
-                             "has carry_over(), but is not a timer. Give it an after(), and no on(), on_done() or "
-                             "manual().");
+                             "can never fire, because its timer ends before its source is entered. Declare the timer "
+                             "on a state around both, or on the builder.");
+        }
+        if (!transition.carry_over) return;
+        const bool needs_no_event =
+            transition.wait == Wait::polled || transition.wait == Wait::immediate || transition.wait == Wait::done;
+        if (transition.wait != Wait::timer && (transition.delay == Delay::absent || !needs_no_event)) {
+            blame_transition(index,
+                             "has carry_over(), but is not a timer. Give it an after(), and no event or manual().");
         } else if (transition.reaction) {
             blame_transition(index, "has carry_over(), but enters no state to carry the time into. Use every().");
         }
+    }
+
+    /// The innermost state that is `first` or around it, and that is `second` or around it.
+    [[nodiscard]] STANCE_COLD std::uint32_t fork_of(std::uint32_t first, std::uint32_t second) const noexcept {
+        while (first != 0 && first != second && !draft_.encloses(first, second)) first = draft_.states[first].parent;
+        return first;
+    }
+
+    [[nodiscard]] STANCE_COLD bool can_coexist(std::uint32_t first, std::uint32_t second) const noexcept {
+        const std::uint32_t fork = fork_of(first, second);
+        return fork == first || fork == second || draft_.states[fork].kind == Kind::parallel;
     }
 
     // In document order, it is enough that each target and the next part ways at a parallel state.
@@ -250,9 +285,8 @@ private:
         for (std::uint32_t at = 1; at < sorted.size(); ++at) {
             const auto first = static_cast<std::uint32_t>(sorted[at - 1]);
             const auto second = static_cast<std::uint32_t>(sorted[at]);
-            std::uint32_t fork = first;
-            while (fork != 0 && !draft_.encloses(fork, second)) fork = draft_.states[fork].parent;
-            if (first == second || fork == first || draft_.states[fork].kind != Kind::parallel) return false;
+            const std::uint32_t fork = fork_of(first, second);
+            if (fork == first || draft_.states[fork].kind != Kind::parallel) return false;
         }
         return true;
     }

@@ -32,8 +32,8 @@ struct Thunks {
     /// Runs it, and then the rest of its chain. It stops at a guard that holds or a stay that queued something, and
     /// returns that link. Otherwise it returns null.
     Call call = nullptr;
-    /// Runs a polled guard or a stay for many agents of a crowd in turn. A stay stops at the first slot for which it
-    /// queued something and returns that slot. Otherwise it returns `last`.
+    /// Runs a polled guard or a stay for many agents of a crowd in turn. It stops where `call` would, and returns that
+    /// slot. Otherwise it returns `last`.
     BatchCall batch = nullptr;
     /// For a polled guard, `call` without its test of `Callback::last`, for a link that is not the last.
     Call not_last = nullptr;
@@ -41,7 +41,14 @@ struct Thunks {
 
 /// What a transition's condition asks. `build()` turns all that a transition waits for into conditions, so that the
 /// engine has only those to try. All but `guard` are the library's own, and read `CallState::machine`.
-enum class Condition : std::uint8_t { guard, completed, due, early };
+enum class Condition : std::uint8_t {
+    guard,
+    completed,  ///< `on_done`
+    ran_out,    ///< `on(timer)`
+    due,        ///< `after`
+    early,      ///< `before`
+    has_turn    ///< an unguarded timer fires once in a visit, and is passed over while it would do nothing
+};
 
 /// A chain is a run of callbacks in an array, called links, each of which calls the next until one is `last`.
 struct Callback {
@@ -51,8 +58,11 @@ struct Callback {
     StateIndex state = 0;             ///< whose callback it is, or that transition's source
     Condition condition = Condition::guard;
     bool last = true;
-    std::uint32_t candidate = none;  ///< for a guard in a shortcut's chain, its place in `Shortcuts::candidates`
-    bool in_step = false;            ///< it runs as a part of a step, so `CallState::passage` is set
+    /// For a computed delay, the cell that it fills. For a guard in a chain, its place in `Shortcuts::candidates`, or
+    /// in `ChartData::callbacks` if it is a pause's.
+    std::uint32_t subject = none;
+    bool in_step = false;  ///< it runs as a part of a step, so `CallState::passage` is set
+    bool takes_control = false;
 
     STANCE_INLINE const Callback* operator()(void* context, CallState& call) const {
         return thunks.call(this, context, call);

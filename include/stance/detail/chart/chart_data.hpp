@@ -15,7 +15,6 @@
 
 namespace stance::detail {
 
-struct LaneScratch;
 struct Machine;
 class OwnedMachine;
 struct Request;
@@ -27,20 +26,10 @@ struct EntryPoints {
     void (*update)(Machine& machine, void* context, double seconds);
     bool (*request)(Machine& machine, void* context, const Request& request);
     void (*resume_update)(CallState& call, void* context, const Callback* link);
-    bool (*offer_event)(CallState& call, void* context, const Candidate* first);
-    void (*follow_jump)(CallState& call, void* context, const Candidate& jump, std::uint32_t found);
+    bool (*offer_event)(CallState& call, void* context, const Candidate& first);
+    void (*follow_jump)(CallState& call, void* context, const Candidate& jump);
     void (*copy)(OwnedMachine& empty, const OwnedMachine& original);
     void (*destroy)(OwnedMachine& machine) noexcept;
-};
-
-/// The engine's code for features that many games never use. Declaring one fills in its part, so a file compiles only
-/// those that its charts have. Each is the function of that name.
-struct FeatureCode {
-    void (*read_pauses)(CallState& call, void* context, LaneScratch* scratch);
-    void (*pause_for_update)(CallState& call, void* context, LaneScratch* scratch);
-    void (*run_moments)(CallState& call, void* context, LaneScratch* scratch);
-    void (*note_offer)(const Machine& machine, std::uint32_t key, bool taken) noexcept;
-    std::uint32_t (*take_kept)(CallState& call, void* context, LaneScratch* scratch);
 };
 
 /// Something on the heap that lives as long as the chart: a callable, a prototype, a share of an object.
@@ -52,17 +41,15 @@ struct Held {
 struct ChartData {
     Shortcuts shortcuts;
     EntryPoints entry_points{};
-    FeatureCode feature_code{};
     Array<StateNode> states;
     Array<TransitionNode> transitions;
     Array<Callback> callbacks;
     Array<StateIndex> targets;
     Array<StateId> target_ids;  ///< the same, for `Chart::targets`
-    Array<Repeat> repeats;
-    Array<Moment> moments;
-    Array<StateTiming> timings;  ///< for each state, if any has a `paused_while` or an `at`
+    Array<Timer> timers;
+    Array<std::uint32_t> named_timers;  ///< for each `TimerId`, its place in `timers`
     Array<KeptEvent> kept_events;
-    Array<std::uint32_t> timers;
+    Array<std::uint32_t> pause_lists;  ///< places in `callbacks`
     Array<StateIndex> history_owners;  ///< the states that have a history
     IndexTable enum_keys;
     IndexTable type_keys;
@@ -74,7 +61,6 @@ struct ChartData {
     std::uint32_t lanes = 1;
     std::uint32_t max_steps = 1000;
     bool stay_on_entry = false;
-    bool settles = false;     ///< some state has an `immediately()`
     bool root_timed = false;  ///< something can ask how long the root has been active
     bool sealed = false;      ///< `build()` was called
     bool valid = false;       ///< and succeeded
@@ -123,6 +109,10 @@ struct ChartData {
         return id.index() < draft.transitions.size() && id.mark_ == draft.transitions[id.index()].mark;
     }
 
+    [[nodiscard]] bool owns(TimerId id) const noexcept {
+        return id.index() < draft.named_timers.size() && id.mark_ == draft.timers[draft.named_timers[id.index()]].mark;
+    }
+
     /// @return the state, or 0 if the id is null or foreign, or the chart is not valid.
     [[nodiscard]] StateIndex index_of(StateId id) const noexcept {
         const std::uint32_t declared = valid ? declared_of(id) : none;
@@ -157,7 +147,10 @@ struct ChartData {
         return first_candidate(leaf, event.type, event.value, event.names->is_enum);
     }
 
-    [[nodiscard]] std::uint32_t key_of(const Event& event) const noexcept {
+    [[nodiscard]] STANCE_INLINE std::uint32_t key_of(const Event& event) const noexcept {
+        const std::size_t table = Shortcuts::table_of(event.type, event.value);
+        if (shortcuts.tables[table].type == event.type && event.value < Shortcuts::table_count) [[likely]]
+            return shortcuts.table_keys[table];
         return key_of(event.type, event.value, event.names->is_enum);
     }
 

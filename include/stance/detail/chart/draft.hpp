@@ -25,20 +25,32 @@ enum class Kind : std::uint8_t { plain, parallel, final, shallow_history, deep_h
 constexpr bool is_history(Kind kind) noexcept { return kind == Kind::shallow_history || kind == Kind::deep_history; }
 
 /// What a transition waits for.
-enum class Wait : std::uint8_t { polled, immediate, done, manual, event_type, event_value };
+enum class Wait : std::uint8_t { polled, immediate, done, manual, event_type, event_value, timer };
 
 enum class Delay : std::uint8_t { absent, fixed, computed };
 
-/// Where a callback is attached. The first six belong to a state, and the rest to a transition.
-enum class Hook : std::uint8_t { enter, stay, exit, every, at, pause, delay, arm, disarm, decide, guard, fire, action };
+/// Where a callback is attached. The first six belong to a state, and the rest to a transition. `ring` is the action of
+/// an `at` or an `every`, and `period` computes the delay of one.
+enum class Hook : std::uint8_t {
+    enter,
+    stay,
+    exit,
+    ring,
+    period,
+    pause,
+    delay,
+    arm,
+    disarm,
+    decide,
+    guard,
+    fire,
+    action
+};
 
 inline constexpr std::size_t state_hooks = 6;
 inline constexpr std::size_t transition_hooks = 7;
 
-STANCE_INLINE constexpr bool is_state_hook(Hook hook) noexcept {
-    return hook == Hook::enter || hook == Hook::stay || hook == Hook::exit || hook == Hook::every || hook == Hook::at ||
-           hook == Hook::pause;
-}
+STANCE_INLINE constexpr bool is_state_hook(Hook hook) noexcept { return static_cast<std::size_t>(hook) < state_hooks; }
 
 /// A hook's place among its state's hooks, or among its transition's.
 STANCE_INLINE constexpr std::size_t hook_slot(Hook hook) noexcept {
@@ -48,7 +60,7 @@ STANCE_INLINE constexpr std::size_t hook_slot(Hook hook) noexcept {
 constexpr bool is_guard(Hook hook) noexcept { return hook == Hook::guard || hook == Hook::pause; }
 
 constexpr bool runs_in_step(Hook hook) noexcept {
-    return is_state_hook(hook) ? hook == Hook::enter || hook == Hook::exit
+    return is_state_hook(hook) ? hook == Hook::enter || hook == Hook::exit || hook == Hook::period
                                : hook != Hook::decide && hook != Hook::guard;
 }
 
@@ -61,7 +73,30 @@ struct Chain {
 struct DeclaredCallback {
     Thunks thunks;
     const void* object = nullptr;
-    Ticks period = 0;  ///< of an `every`; for an `at`, its delay
+    bool takes_control = false;
+    std::uint32_t next = none;
+};
+
+/// A state declares timers of the first three kinds. `build()` adds the rest, for the transitions that time alone can
+/// lead to.
+enum class TimerKind : std::uint8_t {
+    at,
+    every,
+    named,
+    after,       ///< the delay of a polled or an `immediately()` transition
+    listener,    ///< a named timer, as a transition that waits for it sees it
+    completion,  ///< the delay of an `on_done()`, which counts only while the completion is owed
+    window       ///< the delay of a transition with a `within`, which counts only while its event is kept
+};
+
+struct DeclaredTimer {
+    TimerKind kind;
+    std::uint32_t state;
+    Ticks delay = 0;
+    std::uint32_t action = none;    ///< in `callbacks`
+    std::uint32_t computed = none;  ///< likewise, if its delay is computed
+    Range name{};
+    std::uint32_t mark = 0;
     std::uint32_t next = none;
 };
 
@@ -75,6 +110,7 @@ struct DeclaredState {
     Kind kind = Kind::plain;
     Chain hooks[state_hooks];
     Chain transitions;
+    Chain timers;
     Chain objects;
     // Set by number_states: its place in document order, and the end of its descendants there.
     std::uint32_t order = 0;
@@ -90,7 +126,7 @@ struct DeclaredTransition {
     std::uint32_t source = 0;
     std::uint32_t next = none;
     std::uint32_t mark = 0;
-    Event event{};  ///< with a payload only if it has a `within`
+    Event event{};  ///< with a payload only if it has a `within`; for `Wait::timer`, the value is the id's index
     Ticks fixed_delay = 0;
     Ticks before = unset;
     Ticks within = unset;
@@ -100,7 +136,8 @@ struct DeclaredTransition {
     bool any = false;
     bool local = false;
     bool reenter = false;
-    bool carry_over = false;
+    bool carry_over = false;   ///< it was said, whether with true or with false
+    bool starts_late = false;  ///< `carry_over(false)`
     Chain hooks[transition_hooks];
     Chain objects;
 };
@@ -122,7 +159,7 @@ struct ObjectClass {
 struct OwnedObject {
     const ObjectClass* type;
     const void* prototype;
-    std::size_t offset;        ///< in a machine's storage
+    std::size_t offset;        ///< among a machine's objects
     std::uint32_t state;       ///< its owner, or `none`
     std::uint32_t transition;  ///< its owner, or `none`
     std::uint32_t next = none;
@@ -164,6 +201,8 @@ struct Draft {
     Array<DeclaredTransition> transitions;
     Array<std::uint32_t> targets;
     Array<DeclaredCallback> callbacks;
+    Array<DeclaredTimer> timers;
+    Array<std::uint32_t> named_timers;  ///< the places in `timers` of those that have ids
     Array<OwnedObject> objects;
     Array<SharedTransition> shared_transitions;
     Array<FormerPath> former_paths;
@@ -179,6 +218,11 @@ struct Draft {
     }
 
     [[nodiscard]] std::string_view name(std::uint32_t state) const noexcept { return text(states[state].name); }
+
+    /// The named timer that a transition waits for. @pre It waits for one of this chart's.
+    [[nodiscard]] const DeclaredTimer& timer_of(const DeclaredTransition& transition) const noexcept {
+        return timers[named_timers[static_cast<std::size_t>(transition.event.value)]];
+    }
 
     /// Whether `inner` is a proper descendant of `outer`. A history counts as a child. Needs `number_states`.
     [[nodiscard]] bool encloses(std::uint32_t outer, std::uint32_t inner) const noexcept {

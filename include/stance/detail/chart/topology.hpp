@@ -61,6 +61,15 @@ inline StateIndex yield_state(const ChartData& chart, StateIndex target) noexcep
     return is_history(chart.states[target].kind) ? chart.states[target].parent : target;
 }
 
+/// Whether a transition is an `any()` that would do nothing, as one active leaf alone shows.
+inline bool surely_yields(const ChartData& chart, const TransitionNode& transition, StateIndex leaf) noexcept {
+    if (!transition.yields) return false;
+    for (const StateIndex target : chart.targets[transition.targets]) {
+        if (!chart.contains(yield_state(chart, target), leaf)) return false;
+    }
+    return true;
+}
+
 /// The key under which `children` has, or would have, this child. Names that share a hash get successive keys.
 inline std::uint64_t child_key(const ChartData& chart, std::uint32_t parent, std::string_view name,
                                bool history) noexcept {

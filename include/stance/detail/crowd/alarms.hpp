@@ -10,12 +10,9 @@
 
 namespace stance::detail {
 
-/// One lane of one agent of a block: the block's slots, counted again for each lane.
-using Seat = std::uint32_t;
-
 inline constexpr std::uint32_t largest_block = 4096;
 
-/// A view of a time for each seat, under a shallow tree of lower bounds. Finding the few that are due reads a few cache
+/// A view of a time for each slot, under a shallow tree of lower bounds. Finding the few that are due reads a few cache
 /// lines, and moving one later needs no upkeep, since a bound that is too low only costs a look.
 class Alarms {
 public:
@@ -34,17 +31,18 @@ public:
           rows_{sections_ + size / section_size},
           times_{rows_ + size / row_size} {}
 
-    /// @pre `size` is the block's number of seats
+    /// @pre `size` is the block's
     void clear(std::uint32_t size) const noexcept {
         for (Ticks& time : Slice<Ticks>{sections_, times_ + size}) time = clock_limit;
     }
 
-    /// An alarm that is set rings only once the bounds have been lowered to it.
-    [[nodiscard]] STANCE_INLINE Ticks& at(Seat seat) const noexcept { return times_[seat]; }
+    [[nodiscard]] STANCE_INLINE const Ticks& at(Slot slot) const noexcept { return times_[slot]; }
 
-    STANCE_INLINE void lower_bounds(Seat seat, Ticks time) const noexcept {
-        rows_[seat / row_size] = earlier(rows_[seat / row_size], time);
-        sections_[seat / section_size] = earlier(sections_[seat / section_size], time);
+    STANCE_INLINE void set(Slot slot, Ticks time) const noexcept {
+        STANCE_ASSERT(time >= 0 && time <= clock_limit);
+        times_[slot] = time;
+        rows_[slot / row_size] = earlier(rows_[slot / row_size], time);
+        sections_[slot / section_size] = earlier(sections_[slot / section_size], time);
     }
 
     /// No alarm is before this.
@@ -54,18 +52,18 @@ public:
         return least;
     }
 
-    /// The latest time by which the bounds lead to this seat.
-    [[nodiscard]] Ticks bound_of(Seat seat) const noexcept {
-        const Ticks row = rows_[seat / row_size];
-        return row > sections_[seat / section_size] ? row : sections_[seat / section_size];
+    /// The latest time by which the bounds lead to this slot.
+    [[nodiscard]] Ticks bound_of(Slot slot) const noexcept {
+        return later(rows_[slot / row_size], sections_[slot / section_size]);
     }
 
-    /// Lists which of `size` seats are due, in order and counted from `first`. The bounds then leave them out.
-    /// @pre They are whole pages, of at most a block. @return the end of the list.
-    STANCE_INLINE Slot* take_due(Ticks now, Seat first, std::uint32_t size, Slot* list) const noexcept {
-        Ticks* const sections = sections_ + first / section_size;
-        Ticks* const rows = rows_ + first / row_size;
-        const Ticks* const times = times_ + first;
+    /// Lists the slots that are due, in order. The bounds then leave them out, so each must be set again.
+    /// @pre `size` is the block's. @return the end of the list.
+    STANCE_INLINE Slot* take_due(Ticks now, std::uint32_t size, Slot* list) const noexcept {
+        STANCE_ASSERT(size % page_size == 0 && size <= largest_block);
+        Ticks* const sections = sections_;
+        Ticks* const rows = rows_;
+        const Ticks* const times = times_;
         // Each loop ends on a branch that cannot be predicted, so there is one for each level and not for each node.
         Slot due_rows[largest_block / row_size];
         Slot* sections_end = list;
@@ -81,7 +79,7 @@ public:
         return list;
     }
 
-    /// The children of one node of the tree. At depth 0 the nodes are pages, and at depth 2 their children are seats.
+    /// The children of one node of the tree. At depth 0 the nodes are pages, and at depth 2 their children are slots.
     template <int depth>
     [[nodiscard]] STANCE_INLINE const Ticks* children(std::size_t node) const noexcept {
         return (depth == 0 ? sections_ : depth == 1 ? rows_ : times_) + node * fan_out;

@@ -2,159 +2,151 @@
 // and packed again, which copies little more than its first leaf and that leaf's entry time.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
 #include <stance/detail/crowd/layout.hpp>
-#include <stance/detail/fast/deadlines.hpp>
+#include <stance/detail/engine/timeline.hpp>
 
 namespace stance::detail {
 
-/// A view of one block's memory. Each lane of each agent has a seat, with a leaf, an alarm and a place in a group.
+/// One lane of one agent of a block: the block's slots, counted again for each lane.
+using Seat = std::uint32_t;
+
+/// A view of one block's memory.
 struct Block {
     const CrowdLayout* layout = nullptr;
-    Alarms alarms;
-    StateIndex* leaves = nullptr;  ///< for each seat; 0 for an unused lane, a stopped agent or an empty slot
-    StateGroups groups{};
-    std::byte* storages = nullptr;
+    std::byte* memory = nullptr;
 
-    Block() = default;
-    STANCE_INLINE Block(const CrowdLayout& arrangement, std::byte* memory) noexcept
-        : layout{&arrangement},
-          alarms{memory + layout->alarms, layout->seats()},
-          leaves{part<StateIndex>(memory + layout->leaves)},
-          groups{part<Group>(memory), part<Slot>(memory + layout->members), part<Slot>(memory + layout->places),
-                 layout->work.size(), layout->block_shift},
-          storages{memory + layout->storages} {}
+    template <class T>
+    [[nodiscard]] STANCE_INLINE T* part(std::size_t offset) const noexcept {
+        return static_cast<T*>(static_cast<void*>(memory + offset));
+    }
 
-    void clear() const noexcept {
-        alarms.clear(layout->seats());
-        std::memset(groups.lists, 0, layout->alarms - layout->members);
-        groups.clear(layout->list_capacity);
+    /// For each seat: its deepest state, or 0 for an unused lane, a stopped agent or an empty slot.
+    [[nodiscard]] STANCE_INLINE StateIndex* leaves() const noexcept { return part<StateIndex>(layout->leaves); }
+    [[nodiscard]] STANCE_INLINE Ticks* entry_times() const noexcept { return part<Ticks>(layout->entry_times); }
+    [[nodiscard]] STANCE_INLINE Alarms alarms() const noexcept {
+        return {memory + layout->alarms, layout->block_size()};
+    }
+    [[nodiscard]] STANCE_INLINE StateGroups groups() const noexcept {
+        return {part<Group>(0), part<Slot>(layout->members), part<Slot>(layout->places), layout->group_count,
+                layout->block_shift};
+    }
+    [[nodiscard]] STANCE_INLINE std::byte* storage(Slot slot) const noexcept {
+        STANCE_ASSERT(slot < layout->block_size());
+        return memory + layout->storages + slot * layout->stride;
     }
 
     [[nodiscard]] STANCE_INLINE Seat seat(std::uint32_t lane, Slot slot) const noexcept {
-        return (lane << groups.block_shift) + slot;
-    }
-
-    [[nodiscard]] STANCE_INLINE std::byte* storage(Slot slot) const noexcept {
-        return storages + slot * layout->stride;
+        STANCE_ASSERT(lane < layout->lanes && slot < layout->block_size());
+        return (lane << layout->block_shift) + slot;
     }
 
     /// The group of the agents in a leaf, or null if they need none.
     [[nodiscard]] STANCE_INLINE Group* group_of(StateIndex leaf) const noexcept {
-        const GroupIndex group = layout->filings[leaf].group;
-        return group == no_group ? nullptr : &groups.groups[group];
+        const GroupIndex group = layout->groups[leaf];
+        return group == no_group ? nullptr : part<Group>(0) + group;
+    }
+
+    void clear() const noexcept {
+        std::memset(memory, 0, layout->storages);
+        alarms().clear(layout->block_size());
+        groups().clear(layout->list_capacity);
     }
 
     /// Points a machine, whose chart, clock and flags are set, at an agent. They then share its storage.
-    STANCE_INLINE void unpack(Slot slot, Machine& machine) const noexcept {
-        layout->stride == 0 ? unpack<true>(slot, leaves[slot], machine) : unpack<false>(slot, leaves[slot], machine);
-    }
-
-    /// Likewise where its first leaf is known, and whether the chart is compact.
-    template <bool compact>
     STANCE_INLINE void unpack(Slot slot, StateIndex leaf, Machine& machine) const noexcept {
+        STANCE_ASSERT(leaf == leaves()[slot]);
         machine.leaf = leaf;
-        if constexpr (compact) {
-            machine.entered = alarms.at(slot) - layout->filings[leaf].alarm_after;
-        } else {
-            machine.point_at(storage(slot));
-            machine.entered = *machine.part<Ticks>(layout->entered);
-        }
+        machine.entered = entry_times()[slot];
+        machine.point_at(storage(slot));
     }
 
-    /// Fetches what `unpack` would read. @pre The chart is not compact.
-    STANCE_INLINE void fetch_entry_time(Slot slot) const noexcept { prefetch(storage(slot) + layout->entered); }
-
-    /// Fetches what a jump would touch, other than what lies before the alarms.
-    template <bool one_lane, bool compact>
-    STANCE_INLINE void fetch_for_step(Slot slot, const Candidate& jump) const noexcept {
-        prefetch(&alarms.at(one_lane ? slot : seat(jump.lane, slot)));
-        if constexpr (!compact) {
-            fetch_entry_time(slot);
-            prefetch(storage(slot) + layout->cells + jump.first_cell * sizeof(Ticks));
-        }
+    /// When an agent next needs a look, beyond what its groups give it.
+    [[nodiscard]] STANCE_INLINE Ticks alarm_of(const Machine& machine) const noexcept {
+        if (!layout->grouped && is_busy(machine)) [[unlikely]]
+            return 0;
+        return machine.next_deadline != 0 ? machine.next_deadline : find_deadline(machine);
     }
 
-    /// When a lane of a machine next needs a look, beyond what its group gives it.
-    [[nodiscard]] STANCE_INLINE Ticks alarm_of(const Machine& machine, StateIndex lane) const noexcept {
-        if (layout->stride == 0) return machine.entered + layout->filings[machine.leaf].alarm_after;
-        const StateIndex leaf = machine.deepest(lane);
-        if (leaf == 0) return clock_limit;
-        if (machine.is(Machine::has_late_delays) || !layout->grouped) [[unlikely]]
-            return alarm_without_groups(machine);
-        return lane_deadline(machine, leaf);
-    }
-
-    STANCE_INLINE void pack_entry_time(const Machine& machine) const noexcept {
-        if (layout->stride != 0) *machine.part<Ticks>(layout->entered) = machine.entered;
-    }
-
-    /// Stores one lane of a machine that was unpacked from this slot, and is on the crowd's clock. It leaves the groups
-    /// alone. @return the lane's alarm.
-    STANCE_INLINE Ticks pack(StateIndex lane, Slot slot, const Machine& machine) const noexcept {
-        const Ticks alarm = alarm_of(machine, lane);
-        leaves[seat(lane, slot)] = machine.deepest(lane);
-        alarms.at(seat(lane, slot)) = alarm;
-        if (alarm - machine.now < longest_span) alarms.lower_bounds(seat(lane, slot), alarm);
-        if (lane == 0) pack_entry_time(machine);
+    /// Stores a machine that was unpacked from this slot, and is on the crowd's clock. It leaves the groups alone.
+    /// @return its alarm.
+    STANCE_INLINE Ticks pack(Slot slot, const Machine& machine) const noexcept {
+        const Ticks alarm = alarm_of(machine);
+        alarms().set(slot, alarm);
+        entry_times()[slot] = machine.entered;
+        leaves()[slot] = machine.leaf;
+        for (StateIndex lane = 1; lane < layout->lanes; ++lane) leaves()[seat(lane, slot)] = machine.deepest(lane);
+        if (machine.finished()) [[unlikely]]
+            note_finished(slot);
         return alarm;
     }
 
-    void pack(Slot slot, const Machine& machine) const noexcept {
-        for (StateIndex lane = 0; lane < layout->lanes; ++lane) pack(lane, slot, machine);
-    }
-
-    /// Adds an agent that is in no group to those of its leaves. @return whether there are any.
-    bool list(Slot slot) const noexcept {
-        bool listed = false;
+    /// Adds an agent that is in no group to those of its leaves.
+    STANCE_INLINE void list(Slot slot) const noexcept {
         for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) {
-            Group* const group = group_of(leaves[seat(lane, slot)]);
-            if (group != nullptr) groups.add(*group, lane, slot);
-            listed = listed || group != nullptr;
+            if (Group* const group = group_of(leaves()[seat(lane, slot)])) groups().add(*group, lane, slot);
         }
-        return listed;
     }
 
-    /// Empties a slot's seats.
+    STANCE_INLINE void unlist(Slot slot) const noexcept {
+        for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) {
+            if (Group* const group = group_of(leaves()[seat(lane, slot)])) groups().remove(*group, lane, slot);
+        }
+    }
+
+    /// Empties a slot.
     void vacate(Slot slot) const noexcept {
-        for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) {
-            if (Group* const group = group_of(leaves[seat(lane, slot)])) groups.remove(*group, lane, slot);
-            leaves[seat(lane, slot)] = 0;
-            alarms.at(seat(lane, slot)) = clock_limit;
-        }
+        unlist(slot);
+        for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) leaves()[seat(lane, slot)] = 0;
+        alarms().set(slot, clock_limit);
     }
 
     /// Packs an agent and moves it between groups, outside the block's update. @return when it next needs one.
     STANCE_INLINE Ticks file(Slot slot, const Machine& machine) const noexcept {
-        Ticks next = clock_limit;
+        bool listed = false;
         for (StateIndex lane = 0; lane < layout->lanes; ++lane) {
-            Group* const from = group_of(leaves[seat(lane, slot)]);
+            Group* const from = group_of(leaves()[seat(lane, slot)]);
             Group* const to = group_of(machine.deepest(lane));
-            const Ticks alarm = pack(lane, slot, machine);
-            next = earlier(next, to == nullptr ? alarm : 0);
-            if (from != to && from != nullptr) groups.remove(*from, lane, slot);
-            if (from != to && to != nullptr) groups.add(*to, lane, slot);
+            if (from != to && from != nullptr) groups().remove(*from, lane, slot);
+            if (from != to && to != nullptr) groups().add(*to, lane, slot);
+            listed = listed || to != nullptr;
         }
-        return next;
+        const Ticks alarm = pack(slot, machine);
+        return listed ? 0 : alarm;
+    }
+
+    // A bit for each slot says that its agent may have finished, and one for each word of those that it is not 0.
+
+    void note_finished(Slot slot) const noexcept {
+        auto* const summary = part<std::uint64_t>(layout->finished);
+        *summary |= std::uint64_t{1} << (slot / 64U);
+        summary[1 + slot / 64] |= std::uint64_t{1} << (slot % 64U);
+    }
+
+    /// The last slot whose agent has finished, or `none`. It clears the bits that it finds to be stale.
+    [[nodiscard]] std::uint32_t last_finished(const ChartData& chart) const noexcept {
+        for (auto* const summary = part<std::uint64_t>(layout->finished); *summary != 0;) {
+            const auto word = static_cast<unsigned>(63 - std::countl_zero(*summary));
+            for (std::uint64_t& bits = summary[1 + word]; bits != 0;) {
+                const auto bit = static_cast<unsigned>(63 - std::countl_zero(bits));
+                if (chart.states[leaves()[word * 64 + bit]].top_final()) return word * 64 + bit;
+                bits ^= std::uint64_t{1} << bit;
+            }
+            *summary ^= std::uint64_t{1} << word;
+        }
+        return none;
     }
 
 private:
-    template <class T>
-    STANCE_INLINE static T* part(void* address) noexcept {
-        return static_cast<T*>(address);
-    }
-
-    /// One alarm then stands for all lanes, and rings on every frame while there is work to do.
-    STANCE_NOINLINE static Ticks alarm_without_groups(const Machine& machine) noexcept {
-        Ticks alarm = machine.is(Machine::has_late_delays) ? machine.now : clock_limit;
+    STANCE_NOINLINE static bool is_busy(const Machine& machine) noexcept {
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-            const bool busy = machine.chart->shortcuts.updates[leaf].busy;
-            alarm = earlier(alarm, busy ? machine.now : lane_deadline(machine, leaf));
+            if (machine.chart->shortcuts.updates[leaf].busy) return true;
         }
-        return alarm;
+        return false;
     }
 };
 

@@ -1,10 +1,8 @@
 // Defines the entries of a CrowdCore: the calls that run agents, or make and remove them.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
 #include <stance/detail/crowd/core.hpp>
@@ -13,9 +11,9 @@
 
 namespace stance::detail {
 
-template <std::derived_from<CrowdPass> Pass, std::invocable<Pass&> Work>
-void CrowdCore::with_pass(const Contexts& contexts, double dt, Work work) {
-    Pass pass{store(), observers_, mail_, contexts, dt};
+template <CallableWith<CrowdPass&> Work>
+STANCE_INLINE void CrowdCore::with_pass(const Contexts& contexts, double dt, Work work) {
+    CrowdPass pass{store(), observers_, mail_, contexts, dt};
     pass_ = &pass;
     const ScopeGuard end{[this] {
         pass_ = nullptr;
@@ -27,25 +25,23 @@ void CrowdCore::with_pass(const Contexts& contexts, double dt, Work work) {
 
 STANCE_ENTRY CrowdCore& CrowdCore::operator=(const CrowdCore& other) {
     if (this == &other || !other.is_at_rest("a copy") || !is_at_rest("an assignment")) return *this;
-    const std::shared_ptr<const CrowdStore> source = other.store_;  // one of our own objects may own `other`
+    const Shared<CrowdStore> source = other.store_;  // one of our own objects may own `other`
     const bool reusable = store_ && source && chart() == other.chart() && !chart()->storage.copy_can_throw;
-    std::shared_ptr<CrowdStore> store = reusable ? store_
-                                        : source ? std::make_shared<CrowdStore>(other.chart_)
-                                                 : nullptr;
+    Shared<CrowdStore> store = reusable ? store_ : source ? Shared<CrowdStore>::make(other.chart_) : source;
     ChartShare chart = other.chart_;
     if (source) store->overwrite(*source);
     chart_ = std::move(chart);
-    store_.swap(store);
+    replace(std::move(store));
     return *this;
 }
 
 STANCE_ENTRY void CrowdCore::reserve(std::size_t agents) {
-    if (is_ready("reserve()")) store().reserve(agents);
+    if (is_ready("reserve()") && has_room("reserve()", agents)) store().reserve(agents);
 }
 
 STANCE_ENTRY std::size_t CrowdCore::add(void* newcomer, Contexts others) {
     const std::size_t agent = size();
-    if (!is_ready("add()")) return agent;
+    if (!is_ready("add()") || !has_room("add()", agent + 1)) return agent;
     if (newcomer == nullptr && !has_length("add()", others, agent + 1)) return agent;
     store().append();
     with_pass(others, 0, [&](CrowdPass& pass) {
@@ -55,10 +51,25 @@ STANCE_ENTRY std::size_t CrowdCore::add(void* newcomer, Contexts others) {
     return agent;
 }
 
-STANCE_ENTRY void CrowdCore::remove(Contexts contexts, std::size_t agent) {
-    if (!can_begin("remove()", contexts) || !has_agent("remove()", agent)) return;
-    with_pass(contexts, 0, [&](CrowdPass& pass) { pass.serve(agent, {Cause::stop, 0, {}}); });
-    erase(agent);
+STANCE_ENTRY bool CrowdCore::stop_for_removal(const char* name, Contexts contexts, std::size_t agent) {
+    if (!can_begin(name, contexts) || !has_agent(name, agent)) return false;
+    serve_now(name, contexts, agent, {Cause::stop, 0, {}});
+    return true;
+}
+
+STANCE_ENTRY void CrowdCore::erase(std::size_t agent) {
+    observers_.erase(agent, size() - 1);
+    store_->erase(agent);
+}
+
+STANCE_ENTRY void CrowdCore::adjust(const char* name, std::size_t agent, const Request& request) {
+    if (!is_inside_call()) return with_pass({}, 0, [&](CrowdPass& pass) { pass.serve(agent, request); });
+    CrowdPass* const pass = pass_to_join(name);
+    if (pass == nullptr) return;
+    if (pass->is_on(agent)) return pass->adjust(request);
+    Message& message = pass->mail.push(request.cause, request.subject);
+    message.request = request;
+    message.agent = agent;
 }
 
 STANCE_ENTRY OwnedMachine CrowdCore::copy_out(const char* name, std::size_t agent) const {
@@ -74,8 +85,8 @@ STANCE_ENTRY OwnedMachine CrowdCore::take(std::size_t agent) {
 
 STANCE_ENTRY std::size_t CrowdCore::adopt(const Machine& from) {
     const std::size_t agent = size();
-    if (!is_ready("adopt()") || !can_adopt(from)) return agent;
-    store().append(from.is(Machine::has_storage) ? from.storage() : nullptr);
+    if (!is_ready("adopt()") || !has_room("adopt()", agent + 1) || !can_adopt(from)) return agent;
+    store().append(from.is(Machine::has_storage) ? &from : nullptr);
     Machine machine = store_->view(agent);
     machine.flags = static_cast<std::uint8_t>(machine.flags | (from.flags & Machine::has_late_delays));
     machine.now = from.now;
@@ -93,8 +104,8 @@ STANCE_ENTRY void CrowdCore::start(Contexts contexts, std::size_t agent) {
 
 STANCE_ENTRY void CrowdCore::update(Contexts contexts, double dt) {
     if (!advance(contexts, dt)) return;
-    with_pass<CrowdUpdate>(contexts, dt, [&](CrowdUpdate& pass) {
-        pass.run(0, store_->block_count(), rates_);
+    with_pass(contexts, dt, [&](CrowdPass& pass) {
+        update_blocks(pass, 0, store_->block_count(), [] { return true; });
         store_->has_late_delays = false;
     });
 }
@@ -120,10 +131,10 @@ STANCE_ENTRY bool CrowdCore::can_adopt(const Machine& machine) const {
     return detail::is_at_rest(machine, "a machine was adopted");
 }
 
-STANCE_ENTRY std::size_t CrowdCore::serve_now(const char* name, Contexts contexts, std::size_t agent,
+STANCE_ENTRY std::size_t CrowdCore::serve_now(const char* name, const Contexts& contexts, std::size_t agent,
                                               const Request& request) {
     std::size_t served = 0;
-    if (!can_begin(name, contexts)) return served;
+    if ((size() == 0 || contexts.count != size()) && !can_begin(name, contexts)) return served;
     with_pass(contexts, 0, [&](CrowdPass& pass) { served = pass.serve(agent, request); });
     return served;
 }
@@ -135,16 +146,20 @@ STANCE_ENTRY bool CrowdCore::advance(Contexts contexts, double dt) {
         return false;
     }
     store().advance(to_ticks_or(dt, longest_span));
+    if (observers_.any()) observers_.show_update(store_->now);
     return true;
 }
 
 STANCE_ENTRY void CrowdCore::deliver_tasks_mail(Contexts contexts) {
     store_->has_late_delays = false;
     with_pass(contexts, 0, [&](CrowdPass& pass) {
-        Delivery delivery{pass};
+        std::size_t waiting = 0;
+        for (const CrowdTask& task : tasks_.all()) waiting += task.mail.size();
+        Delivery delivery{pass, waiting};
         for (CrowdTask& task : tasks_.all()) {
             if (!delivery.deliver(task.mail)) return;
         }
+        delivery.finish(2);
     });
 }
 

@@ -4,7 +4,7 @@
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -24,8 +24,8 @@ public:
     CrowdCore(const CrowdCore& other) : chart_{other.chart_} { *this = other; }
     CrowdCore(CrowdCore&& other) noexcept { *this = std::move(other); }
 
-    /// All or nothing. It keeps this crowd's observers, on the same indices, and its memory, unless copying an owned
-    /// object could fail part-way.
+    /// All or nothing. It keeps this crowd's observers, on those of their indices that are left, and its memory, unless
+    /// copying an owned object could fail part-way.
     STANCE_ENTRY CrowdCore& operator=(const CrowdCore& other);
 
     CrowdCore& operator=(CrowdCore&& other) noexcept {
@@ -34,7 +34,7 @@ public:
         forbid_inside_call("a crowd was moved into");
         chart_ = std::move(other.chart_);
         observers_ = std::exchange(other.observers_, {});
-        store_ = std::exchange(other.store_, nullptr);  // last, since one of our own objects may own `other`
+        store_ = std::exchange(other.store_, {});  // last, since one of our own objects may own `other`
         return *this;
     }
 
@@ -42,17 +42,28 @@ public:
 
     [[nodiscard]] const ChartData* chart() const noexcept { return chart_.get(); }
     [[nodiscard]] const ChartShare& share() const noexcept { return chart_; }
-    [[nodiscard]] std::size_t size() const noexcept { return store_ ? store_->size() : 0; }
+    [[nodiscard]] STANCE_INLINE std::size_t size() const noexcept { return store_ ? store_->size() : 0; }
     [[nodiscard]] std::size_t count(StateId state) const noexcept { return store_ ? store_->count(state) : 0; }
-    [[nodiscard]] bool is_as_new() const noexcept { return !store_ || (store_->size() == 0 && store_->now == 0); }
-    [[nodiscard]] bool is_inside_call() const noexcept { return pass_ != nullptr || threaded_; }
+    [[nodiscard]] bool is_as_new() const noexcept { return !store_ || (store_->ids.all().empty() && store_->now == 0); }
+    [[nodiscard]] STANCE_INLINE bool is_inside_call() const noexcept { return pass_ != nullptr || threaded_; }
+    [[nodiscard]] Ticks now() const noexcept { return store_ ? store_->now : 0; }
 
-    /// The agents, for reading. @pre The chart is valid.
-    [[nodiscard]] std::shared_ptr<const CrowdStore> agents() const {
-        return store_ ? store_ : std::make_shared<CrowdStore>(chart_);
+    /// Null, once reported, for a bad index.
+    [[nodiscard]] AgentId id(std::size_t agent) const {
+        return has_agent("id()", agent) ? store_->ids.id(agent) : AgentId{};
     }
 
-    void replace(std::shared_ptr<CrowdStore> agents) noexcept { store_.swap(agents); }
+    [[nodiscard]] STANCE_INLINE std::optional<std::size_t> find(AgentId agent) const noexcept {
+        return store_ ? store_->ids.find(agent, store_->size()) : std::nullopt;
+    }
+
+    /// The agents, for reading. @pre The chart is valid.
+    [[nodiscard]] Shared<CrowdStore> agents() const { return store_ ? store_ : Shared<CrowdStore>::make(chart_); }
+
+    void replace(Shared<CrowdStore> agents) noexcept {
+        store_.swap(agents);
+        observers_.truncate(size());
+    }
 
     // These checks report what is wrong, and say whether to go on.
 
@@ -69,7 +80,7 @@ public:
 
     bool is_ready(const char* name) const { return has_chart(chart(), name) && is_at_rest(name); }
 
-    bool has_agent(const char* name, std::size_t agent) const {
+    STANCE_INLINE bool has_agent(const char* name, std::size_t agent) const {
         if (agent >= size()) report_bad_agent(chart(), name, agent, size());
         return agent < size();
     }
@@ -79,18 +90,38 @@ public:
     [[nodiscard]] Machine view(const char* name, std::size_t agent) const {
         if (!has_agent(name, agent)) return {};
         CrowdPass* const pass = own_pass();
-        return pass != nullptr && pass->is_on(agent) ? pass->focus() : store_->view(agent);
+        if (pass == nullptr || !pass->is_on(agent)) return store_->view(agent);
+        Machine machine = pass->focus();
+        store_->make_view(agent, machine);
+        return machine;
+    }
+
+    /// Likewise only the deepest state of its first lane, which is 0 if it is stopped.
+    [[nodiscard]] STANCE_INLINE StateIndex leaf(const char* name, std::size_t agent) const {
+        return agent < size() && !is_inside_call() ? store_->leaf_of(agent) : leaf_in_call(name, agent);
     }
 
     /// Attaches a sink to an agent or to `everyone`, or detaches that one if null.
     void attach(std::size_t agent, TraceSink* sink) { observers_.attach(agent, sink); }
+    [[nodiscard]] TraceSink* sink(std::size_t agent) const noexcept { return observers_.sink(agent); }
 
     STANCE_ENTRY void reserve(std::size_t agents);
 
     /// `others` is empty if the caller gave only the newcomer's context. @return the newcomer's index.
     STANCE_ENTRY std::size_t add(void* newcomer, Contexts others);
 
-    STANCE_ENTRY void remove(Contexts contexts, std::size_t agent);
+    /// The first half of a removal. @return whether to go on and `erase` the agent.
+    STANCE_ENTRY bool stop_for_removal(const char* name, Contexts contexts, std::size_t agent);
+    STANCE_ENTRY void erase(std::size_t agent);
+
+    /// The last agent that has finished, among those before `end` and a few after it.
+    [[nodiscard]] std::optional<std::size_t> last_finished(std::size_t end) const noexcept {
+        return store_ ? store_->last_finished(store_->block_of(end) + 1) : std::nullopt;
+    }
+
+    bool can_begin(const char* name, Contexts contexts) const {
+        return is_ready(name) && has_length(name, contexts, size());
+    }
 
     /// A copy of an agent as a machine of its own. `take` then removes the agent.
     STANCE_ENTRY OwnedMachine copy_out(const char* name, std::size_t agent) const;
@@ -127,10 +158,21 @@ public:
         STANCE_ENTRY void operator()(std::size_t index) const noexcept;
     };
 
+    /// Whether an event can be dropped at once, since the agent is at rest and none of its states waits for it.
+    template <EventValue E>
+    [[nodiscard]] STANCE_INLINE bool ignores(std::size_t contexts, std::size_t agent, const E& event) const noexcept {
+        return agent < size() && contexts == size() && !is_inside_call() && !observers_.any() &&
+               chart()->first_candidate(store_->leaf_of(agent), type_id<E>(), number_of(event), Enum<E>) == nullptr;
+    }
+
+    /// Sets or cancels a timer, or forgets an event. From a callback of another agent, that waits as mail does.
+    STANCE_ENTRY void adjust(const char* name, std::size_t agent, const Request& request);
+
     /// Serves a request for one agent, or for `everyone`. Inside a callback it calls `push` with the queue to
     /// join instead. @return how many agents took a step, or 1 if it was queued.
     template <class Push>
-    std::size_t request(const char* name, Contexts contexts, std::size_t agent, const Request& request, Push push) {
+    STANCE_INLINE std::size_t request(const char* name, const Contexts& contexts, std::size_t agent,
+                                      const Request& request, Push push) {
         if (!is_inside_call()) return serve_now(name, contexts, agent, request);
         CrowdPass* const pass = pass_to_join(name, contexts);
         if (pass == nullptr) return 0;
@@ -145,13 +187,8 @@ public:
 private:
     /// The store is made when it is first needed, so that making a crowd cannot fail.
     CrowdStore& store() {
-        if (!store_) store_ = std::make_shared<CrowdStore>(chart_);
+        if (!store_) store_ = Shared<CrowdStore>::make(chart_);
         return *store_;
-    }
-
-    void erase(std::size_t agent) {
-        store_->erase(agent);
-        observers_.erase(agent, size());
     }
 
     void forbid_inside_call(const char* what) const noexcept {
@@ -168,23 +205,37 @@ private:
         return false;
     }
 
-    bool can_begin(const char* name, Contexts contexts) const {
-        return is_ready(name) && has_length(name, contexts, size());
+    [[nodiscard]] STANCE_NOINLINE StateIndex leaf_in_call(const char* name, std::size_t agent) const {
+        return view(name, agent).leaf;
+    }
+
+    bool has_room(const char* name, std::size_t agents) const {
+        if (agents <= AgentIds::most_agents) return true;
+        report(chart(), {name, " would take the crowd past its limit of ", Number{AgentIds::most_agents},
+                         " agents. Use several crowds."});
+        return false;
     }
 
     STANCE_ENTRY bool can_adopt(const Machine& machine) const;
 
-    STANCE_ENTRY std::size_t serve_now(const char* name, Contexts contexts, std::size_t agent, const Request& request);
+    STANCE_ENTRY std::size_t serve_now(const char* name, const Contexts& contexts, std::size_t agent,
+                                       const Request& request);
 
     /// The pass whose callback has called the crowd; null once a misuse is reported.
-    CrowdPass* pass_to_join(const char* name, Contexts contexts) {
+    CrowdPass* pass_to_join(const char* name) {
         CrowdPass* const pass = own_pass();
         if (pass == nullptr) {
             report(chart(), {name,
                              " was called during a threaded update, but not from one of its callbacks. "
                              "Wait until update() has returned."});
-            return nullptr;
         }
+        return pass;
+    }
+
+    /// Likewise for a call that was given the contexts.
+    CrowdPass* pass_to_join(const char* name, Contexts contexts) {
+        CrowdPass* const pass = pass_to_join(name);
+        if (pass == nullptr) return nullptr;
         // Inside add(context), the caller's array may not have the newcomer yet.
         const bool before_newcomer = pass->newcomer != nullptr && contexts.count + 1 == size();
         if (!before_newcomer && !has_length(name, contexts, size())) return nullptr;
@@ -199,16 +250,15 @@ private:
     STANCE_ENTRY void deliver_tasks_mail(Contexts contexts);
 
     /// Runs `work` as one outermost call, and then delivers the mail.
-    template <std::derived_from<CrowdPass> Pass = CrowdPass, std::invocable<Pass&> Work>
+    template <CallableWith<CrowdPass&> Work>
     void with_pass(const Contexts& contexts, double dt, Work work);
 
     ChartShare chart_;
-    std::shared_ptr<CrowdStore> store_;  // shared only with a call that is reading it
+    Shared<CrowdStore> store_;  // shared only with a call that is reading it
     CrowdObservers observers_;
     CrowdPass* pass_ = nullptr;  // the serial call in progress
     bool threaded_ = false;
     Mail mail_;
-    GuardRates rates_;  // for serial updates
     CrowdTasks tasks_;
 };
 

@@ -11,8 +11,12 @@ namespace stance::detail {
 /// Mail may pass along the whole crowd, but not go round it for ever, nor multiply without bound.
 class Delivery {
 public:
-    explicit Delivery(CrowdPass& pass) noexcept
-        : pass_{pass}, size_{pass.store.size()}, limit_{pass.mail.size() + most_waiting + waiting_per_agent * size_} {
+    /// `elsewhere` is how many messages wait in the mail of a threaded update's tasks.
+    explicit Delivery(CrowdPass& pass, std::size_t elsewhere = 0) noexcept
+        : pass_{pass},
+          size_{pass.store.size()},
+          elsewhere_{elsewhere},
+          limit_{pass.mail.size() + elsewhere + most_waiting + waiting_per_agent * size_} {
         pass.call.dt = 0;
     }
 
@@ -20,8 +24,9 @@ public:
     bool deliver(Mail& mail) {
         for (std::size_t left = mail.size(); left != 0; --left) {
             const Message& message = *mail.front();
-            if (pass_.mail.size() > limit_)
+            if (pass_.mail.size() + elsewhere_ > limit_)
                 return give_up(message, concat({"more than ", Number{limit_}, " messages waiting"}), "");
+            if (&mail != &pass_.mail) --elsewhere_;
             delivered_ += message.agent == everyone ? size_ : 1;
             pass_.serve(message.agent, message.request);
             mail.pop();
@@ -29,13 +34,15 @@ public:
         return true;
     }
 
-    /// Delivers the pass's own mail until there is none.
-    STANCE_NOINLINE void finish() {
+    /// Delivers the pass's own mail until there is none, counting the rounds from `round`.
+    STANCE_NOINLINE void finish(std::size_t round = 1) {
         const std::size_t max_steps = pass_.store.chart()->max_steps;
-        for (std::size_t round = 1; !pass_.mail.empty() && deliver(pass_.mail); ++round) {
-            if (pass_.mail.empty() || round < max_steps || delivered_ <= messages_per_agent * size_ + max_steps)
+        for (; !pass_.mail.empty(); ++round) {
+            if (round <= max_steps || delivered_ <= messages_per_agent * size_ + max_steps) {
+                deliver(pass_.mail);
                 continue;
-            give_up(*pass_.mail.front(), concat({Number{round}, " rounds gone by"}),
+            }
+            give_up(*pass_.mail.front(), concat({Number{round - 1}, " rounds gone by"}),
                     " If the exchange does end, raise max_steps().");
         }
     }
@@ -56,6 +63,7 @@ private:
 
     CrowdPass& pass_;
     std::size_t size_;
+    std::size_t elsewhere_;
     std::size_t limit_;
     std::size_t delivered_ = 0;
 };

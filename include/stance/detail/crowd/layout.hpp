@@ -1,5 +1,5 @@
 // How a crowd arranges the agents of one chart. It depends on the chart alone, so that the order between agents is the
-// same on every platform.
+// same on every platform. update.hpp has a picture.
 #pragma once
 
 #include <cstddef>
@@ -12,62 +12,56 @@
 
 namespace stance::detail {
 
+/// One link of a leaf's chains, as it runs over that leaf's group.
+struct Batch {
+    const Callback* link;
+    const Callback* callback;  ///< the stay, the pause's guard or the transition's first guard; null if it has none
+    Range before;              ///< in `callbacks`: the transition's conditions that come before that guard
+    Range after;               ///< and those that come after it
+    GroupIndex group;
+    StateIndex leaf;
+    Section section;
+};
+
 struct CrowdLayout {
-    /// Where an agent goes while a state is the deepest in its lane.
-    struct Filing {
-        Ticks alarm_after;  ///< for a compact chart, the time from the state's entry to its alarm
-        GroupIndex group;
-        Range cells;  ///< of the states that are then active in its lane
-    };
-
-    /// What runs over one group on every frame.
-    struct Work {
-        const Callback* guards;  ///< or null
-        const Callback* stays;   ///< likewise
-        StateIndex leaf;
-        StateIndex lane;
-    };
-
-    Array<Filing> filings;    ///< for each state
-    Array<Work> work;         ///< for each group, lane by lane
+    Array<GroupIndex> groups;  ///< for each state: that of the agents in whose lane it is the deepest, or `no_group`
+    Array<Batch> batches;      ///< in the order in which they run
+    std::uint32_t group_count = 0;
     std::uint32_t lanes = 1;  ///< the chart's, if `grouped`
     /// False if there would be too many groups or lanes. Busy agents are then due on every frame.
     bool grouped = true;
     std::uint32_t block_shift = 10;
     std::uint32_t list_capacity = 0;
 
-    /// The size of an agent's storage and, after that, its entry time. It is 0 for a compact chart: one whose machines
-    /// have no storage and never ask when they started. Such an agent is only a leaf and an alarm, since the alarm is
-    /// a fixed time after the entry.
-    std::size_t stride = 0;
-    std::size_t entered = 0;
-    std::size_t cells = 0;  ///< as in the chart
+    std::size_t stride = 0;  ///< the size of an agent's storage, which has no objects and no disabled transitions
+    std::size_t objects_stride = 0;  ///< and that of its owned objects
 
     // Where the parts of a block lie. Its groups come first.
     std::size_t members = 0;
     std::size_t places = 0;
     std::size_t leaves = 0;
+    std::size_t finished = 0;
     std::size_t alarms = 0;
+    std::size_t entry_times = 0;
     std::size_t storages = 0;
-    std::size_t alignment = cache_line;
 
     STANCE_COLD explicit CrowdLayout(const ChartData& chart) {
         const std::uint32_t widest = number_groups(chart);
         // A group of a few agents costs as much to start as to run, so a chart with many has larger blocks.
         block_shift += widest > 16 ? 2 : widest > 8 ? 1 : 0;
-        const std::uint32_t all = work.empty() ? 0 : seats();
-        list_capacity = all + (all / 8 > 16 * work.size() ? all / 8 : 16 * work.size());
+        const std::uint32_t all = group_count == 0 ? 0 : seats();
+        list_capacity = all + (all / 8 > 16 * group_count ? all / 8 : 16 * group_count);
+        list_batches(chart);
 
-        const StorageLayout& storage = chart.storage;
-        entered = align_up(storage.disabled, alignof(Ticks));
-        cells = storage.cells;
-        if (storage.needed || chart.root_timed) stride = align_up(entered + sizeof(Ticks), storage.alignment);
-        if (storage.alignment > alignment) alignment = storage.alignment;
-        members = (work.size() + 1) * sizeof(Group);
+        stride = align_up(chart.storage.disabled, alignof(Ticks));
+        objects_stride = align_up(chart.draft.objects_size, chart.storage.alignment);
+        members = (group_count + 1) * sizeof(Group);
         places = members + list_capacity * sizeof(Slot);
         leaves = places + all * sizeof(Slot);
-        alarms = align_up(leaves + seats() * sizeof(StateIndex), cache_line);
-        storages = align_up(alarms + Alarms::bytes_for(seats()), alignment);
+        finished = align_up(leaves + seats() * sizeof(StateIndex), sizeof(std::uint64_t));
+        alarms = align_up(finished + (1 + block_size() / 64) * sizeof(std::uint64_t), cache_line);
+        entry_times = alarms + Alarms::bytes_for(block_size());
+        storages = entry_times + block_size() * sizeof(Ticks);
     }
 
     [[nodiscard]] STANCE_INLINE std::uint32_t block_size() const noexcept { return 1U << block_shift; }
@@ -84,29 +78,46 @@ private:
         std::uint32_t count = 0;
         for (std::uint32_t state = 0; state < updates.size(); ++state) count += is_busy(state) ? 1U : 0U;
         grouped = count <= most_groups && chart.lanes <= few_lanes;
-        for (std::uint32_t state = 0; state < updates.size(); ++state) {
-            const StateNode& node = chart.states[state];
-            const bool tops_lane = state == 0 || node.lane != chart.states[node.parent].lane;
-            const Range in_lane{tops_lane ? node.first_cell : filings[node.parent].cells.first,
-                                node.first_cell + node.cells};
-            filings.add({is_busy(state) && !grouped ? 0 : updates[state].first_deadline, no_group, in_lane});
-        }
+        groups.add(no_group, updates.size());
         if (grouped) lanes = chart.lanes;
         std::uint32_t widest = 0;
         for (StateIndex lane = 0; grouped && lane < chart.lanes; ++lane) {
-            const std::uint32_t first = work.size();
+            const std::uint32_t first = group_count;
             for (std::uint32_t state = 0; state < updates.size(); ++state) {
-                if (!is_busy(state) || chart.states[state].lane != lane) continue;
-                const auto or_null = [&](const Callback* chain) {
-                    return chain == &chart.shortcuts.empty_chain() ? nullptr : chain;
-                };
-                const Work group{or_null(updates[state].guards[0]), or_null(updates[state].stays[0]),
-                                 static_cast<StateIndex>(state), lane};
-                filings[state].group = static_cast<GroupIndex>(work.add(group));
+                if (is_busy(state) && chart.states[state].lane == lane)
+                    groups[state] = static_cast<GroupIndex>(group_count++);
             }
-            if (work.size() - first > widest) widest = work.size() - first;
+            if (group_count - first > widest) widest = group_count - first;
         }
         return widest;
+    }
+
+    /// Each agent meets its links in the order of an FSM's whole chain: by section, and then by lane.
+    STANCE_COLD void list_batches(const ChartData& chart) {
+        Array<StateIndex> leaves_by_group;
+        leaves_by_group.add(0, group_count);
+        for (std::uint32_t state = 0; state < groups.size(); ++state) {
+            if (groups[state] != no_group) leaves_by_group[groups[state]] = static_cast<StateIndex>(state);
+        }
+        for (const Section section : {pause_section, immediate_section, polled_section, stay_section}) {
+            for (const StateIndex leaf : leaves_by_group) add_batches(chart, leaf, section);
+        }
+    }
+
+    STANCE_COLD void add_batches(const ChartData& chart, StateIndex leaf, Section section) {
+        for (const Callback& link : chart.shortcuts.links[chart.shortcuts.updates[leaf].chains[section]]) {
+            Batch batch{&link, &link, {}, {}, groups[leaf], leaf, section};
+            if (section == pause_section) {
+                batch.callback = &chart.callbacks[link.subject];
+            } else if (section != stay_section) {
+                const TransitionNode& transition = chart.transitions[link.transition];
+                const Range guards = transition.guards;
+                batch.callback = guards.empty() ? nullptr : &chart.callbacks[guards.first];
+                batch.before = {transition.conditions.first, guards.first};
+                batch.after = {guards.empty() ? guards.last : guards.first + 1, guards.last};
+            }
+            batches.add(batch);
+        }
     }
 };
 

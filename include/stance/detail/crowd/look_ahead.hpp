@@ -21,10 +21,10 @@ public:
         last_block_ = last_block;
     }
 
-    /// Sets the loops of a block to fetch the next: its groups and leaves, its contexts, and perhaps its alarms and
+    /// Sets the loops of a block to fetch the next: its groups and leaves, its contexts, and perhaps its times and
     /// storages. The pace is such that the fetching ends a little before they do, if they take as many turns as the
-    /// last block's did. `looks` is how often that block read an agent's machine.
-    void aim_past(std::size_t index, std::size_t looks, Prefetcher& ahead) noexcept {
+    /// last block's did.
+    void aim_past(std::size_t index, Prefetcher& ahead) noexcept {
         const std::size_t fetches = std::exchange(turns_, 0);
         const auto address = [](const void* place) { return reinterpret_cast<std::uintptr_t>(place); };
         stretch_ = stretches_ + stretch_count;
@@ -35,15 +35,17 @@ public:
         const std::size_t fastest = Prefetcher::pace(contexts_.stride) * cache_line / 4;
 
         // Not what would push itself out of the cache, nor what would mostly go unused.
-        std::uintptr_t end = address(&block.alarms.at(0));
-        for (const std::byte* const part_end : {block.storages, block.storages + size * store_->layout().stride}) {
-            if (address(part_end) - end > looks * bytes_per_miss || address(part_end) - end > most_bytes) break;
+        std::uintptr_t end = address(&block.alarms().at(0));
+        const std::byte* const storages = block.storage(0);
+        for (const std::byte* const part_end :
+             {storages, storages + (store_->layout().stride == sizeof(Ticks) ? 0 : size * store_->layout().stride)}) {
+            if (address(part_end) - end > absentees_ * bytes_per_miss || address(part_end) - end > most_bytes) break;
             end = address(part_end);
         }
         const std::uintptr_t contexts = address(contexts_.at(store_->first_of(index)));
         const std::size_t bytes = size * contexts_.stride;
         const bool contexts_too = bytes <= most_bytes && (bytes <= 2 * fetches * fastest || fetches == 0);
-        stretches_[0] = {address(block.groups.groups), end};
+        stretches_[0] = {address(block.memory), end};
         stretches_[1] = {contexts, contexts + (contexts_too ? bytes : 0)};
 
         const std::size_t all = bytes + end - stretches_[0].first;
@@ -51,6 +53,9 @@ public:
         stretch_ = stretches_;
         ahead = {stretch_->first, wanted < fastest ? wanted : fastest};
     }
+
+    /// So many agents of the last block had an update of their own.
+    void note_absentees(std::size_t count) noexcept { absentees_ = count; }
 
     /// Before a loop of so many turns, goes on to the next stretch if one is done.
     STANCE_INLINE void steer(Prefetcher& ahead, std::size_t turns) noexcept {
@@ -71,7 +76,7 @@ public:
         const CrowdLayout& layout = store_->layout();
         for (std::size_t index = first; index != first + wave && index != last_block_; ++index) {
             const bool wakes = store_->next_pass(index) != 0 && store_->next_pass(index) <= store_->now;
-            for (Node page = 0; page < layout.seats() / Alarms::page_size && end < nodes[0] + most_nodes; ++page) {
+            for (Node page = 0; page < layout.block_size() / Alarms::page_size && end < nodes[0] + most_nodes; ++page) {
                 *end = static_cast<Node>((index - first) << 16U) + page;
                 end += wakes ? 1 : 0;
             }
@@ -83,10 +88,11 @@ public:
             const std::size_t index = first + (node >> 16U);
             const Block block = store_->block(index);
             const Slot slot = store_->slot_of(node);
-            prefetch(&block.leaves[node & 0xFFFFU]);
+            prefetch(block.leaves() + slot);
+            prefetch(block.entry_times() + slot);
             prefetch(contexts_.at(store_->first_of(index) + slot));
-            if (layout.stride != 0) prefetch(block.storage(slot));
-            if (block.groups.count != 0) prefetch(block.groups.groups);
+            if (layout.stride != sizeof(Ticks)) prefetch(block.storage(slot));
+            if (layout.group_count != 0) prefetch(block.memory);
         }
     }
 
@@ -98,7 +104,7 @@ private:
     template <int depth>
     STANCE_INLINE Node* descend(std::size_t first, Slice<const Node> nodes, Node* list) const noexcept {
         const auto children = [&](Node each_node) {
-            return store_->block(first + (each_node >> 16U)).alarms.children<depth>(each_node & 0xFFFFU);
+            return store_->block(first + (each_node >> 16U)).alarms().children<depth>(each_node & 0xFFFFU);
         };
         for (const Node node : nodes) prefetch(children(node));
         const Node* const full = list + most_nodes;
@@ -124,6 +130,7 @@ private:
     Stretch stretches_[stretch_count + 1] = {{}, {}, {0, ~std::uintptr_t{0}}};  // the last never ends
     const Stretch* stretch_ = nullptr;
     std::size_t turns_ = 0;
+    std::size_t absentees_ = 0;
 };
 
 }  // namespace stance::detail

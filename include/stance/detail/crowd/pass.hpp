@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include <stance/detail/crowd/observers.hpp>
 #include <stance/detail/crowd/store.hpp>
@@ -13,23 +14,27 @@
 namespace stance::detail {
 
 STANCE_COLD void report_bad_agent(const ChartData* chart, const char* name, std::size_t agent, std::size_t size) {
-    report(chart,
-           make_error({name, " was given agent ", Number{agent}, ", which is out of range: the crowd has ",
-                       Number{size}, ". Use an index below size(), and mind that remove() and take() move the last."},
-                      {.agent = agent}));
+    report(chart, make_error({name, " was given agent ", Number{agent}, ", which is out of range: the crowd has ",
+                              Number{size}, ". Use an index below size(). To keep track of an agent, store its id()."},
+                             {.agent = agent}));
 }
 
-class CrowdPass : public CrowdContext {
+/// Whether a request only changes what a machine remembers, and runs no callback.
+constexpr bool is_adjustment(Cause cause) noexcept { return cause >= Cause::set_timer; }
+
+class CrowdPass final : public CrowdContext, TraceSink {
 public:
     CrowdStore& store;
     Mail& mail;
     /// Inside `add(context)` this starts empty, and only the newcomer's context is known.
     Contexts contexts;
     void* newcomer = nullptr;
+    Block block;  ///< that of the agent at the cursor
     Machine machine;
     CallState call;
 
-    CrowdPass(CrowdStore& agents, CrowdObservers& observers, Mail& outbox, const Contexts& all, double dt) noexcept
+    STANCE_INLINE CrowdPass(CrowdStore& agents, const CrowdObservers& observers, Mail& outbox, const Contexts& all,
+                            double dt) noexcept
         : store{agents},
           mail{outbox},
           contexts{all.first, all.count, all.stride},
@@ -38,18 +43,36 @@ public:
         machine.chart = store.chart();
         machine.call = &call;
         call.crowd = this;
-        storage_stride = store.layout().stride;
     }
     CrowdPass(const CrowdPass&) = delete;
     CrowdPass& operator=(const CrowdPass&) = delete;
-    virtual ~CrowdPass() = default;
+    ~CrowdPass() = default;
 
     /// Whether a callback of this agent is what is running.
     [[nodiscard]] bool is_on(std::size_t index) const noexcept { return cursor != nullptr && agent() == index; }
 
+    /// Whether every agent's machine has the same flags, which let it take plain jumps.
+    [[nodiscard]] STANCE_INLINE bool is_ordinary() const noexcept {
+        return !observers_.any() && !store.has_late_delays;
+    }
+
     Machine& focus() noexcept final {
-        if (focused_ != agent()) unpack();
+        if (focused_ != agent()) {
+            unpack();
+            machine.now -= lag_;
+        }
         return machine;
+    }
+
+    [[nodiscard]] AgentId id() const noexcept final { return store.ids.id(agent()); }
+    [[nodiscard]] std::optional<std::size_t> find(AgentId other) const noexcept final {
+        return store.ids.find(other, store.size());
+    }
+
+    /// An agent that has been taken up is packed anyway. One in a batch is not.
+    void note_new_deadline() noexcept final {
+        has_new_deadline_ = true;
+        if (cursor != &slot_) block.alarms().set(*cursor, block.alarm_of(machine));
     }
 
     Mail* mail_for(std::size_t recipient) final {
@@ -66,103 +89,137 @@ public:
         return nullptr;
     }
 
+    STANCE_INLINE void turn_to_block(std::size_t index) noexcept {
+        block = store.block(index);
+        first_agent = store.first_of(index);
+        objects = store.objects_from(first_agent);
+    }
+
+    /// Unpacks an agent of the block, to be run by itself and then packed.
+    STANCE_INLINE void take_up(Slot slot) noexcept {
+        point_at(slot);
+        unpack();
+    }
+
+    /// Likewise for one whose leaf is known. @pre `is_ordinary()`
+    STANCE_INLINE void take_up(Slot slot, StateIndex leaf) noexcept {
+        point_at(slot);
+        focused_ = agent();
+        machine.now = store.now;
+        machine.flags = Machine::has_storage;
+        block.unpack(slot, leaf, machine);
+    }
+
+    /// The agent that was last taken up, if it has not been put down since.
+    [[nodiscard]] bool has_taken_up() const noexcept { return cursor == &slot_; }
+
+    /// Packs the agent that was taken up in its block's update.
+    STANCE_INLINE void put_down() noexcept {
+        if (machine.now != store.now) [[unlikely]]
+            set_clock(machine, store.now);
+        block.pack(slot_, machine);
+        cursor = nullptr;
+    }
+
+    /// Shows the callbacks of a batch the time that was so long ago.
+    STANCE_INLINE void set_lag(Ticks lag) noexcept {
+        lag_ = lag;
+        focused_ = everyone;
+    }
+
     void start(std::size_t index) {
         void* const context = turn_to(index);
-        change([&] {
-            // An agent with storage remembers when it started, so its clock starts at 0 as an FSM's does.
-            machine.entered = machine.now = machine.is(Machine::has_storage) ? 0 : store.now;
-            start_machine(call, context);
-            return true;
-        });
+        const ScopeGuard keep{[&] { store.file(index, block, machine); }};
+        start_machine(call, context);
     }
 
     /// Serves a request for one agent, or an event for `everyone`. @return how many took a step.
-    STANCE_NOINLINE std::size_t serve(std::size_t index, const Request& request) {
-        if (index == everyone) return broadcast(request);
-        return serve_unpacked(turn_to(index), request);
+    STANCE_INLINE std::size_t serve(std::size_t index, const Request& request) {
+        if (index == everyone) [[unlikely]]
+            return broadcast(request);
+        return serve_taken_up(turn_to(index), request);
     }
 
-protected:
-    STANCE_INLINE void turn_to_block(std::size_t index) noexcept {
-        block_ = store.block(index);
-        first_agent = store.first_of(index);
-        storages = block_.storages;
+    /// Serves an adjustment for the agent at the cursor, at once.
+    STANCE_NOINLINE void adjust(const Request& request) {
+        Machine& own = focus();
+        if (own.is(Machine::halted)) return;
+        if (request.cause == Cause::set_timer)
+            set_timer(own, request.subject, static_cast<Ticks>(request.event.value), agent());
+        if (request.cause == Cause::cancel_timer) cancel_timer(own, request.subject);
+        if (request.cause == Cause::forget) forget_key(own, request.subject);
+        note_new_deadline();
+    }
+
+private:
+    void see(const Machine& seen, const TraceEvent& trace_event) noexcept final {
+        observers_.show(agent(), seen, trace_event);
+    }
+
+    STANCE_INLINE void point_at(Slot slot) noexcept {
+        STANCE_ASSERT(first_agent + slot < store.size() && lag_ == 0);
+        slot_ = slot;
+        cursor = &slot_;
     }
 
     /// Unpacks the agent at the cursor.
     STANCE_INLINE void unpack() noexcept {
         focused_ = agent();
-        ++looks_;
-        store.unpack(block_, *cursor, machine);
-        if (!observers_.any()) [[likely]]
-            return;
-        machine.attach(observers_.watch(focused_) ? &observers_ : nullptr);
+        store.unpack(block, *cursor, machine);
+        if (observers_.any() && observers_.watch(focused_)) [[unlikely]]
+            machine.attach(this);
     }
 
-    CrowdObservers& observers_;
-    Block block_;
-    std::size_t focused_ = everyone;  // the agent that `machine` holds
-    std::size_t looks_ = 0;           // how often an agent's machine has been read
-    Slot slot_ = 0;
-
-private:
-    /// Unpacks an agent. @return its context.
+    /// Takes up an agent. @return its context.
     STANCE_INLINE void* turn_to(std::size_t index) noexcept {
-        prefetch(context_at(index));  // so that this miss overlaps the one on its leaf
+        void* const context = index < contexts.count ? contexts.at(index) : newcomer;
+        prefetch(context);  // so that this miss overlaps the one on its leaf
         turn_to_block(store.block_of(index));
-        return turn_to_slot(store.slot_of(index));
+        take_up(store.slot_of(index));
+        return context;
     }
 
-    STANCE_INLINE void* turn_to_slot(Slot slot) noexcept {
-        slot_ = slot;
-        cursor = &slot_;
-        unpack();
-        return context_at(focused_);
-    }
-
-    [[nodiscard]] STANCE_INLINE void* context_at(std::size_t index) const noexcept {
-        return index < contexts.count ? contexts.at(index) : newcomer;
-    }
-
-    /// Runs `work` on the unpacked agent, and files it anew if it has changed, even if a callback throws. Whatever
-    /// changes a machine also writes its deadline. @return 1 if `work` gave true.
-    template <std::invocable Work>
-    STANCE_INLINE std::size_t change(Work work) {
-        constexpr Ticks untouched = -clock_limit;  // a real one may be a little below 0
-        machine.next_deadline = untouched;
-        const ScopeGuard keep{[&] {
-            if (machine.next_deadline != untouched) store.file(focused_, block_, machine);
-        }};
-        return work() ? 1 : 0;
-    }
-
-    STANCE_INLINE std::size_t serve_unpacked(void* context, const Request& request) {
+    /// Files the agent anew if it has changed, or if a callback throws.
+    STANCE_INLINE std::size_t serve_taken_up(void* context, const Request& request) {
         if (machine.is(Machine::halted)) return 0;
-        if (request.cause != Cause::event || machine.is(Machine::off_shortcuts)) {
-            return change([&] { return detail::serve(call, context, request); });
+        has_new_deadline_ = false;
+        Served served{.changed = true};
+        const ScopeGuard keep{[&] {
+            call.event = nullptr;
+            if (served.changed || has_new_deadline_) store.file(focused_, block, machine);
+        }};
+        if (request.cause == Cause::event) [[likely]] {
+            served = offer_event(call, context, request.event);
+        } else if (is_adjustment(request.cause)) {
+            adjust(request);
+        } else {
+            served = detail::serve(call, context, request);
         }
-        const Candidate* const first = machine.chart->first_candidate(machine.leaf, request.event);
-        if (first == nullptr) return 0;
-        call.event = &request.event;
-        const ScopeGuard forget{[this] { call.event = nullptr; }};
-        return change([&] { return offer_event(call, context, first); });
+        return served.stepped ? 1 : 0;
     }
 
     STANCE_NOINLINE std::size_t broadcast(const Request& request) {
         const ChartData& chart = *store.chart();
         const std::uint32_t key = chart.key_of(request.event);
-        const bool visits_all = observers_.any() || store.has_late_delays;
+        const bool visits_all = observers_.any();
         std::size_t taken = 0;
         for (std::size_t index = 0; index < store.block_count(); ++index) {
             turn_to_block(index);
-            const StateIndex* const leaves = block_.leaves;
+            const StateIndex* const leaves = block.leaves();
             for (std::uint32_t slot = 0, size = store.size_of(index); slot < size; ++slot) {
                 if (!visits_all && chart.shortcuts.first_candidate(leaves[slot], key) == nullptr) continue;
-                taken += serve_unpacked(turn_to_slot(static_cast<Slot>(slot)), request);
+                take_up(static_cast<Slot>(slot));
+                taken += serve_taken_up(contexts.at(focused_), request);
             }
         }
         return taken;
     }
+
+    const CrowdObservers& observers_;
+    std::size_t focused_ = everyone;  // the agent that `machine` holds
+    Ticks lag_ = 0;
+    Slot slot_ = 0;
+    bool has_new_deadline_ = false;
 };
 
 }  // namespace stance::detail

@@ -1,9 +1,9 @@
-// The payload of a crowd's save: its clock, then each agent as a machine with its places in the order of updates.
+// The payload of a crowd's save: its clock, each agent as a machine with its places in the order of updates, and the
+// ids.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,7 +16,7 @@ namespace stance::detail {
 
 inline void write_crowd(Archive& archive, const CrowdStore& store) {
     ByteStream& stream = stream_of(archive);
-    if (stream.summing() && can_sum_in_place(store)) return stream.write_number(sum_in_place(store));
+    if (stream.summing() && can_sum_in_place(*store.chart())) return stream.write_number(sum_in_place(store));
     const CrowdLayout& layout = store.layout();
     MachineWriter writer{*store.chart(), archive};
     stream.write_number(static_cast<std::uint64_t>(store.now));
@@ -28,13 +28,16 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
         const Block home = store.block(index);
         for (Slot slot = 0; slot < store.size_of(index) && stream.ok(); ++slot) {
             store.unpack(home, slot, machine);
+            store.make_view(store.first_of(index) + slot, machine);
             writer.write(machine);
             for (std::uint32_t lane = 0; lane < layout.lanes; ++lane) {
-                const bool listed = home.group_of(home.leaves[home.seat(lane, slot)]) != nullptr;
-                stream.write_number(listed ? home.groups.places_in(lane)[slot] + 1U : 0);
+                const bool listed = home.group_of(home.leaves()[home.seat(lane, slot)]) != nullptr;
+                stream.write_number(listed ? home.groups().places_in(lane)[slot] + 1U : 0);
             }
         }
     }
+    stream.write_number(store.ids.all().size());
+    for (const std::uint64_t id : store.ids.all()) stream.write_number(id);
 }
 
 inline void write_crowd(Archive& archive, const CrowdCore& crowd) {
@@ -58,6 +61,7 @@ public:
             read_agent();
             if (store_.size() == size || store_.slot_of(store_.size()) == 0) sort_groups();
         }
+        if (stream_.version() >= 3) read_ids();
     }
 
 private:
@@ -85,6 +89,14 @@ private:
         if (stream_.ok()) store_.file_newcomer(machine);
     }
 
+    /// Without these, as in an older save, the agents have the ids that adding them has given them.
+    void read_ids() {
+        Vector<std::uint64_t> ids(stream_.read_count());
+        for (std::uint64_t& id : ids) id = stream_.read_number();
+        if (!stream_.ok() || (ids.size() >= store_.size() && store_.ids.restore(std::move(ids)))) return;
+        stream_.fail(LoadStatus::corrupt, {"the agents' ids contradict each other"});
+    }
+
     /// A counting sort, which keeps those of one rank in the order of their slots.
     void sort_groups() {
         std::vector<std::uint32_t> starts(store_.layout().block_size() + 2);
@@ -95,10 +107,11 @@ private:
         ranks_.clear();
 
         const Block home = store_.block(store_.block_count() - 1);
-        for (Group& group : Slice<Group>{home.groups.groups, home.groups.groups + home.groups.count}) group.count = 0;
+        const StateGroups groups = home.groups();
+        for (Group& group : Slice<Group>{groups.groups, groups.groups + groups.count}) group.count = 0;
         for (const Ranked& seat : sorted) {
-            Group* const group = home.group_of(home.leaves[home.seat(seat.lane, seat.slot)]);
-            if (group != nullptr) home.groups.add(*group, seat.lane, seat.slot);
+            Group* const group = home.group_of(home.leaves()[home.seat(seat.lane, seat.slot)]);
+            if (group != nullptr) groups.add(*group, seat.lane, seat.slot);
         }
     }
 
@@ -124,7 +137,7 @@ STANCE_ENTRY std::uint64_t checksum_of_crowd(const CrowdCore& crowd) {
 
 STANCE_ENTRY LoadResult load_crowd(CrowdCore& crowd, std::span<const std::byte> bytes, LoadOptions options) {
     if (!crowd.is_ready("load()")) return misused_load();
-    auto loaded = std::make_shared<CrowdStore>(crowd.share());
+    auto loaded = Shared<CrowdStore>::make(crowd.share());
     LoadResult result = read_save(bytes, SaveKind::crowd, [&](Archive& archive) {
         CrowdReader{archive, *loaded, options}.run();
     });
@@ -138,7 +151,7 @@ STANCE_ENTRY void transfer_crowd(Archive& archive, CrowdCore& crowd, LoadOptions
         return archive.reject("a crowd in it has no built chart, or is inside its own call");
     }
     if (archive.saving()) return write_crowd(archive, crowd);
-    auto loaded = std::make_shared<CrowdStore>(crowd.share());
+    auto loaded = Shared<CrowdStore>::make(crowd.share());
     CrowdReader{archive, *loaded, options}.run();
     if (archive.ok()) crowd.replace(std::move(loaded));
 }

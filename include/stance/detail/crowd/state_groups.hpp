@@ -1,7 +1,6 @@
 // Which agents of one block are in which state.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <cstring>
 
@@ -16,11 +15,6 @@ inline constexpr GroupIndex no_group = 0xFFFF;
 struct Group {
     Slot first;  ///< where its list starts
     Slot count;
-    // These last for one update. Those who arrive by a jump come after the first `settled`, and are due only the stays
-    // of the states that their jumps kept.
-    Slot settled;
-    StateIndex least_kept;
-    StateIndex most_kept;
 };
 
 /// A view of a block's groups. Their lists of slots share one array, with gaps between them, and last from frame to
@@ -34,8 +28,15 @@ struct StateGroups {
 
     void clear(std::uint32_t capacity) const noexcept {
         for (std::uint32_t at = 0; at <= count; ++at) {
-            groups[at] = {static_cast<Slot>(at == count ? capacity : at * capacity / count), 0, 0, 0, 0};
+            groups[at] = {static_cast<Slot>(at == count ? capacity : at * capacity / count), 0};
         }
+    }
+
+    [[nodiscard]] bool has_members() const noexcept {
+        for (const Group& group : Slice<Group>{groups, groups + count}) {
+            if (group.count != 0) return true;
+        }
+        return false;
     }
 
     [[nodiscard]] STANCE_INLINE Slot* members(const Group& group) const noexcept { return lists + group.first; }
@@ -46,39 +47,15 @@ struct StateGroups {
     STANCE_INLINE void add(Group& group, std::uint32_t lane, Slot slot) const noexcept {
         if (gap_after(group) == 0) [[unlikely]]
             widen(group);
+        STANCE_ASSERT(gap_after(group) != 0);
         put(group, lane, group.count++, slot);
     }
 
-    /// The list's last slot fills each hole.
-    template <std::invocable<Slot> Visit>
-    STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slice<const Slot> agents, Visit visit) const noexcept {
-        Slot* const list = members(group);
-        Slot* const place_of = places_in(lane);
-        const Slot* end = list + group.count;
-        for (const Slot slot : agents) {
-            const Slot place = place_of[slot];
-            STANCE_ASSERT(list + place < end && list[place] == slot);
-            const Slot last = *--end;
-            list[place] = last;
-            place_of[last] = place;
-            visit(slot);
-        }
-        group.count = static_cast<Slot>(end - list);
-    }
-
+    /// The list's last slot fills the hole.
     STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        remove(group, lane, {&slot, &slot + 1}, [](Slot) {});
-    }
-
-    // These two keep the settled in front.
-
-    STANCE_INLINE void settle(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        swap(group, lane, slot, group.settled++);
-    }
-
-    void remove_in_update(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        if (places_in(lane)[slot] < group.settled) swap(group, lane, slot, --group.settled);
-        remove(group, lane, slot);
+        const Slot place = places_in(lane)[slot];
+        STANCE_ASSERT(place < group.count && members(group)[place] == slot);
+        put(group, lane, place, members(group)[--group.count]);
     }
 
 private:
@@ -89,11 +66,6 @@ private:
     STANCE_INLINE void put(const Group& group, std::uint32_t lane, Slot place, Slot slot) const noexcept {
         members(group)[place] = slot;
         places_in(lane)[slot] = place;
-    }
-
-    STANCE_INLINE void swap(const Group& group, std::uint32_t lane, Slot slot, Slot place) const noexcept {
-        put(group, lane, places_in(lane)[slot], members(group)[place]);
-        put(group, lane, place, slot);
     }
 
     /// Gives a list half of the nearest gap, by moving the lists that lie between.

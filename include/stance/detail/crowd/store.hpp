@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <utility>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
+#include <stance/detail/crowd/agent_ids.hpp>
 #include <stance/detail/crowd/block.hpp>
 #include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/machine/storage.hpp>
@@ -18,6 +20,7 @@ public:
     Ticks now = 0;
     Ticks earliest = 0;            ///< no agent started before this, which is below 0 if one is older than the crowd
     bool has_late_delays = false;  ///< some agent may have
+    AgentIds ids;
 
     /// @pre The chart is valid.
     explicit CrowdStore(ChartShare share) : chart_{std::move(share)}, layout_{*chart()} {}
@@ -26,14 +29,18 @@ public:
 
     ~CrowdStore() {
         destroy_all_objects();
-        for (std::byte* const memory : blocks_) free_aligned(memory, layout_.alignment);
+        for (std::byte* const memory : blocks_) deallocate(memory, layout_.block_bytes(), cache_line);
+        for (std::byte* const memory : object_pages_) deallocate(memory, page_bytes(), chart()->storage.alignment);
     }
 
     [[nodiscard]] STANCE_INLINE const ChartData* chart() const noexcept { return chart_.get(); }
     [[nodiscard]] STANCE_INLINE const CrowdLayout& layout() const noexcept { return layout_; }
     [[nodiscard]] STANCE_INLINE std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t block_count() const noexcept { return blocks_for(size_); }
-    [[nodiscard]] STANCE_INLINE Block block(std::size_t index) const noexcept { return {layout_, blocks_[index]}; }
+    [[nodiscard]] STANCE_INLINE Block block(std::size_t index) const noexcept {
+        STANCE_ASSERT(index < blocks_.size());
+        return {&layout_, blocks_[index]};
+    }
     [[nodiscard]] STANCE_INLINE std::size_t block_of(std::size_t agent) const noexcept {
         return agent >> layout_.block_shift;
     }
@@ -44,6 +51,17 @@ public:
         return static_cast<Slot>(agent & (layout_.block_size() - 1));
     }
 
+    /// The deepest state of an agent's first lane.
+    [[nodiscard]] STANCE_INLINE StateIndex leaf_of(std::size_t agent) const noexcept {
+        STANCE_ASSERT(agent < size_);
+        return block(block_of(agent)).leaves()[slot_of(agent)];
+    }
+
+    /// Where the owned objects are of each agent from this one on; null if the chart has none. They never move.
+    [[nodiscard]] STANCE_INLINE std::byte* const* objects_from(std::size_t agent) const noexcept {
+        return layout_.objects_stride == 0 ? nullptr : objects_.data() + agent;
+    }
+
     /// How many agents a block has.
     [[nodiscard]] std::uint32_t size_of(std::size_t index) const noexcept {
         const std::size_t rest = size_ - first_of(index);
@@ -51,62 +69,76 @@ public:
     }
 
     /// A block needs no pass before this time. These are kept together, so that an idle block is never touched.
-    [[nodiscard]] Ticks& next_pass(std::size_t index) noexcept { return next_pass_[index]; }
-    [[nodiscard]] Ticks next_pass(std::size_t index) const noexcept { return next_pass_[index]; }
+    [[nodiscard]] STANCE_INLINE Ticks& next_pass(std::size_t index) noexcept { return next_pass_[index]; }
+    [[nodiscard]] STANCE_INLINE Ticks next_pass(std::size_t index) const noexcept { return next_pass_[index]; }
 
     void reserve(std::size_t agents) {
         const std::size_t count = blocks_for(agents);
         if (count > next_pass_.size()) next_pass_.resize(count, 0);
         if (count > blocks_.capacity()) blocks_.reserve(next_pass_.capacity());
         while (blocks_.size() < count) {
-            blocks_.push_back(allocate_aligned(layout_.block_bytes(), layout_.alignment));
+            blocks_.push_back(static_cast<std::byte*>(allocate(layout_.block_bytes(), cache_line)));
             block(blocks_.size() - 1).clear();
         }
+        ids.reserve(first_of(count));
+        if (layout_.objects_stride != 0) reserve_objects(count);
     }
 
-    /// Adds a stopped agent whose storage is a copy of `from`, or new if that is null. @return its index.
-    std::size_t append(const std::byte* from = nullptr) {
-        if (slot_of(size_) == 0) reserve(size_ + 1);
-        const Block home = block(block_of(size_));
-        if (layout_.stride != 0)
-            construct_storage(*chart(), home.storage(slot_of(size_)), from, layout_.entered, layout_.stride);
-        home.alarms.at(slot_of(size_)) = now + never;
+    /// Adds a stopped agent whose storage and objects are copies of those of `from`, or new if that is null.
+    /// @return its index.
+    std::size_t append(const Machine* from = nullptr) {
+        if (slot_of(size_) == 0 || size_ == ids.all().size()) reserve(size_ + 1);
+        if (layout_.objects_stride != 0)
+            copy_objects(*chart(), objects_[size_], from == nullptr ? nullptr : from->objects());
+        std::byte* const storage = storage_of(size_);
+        from == nullptr ? std::memset(storage, 0, layout_.stride)
+                        : std::memcpy(storage, from->storage(), chart()->storage.disabled);
+        ids.provide(size_);
         return size_++;
     }
 
     /// Removes an agent, with no hooks. The last takes its index.
-    void erase(std::size_t agent) {
+    void erase(std::size_t agent) noexcept {
+        STANCE_ASSERT(agent < size_);
         const std::size_t last = size_ - 1;
+        const Block last_home = block(block_of(last));
         Machine moved = view(last);
-        if (agent != last && layout_.stride != 0) {
-            std::byte* const storage = storage_of(agent);
-            for (const OwnedObject& object : chart()->draft.objects) {
-                object.type->take(storage + object.offset, moved.storage() + object.offset);
-            }
-            const std::size_t plain = chart()->storage.started;
-            std::memcpy(storage + plain, moved.storage() + plain, layout_.stride - plain);
-            moved.point_at(storage);
+        moved.next_deadline = last_home.alarms().at(slot_of(last));
+        last_home.vacate(slot_of(last));
+        if (agent != last) {
+            std::memcpy(storage_of(agent), moved.storage(), layout_.stride);
+            file(agent, block(block_of(agent)), moved);
         }
-        block(block_of(last)).vacate(slot_of(last));
-        if (agent != last) file(agent, moved);
-        if (layout_.stride != 0) destroy_objects(*chart(), storage_of(last));
+        ids.erase(agent, last);
         size_ = last;
+        if (layout_.objects_stride == 0) return;
+        std::swap(objects_[agent], objects_[last]);
+        destroy_objects(*chart(), objects_[last]);
     }
 
     /// Makes a machine of this chart into an agent of `home`.
     STANCE_INLINE void unpack(const Block& home, Slot slot, Machine& machine) const noexcept {
         machine.now = now;
-        machine.flags = layout_.stride == 0 ? 0 : Machine::has_storage;
-        home.unpack(slot, machine);
-        if (machine.leaf == 0) machine.set(Machine::halted, true);
+        machine.next_deadline = 0;
+        home.unpack(slot, home.leaves()[slot], machine);
+        machine.flags = machine.leaf == 0 ? Machine::has_storage | Machine::halted : Machine::has_storage;
         if (has_late_delays) [[unlikely]]
             note_late_delays(machine);
     }
 
-    [[nodiscard]] Machine view(std::size_t agent) const noexcept {
+    /// Makes an unpacked machine into one through which all of an agent can be read.
+    STANCE_INLINE void make_view(std::size_t agent, Machine& machine) const noexcept {
+        machine.set(Machine::observed, false);
+        machine.set(Machine::is_view, true);
+        machine.viewed_objects = layout_.objects_stride == 0 ? nullptr : objects_[agent];
+    }
+
+    [[nodiscard]] STANCE_INLINE Machine view(std::size_t agent) const noexcept {
+        STANCE_ASSERT(agent < size_);
         Machine machine;
         machine.chart = chart();
         unpack(block(block_of(agent)), slot_of(agent), machine);
+        make_view(agent, machine);
         return machine;
     }
 
@@ -118,20 +150,17 @@ public:
         next = earlier(next, home.file(slot_of(agent), machine));
     }
 
-    STANCE_NOINLINE void file(std::size_t agent, Machine& machine) noexcept {
-        file(agent, block(block_of(agent)), machine);
-    }
-
     /// Files a newly appended agent that has been given another machine's states, on that machine's clock.
-    void file_newcomer(Machine& machine) noexcept {
+    STANCE_NOINLINE void file_newcomer(Machine& machine) noexcept {
         earliest = earlier(earliest, now - machine.now);
         has_late_delays = has_late_delays || machine.is(Machine::has_late_delays);
-        file(size_ - 1, machine);
+        machine.next_deadline = 0;
+        file(size_ - 1, block(block_of(size_ - 1)), machine);
     }
 
     /// Makes a block's groups and alarms anew, after an update of it was cut short.
     STANCE_COLD void refile(std::size_t index) noexcept {
-        block(index).groups.clear(layout_.list_capacity);
+        block(index).groups().clear(layout_.list_capacity);
         for (std::size_t agent = first_of(index); agent < first_of(index) + size_of(index); ++agent) {
             block(index).pack(slot_of(agent), view(agent));
             block(index).list(slot_of(agent));
@@ -142,18 +171,18 @@ public:
     /// Moves the clock on. Long before it could overflow, it is wound back, keeping times in a state up to the longest
     /// span.
     void advance(Ticks ticks) noexcept {
+        if (now + ticks - earliest >= clock_limit) [[unlikely]]
+            wind_back();
         now += ticks;
-        if (now - earliest < clock_limit) [[likely]]
-            return;
-        const Ticks span = wound_back(*chart(), ticks);
-        for (std::size_t agent = 0; agent < size_; ++agent) {
-            Machine machine = view(agent);
-            set_clock(machine, span, span);
-            block(block_of(agent)).pack(slot_of(agent), machine);
-            next_pass(block_of(agent)) = 0;
+    }
+
+    /// The last agent that has finished, among the blocks before `end`.
+    [[nodiscard]] std::optional<std::size_t> last_finished(std::size_t end) const noexcept {
+        for (std::size_t index = end < block_count() ? end : block_count(); index-- != 0;) {
+            if (const std::uint32_t slot = block(index).last_finished(*chart()); slot != none)
+                return first_of(index) + slot;
         }
-        now = span;
-        earliest = 0;
+        return std::nullopt;
     }
 
     [[nodiscard]] std::size_t count(StateId id) const noexcept {
@@ -168,7 +197,7 @@ public:
         const auto span = static_cast<StateIndex>(node.end - state);
         for (std::size_t first = 0; first < size_; first += Alarms::page_size) {
             const Block home = block(block_of(first));
-            const StateIndex* const leaves = home.leaves + home.seat(node.lane, slot_of(first));
+            const StateIndex* const leaves = home.leaves() + home.seat(node.lane, slot_of(first));
             StateIndex here = 0;  // narrow, so that the loop vectorises well
             for (std::uint32_t at = 0; at < Alarms::page_size; ++at) {
                 here = static_cast<StateIndex>(here + (static_cast<StateIndex>(leaves[at] - state) < span));
@@ -182,19 +211,19 @@ public:
     /// after the first change, and this is then fit only to be destroyed.
     void overwrite(const CrowdStore& other) {
         reserve(other.size_);
+        ids.reserve(other.ids.all().size());
+        ids = other.ids;
         destroy_all_objects();
-        const bool has_objects = !chart()->draft.objects.empty();
         for (std::size_t at = other.block_count(); at < block_count(); ++at) block(at).clear();
         for (std::size_t at = 0; at < other.block_count(); ++at) {
-            const std::size_t plain = has_objects ? 0 : other.size_of(at) * layout_.stride;
-            std::memcpy(blocks_[at], other.blocks_[at], layout_.storages + plain);
+            std::memcpy(blocks_[at], other.blocks_[at], layout_.storages + other.size_of(at) * layout_.stride);
             next_pass_[at] = other.next_pass_[at];
         }
         now = other.now;
         earliest = other.earliest;
         has_late_delays = other.has_late_delays;
-        for (size_ = has_objects ? 0 : other.size_; size_ < other.size_; ++size_) {
-            construct_storage(*chart(), storage_of(size_), other.storage_of(size_), layout_.stride, layout_.stride);
+        for (size_ = layout_.objects_stride != 0 ? 0 : other.size_; size_ < other.size_; ++size_) {
+            copy_objects(*chart(), objects_[size_], other.objects_[size_]);
         }
     }
 
@@ -203,19 +232,44 @@ private:
         return block_of(agents) + (slot_of(agents) != 0 ? 1 : 0);
     }
 
-    [[nodiscard]] std::byte* storage_of(std::size_t agent) const noexcept {
+    [[nodiscard]] std::size_t page_bytes() const noexcept { return layout_.block_size() * layout_.objects_stride; }
+
+    [[nodiscard]] STANCE_INLINE std::byte* storage_of(std::size_t agent) const noexcept {
         return block(block_of(agent)).storage(slot_of(agent));
     }
 
+    void reserve_objects(std::size_t pages) {
+        if (first_of(pages) > objects_.capacity()) objects_.reserve(first_of(blocks_.capacity()));
+        object_pages_.reserve(blocks_.capacity());
+        while (object_pages_.size() < pages) {
+            object_pages_.push_back(static_cast<std::byte*>(allocate(page_bytes(), chart()->storage.alignment)));
+            for (std::size_t at = 0; at < layout_.block_size(); ++at)
+                objects_.push_back(object_pages_.back() + at * layout_.objects_stride);
+        }
+    }
+
     void destroy_all_objects() noexcept {
-        if (chart()->draft.objects.empty()) return;
-        for (std::size_t agent = 0; agent < size_; ++agent) destroy_objects(*chart(), storage_of(agent));
+        if (layout_.objects_stride == 0) return;
+        for (std::size_t agent = 0; agent < size_; ++agent) destroy_objects(*chart(), objects_[agent]);
+    }
+
+    STANCE_COLD void wind_back() noexcept {
+        for (std::size_t agent = 0; agent < size_; ++agent) {
+            Machine machine = view(agent);
+            set_clock(machine, wound_back, wound_back);
+            block(block_of(agent)).pack(slot_of(agent), machine);
+            next_pass(block_of(agent)) = 0;
+        }
+        now = wound_back;
+        earliest = 0;
     }
 
     ChartShare chart_;
     CrowdLayout layout_;
-    std::vector<std::byte*> blocks_;  // emptied blocks are kept, so that a rollback can refill them
-    std::vector<Ticks> next_pass_;
+    Vector<std::byte*> blocks_;  // emptied blocks are kept, so that a rollback can refill them
+    Vector<Ticks> next_pass_;
+    Vector<std::byte*> objects_;  // for each agent, and then the places that are free
+    Vector<std::byte*> object_pages_;
     std::size_t size_ = 0;
 };
 

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
-#include <memory>
 #include <thread>
 
 #include <stance/detail/crowd/update.hpp>
@@ -14,7 +13,6 @@ namespace stance::detail {
 /// A run of blocks that one thread updates. Delivering the tasks' mail in order gives the serial order.
 struct alignas(64) CrowdTask {
     Mail mail;
-    GuardRates rates;
     std::atomic<unsigned> runs{0};
     std::exception_ptr failure;
     // Set while it runs, so that a callback which calls the crowd can be matched to its pass.
@@ -27,10 +25,8 @@ public:
     /// Readies the tasks for an update of this many blocks.
     void prepare(std::size_t blocks) {
         const std::size_t wanted = blocks < most ? blocks : most;
-        if (wanted > capacity_) {
-            tasks_ = std::make_unique<CrowdTask[]>(wanted);
-            capacity_ = wanted;
-        }
+        if (wanted > tasks_.size()) Vector<CrowdTask>(wanted).swap(tasks_);
+        failed_.store(false, std::memory_order_relaxed);
         count_ = wanted;
         for (CrowdTask& task : all()) {
             task.runs.store(0, std::memory_order_relaxed);
@@ -39,7 +35,7 @@ public:
     }
 
     [[nodiscard]] std::size_t count() const noexcept { return count_; }
-    [[nodiscard]] Slice<CrowdTask> all() const noexcept { return {tasks_.get(), tasks_.get() + count_}; }
+    [[nodiscard]] Slice<CrowdTask> all() const noexcept { return {tasks_.data(), tasks_.data() + count_}; }
 
     /// The pass that the calling thread is in, or null.
     [[nodiscard]] CrowdPass* own_pass() const noexcept {
@@ -51,20 +47,23 @@ public:
     }
 
     /// Runs a task, unless it has run already. An exception is kept for the calling thread to rethrow.
-    void run(std::size_t index, CrowdStore& store, CrowdObservers& observers, Contexts contexts, double dt) noexcept {
+    void run(std::size_t index, CrowdStore& store, const CrowdObservers& observers, Contexts contexts,
+             double dt) noexcept {
         if (index >= count_ || tasks_[index].runs.fetch_add(1, std::memory_order_relaxed) != 0) return;
         CrowdTask& task = tasks_[index];
-        CrowdUpdate pass{store, observers, task.mail, contexts, dt};
+        CrowdPass pass{store, observers, task.mail, contexts, dt};
         task.pass = &pass;
         task.thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
         const std::size_t blocks = store.block_count();
 #if STANCE_HAS_EXCEPTIONS
         try {
 #endif
-            pass.run(blocks * index / count_, blocks * (index + 1) / count_, task.rates);
+            update_blocks(pass, blocks * index / count_, blocks * (index + 1) / count_,
+                          [this] { return !failed_.load(std::memory_order_relaxed); });
 #if STANCE_HAS_EXCEPTIONS
         } catch (...) {
             task.failure = std::current_exception();
+            failed_.store(true, std::memory_order_relaxed);
         }
 #endif
         task.thread.store({}, std::memory_order_relaxed);
@@ -85,8 +84,8 @@ public:
 private:
     static constexpr std::size_t most = 128;
 
-    std::unique_ptr<CrowdTask[]> tasks_;
-    std::size_t capacity_ = 0;
+    mutable Vector<CrowdTask> tasks_;
+    std::atomic<bool> failed_{false};  // a callback has thrown, so no more blocks are begun
     std::size_t count_ = 0;
 };
 

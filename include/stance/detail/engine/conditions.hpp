@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <stance/detail/machine/call_state.hpp>
+#include <stance/detail/machine/timers.hpp>
 
 namespace stance::detail {
 
@@ -29,8 +29,15 @@ STANCE_NOINLINE bool may_fire(CallState& call, void* context, std::uint32_t tran
 /// One of the library's own conditions.
 STANCE_INLINE bool holds(const Machine& machine, const Callback& self) noexcept {
     const ChartData& chart = *machine.chart;
+    const TransitionNode& transition = chart.transitions[self.transition];
     switch (self.condition) {
-    case Condition::due: return machine.is_due(chart.transitions[self.transition]);
+    case Condition::due: return machine.is_due(transition);
+    case Condition::ran_out: {
+        const Timer& named = chart.timers[transition.named_timer];
+        return is_set(machine, named) && countdown_of(machine, named).has_run_out();
+    }
+    case Condition::has_turn:
+        return !(transition.fires_once() && machine.flag(transition.spent_flag)) && !machine.yields(transition);
     case Condition::early: return !machine.has_reached(self.state, chart.draft.transitions[self.transition].before);
     case Condition::completed: return machine.owes_completion(chart.states[self.state]);
     case Condition::guard: break;

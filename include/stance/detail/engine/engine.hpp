@@ -1,72 +1,72 @@
-// Runs one call to completion: steps, the queue, and the phases of an update. This is the general path, which is right
-// for every chart. A shortcut may do the first part of a call, and hand the rest over.
+// Steps and the queue: all that a call does apart from playing a frame. Each step is chosen and taken from the tables
+// where they can tell, and otherwise by the Selector and a Step, which are right for every chart.
 #pragma once
 
 #include <cstdint>
 
+#include <stance/detail/engine/choice.hpp>
+#include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/engine/runaway.hpp>
 #include <stance/detail/engine/select.hpp>
 #include <stance/detail/engine/step.hpp>
 
 namespace stance::detail {
 
-/// Runs an `every` once for each period that has passed.
-inline void catch_up(const Repeat& repeat, void* context, CallState& call) {
-    const Machine& machine = call.machine;
-    Ticks& last_due = machine.cell(repeat.cell);
-    const Ticks behind = machine.now + slack - last_due;
-    if (behind < repeat.period) return;
-    const Ticks periods = behind / repeat.period;
-    last_due += periods * repeat.period;
-    for (Ticks runs = earlier(periods, machine.chart->max_steps); runs != 0; --runs) repeat.action(context, call);
-}
-
+/// It lasts for one outermost call of one machine.
 class Engine {
 public:
-    /// `found` is for the first selection: see `Selector::select`.
-    Engine(CallState& call, void* context, std::uint32_t found) noexcept
+    STANCE_INLINE Engine(CallState& call, void* context)
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
           context_{context},
           scratch_{chart_.lanes <= few_lanes ? near_scratch_ : machine_.part<LaneScratch>(chart_.storage.scratch)},
-          found_{found} {
-        for (LaneScratch& lane : near_scratch_) lane.goal = 0;
-        for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
-            LaneScratch& lane = scratch_[chart_.states[leaf].lane];
-            lane.fresh = lane.paused = lane.paused_in_update = no_state;
+          choice_{call, context, scratch_} {
+        near_scratch_[0].reset();
+        if (chart_.lanes != 1) reset_lanes();
+        if (machine_.is(Machine::has_late_delays)) [[unlikely]] {
+            changed_ = true;
+            compute_late_delays(call, context);
         }
     }
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
-    ~Engine() { call_.queue.set_depth(0); }
+    STANCE_INLINE ~Engine() {
+        call_.queue.set_depth(0);
+        call_.event = nullptr;
+    }
+
+    [[nodiscard]] STANCE_INLINE LaneScratch* scratch() const noexcept { return scratch_; }
+    /// How many steps it has taken.
+    [[nodiscard]] STANCE_INLINE std::uint32_t steps() const noexcept { return steps_; }
+    /// Whether it has changed the machine's states or timers, or the events that it keeps.
+    [[nodiscard]] STANCE_INLINE bool changed() const noexcept { return changed_; }
+    /// Whether a polled step has been taken inside the frame.
+    [[nodiscard]] STANCE_INLINE bool has_polled() const noexcept { return has_polled_; }
+
+    [[nodiscard]] STANCE_INLINE bool live() const noexcept {
+        return !abandoned_ && machine_.leaf != 0 && !machine_.finished();
+    }
+
+    /// For the steps that are taken inside a frame.
+    STANCE_INLINE void set_frame_end(Ticks end) noexcept { frame_end_ = end; }
 
     /// Carries out a request and all that follows from it. @return whether it caused a step.
-    bool run(const Request& request) {
+    STANCE_INLINE bool run(const Request& request) {
         call_.queue.set_depth(request.cause == Cause::start || request.cause == Cause::stop ? 0 : 1);
-        const bool stepped = serve(request);
+        const bool stepped = request.cause == Cause::event ? serve_event(request.event) : serve(request);
         if ((stepped && may_settle()) || !call_.queue.empty()) drain();
         return stepped;
     }
 
-    /// An update, once time has advanced.
-    STANCE_NOINLINE void update() {
-        if (chart_.uses(feature::pause) && live()) chart_.feature_code.pause_for_update(call_, context_, scratch_);
-        if (chart_.uses(feature::moments) && live()) chart_.feature_code.run_moments(call_, context_, scratch_);
-        const bool past_settling = found_ != none && chart_.transitions[found_].wait != Wait::immediate;
-        if (!past_settling && (may_settle() || !call_.queue.empty())) drain();
-        if (live()) {
-            call_.queue.set_depth(1);
-            const std::uint32_t count = select(polled_key);
-            if ((count != 0 && step(count, Cause::polled)) || !call_.queue.empty()) drain();
-        }
-        run_stays();
-    }
+    /// Whether `drain` could find anything to do.
+    [[nodiscard]] STANCE_INLINE bool is_unsettled() const noexcept { return !call_.queue.empty() || may_settle(); }
 
-    /// Settles `immediately()` transitions and kept events, and empties the queue.
-    STANCE_NOINLINE void drain() {
+    /// Settles `immediately()` transitions and kept events, and empties the queue. A chain may have found the first
+    /// `immediately()` that `held`.
+    STANCE_NOINLINE void drain(const Candidate* held = nullptr) {
         const std::size_t limit = call_.queue.size() + most_waiting;
-        settle();
+        settle(held);
         for (; !call_.queue.empty() && !abandoned_; call_.queue.pop()) {
             const Message& message = *call_.queue.front();
             call_.queue.set_depth(message.depth);
@@ -75,54 +75,72 @@ public:
             } else if (message.depth - 1 > chart_.max_steps) {
                 abandon(&Trail::report_depth);  // with no step, so a guard is feeding the queue
             } else if (serve(message.request)) {
-                settle();
+                settle(nullptr);
             }
         }
         call_.queue.clear();
         call_.queue.set_depth(0);
         call_.event = nullptr;
-        if (chart_.uses(feature::pause)) restore_pauses(machine_, scratch_);
+        if (chart_.uses(feature::pause))
+            copy_pauses(machine_, scratch_, &LaneScratch::paused_in_update, &LaneScratch::paused);
     }
 
-    /// The last phase of an update.
-    STANCE_NOINLINE void run_stays() {
-        call_.queue.set_depth(0);
-        for (StateIndex leaf = machine_.leaf; leaf != 0 && live();) {
-            leaf = stay_down_to(leaf) ? machine_.next_leaf(leaf) : machine_.leaf;
+    /// What came of a poll.
+    enum class Polled : std::uint8_t { nothing, timers_reactions, step };
+
+    /// Takes one step of polled transitions, if any holds, and all that follows from it.
+    STANCE_INLINE Polled poll(const Occasion& occasion, const Candidate* held) {
+        call_.queue.set_depth(1);
+        const std::uint32_t count = select(occasion, held);
+        Polled outcome = Polled::nothing;
+        if (count != 0) {
+            const bool moves = by_jumps_ && (*choice_.jumps().first)->entry_depth != no_state;
+            outcome = moves || !sort_out_poll(occasion, count) ? Polled::step : Polled::timers_reactions;
+            step(count, Cause::polled);
         }
+        if (count != 0 ? is_unsettled() : !call_.queue.empty()) drain();
+        call_.queue.set_depth(0);
+        return outcome;
     }
 
-    // What a shortcut has done of the call so far.
-
-    /// It has taken the call's first step, of which this transition was a part.
-    void note_step(std::uint32_t transition) noexcept {
-        trail_.add(landmark(transition));
+    /// The call has begun with this jump, which was taken without an Engine.
+    void note_first_jump(const Candidate& jump) noexcept {
+        trail_.add(landmark(jump.transition));
+        note_entries(jump);
         call_.queue.set_depth(1);
         for (Message* message = call_.queue.front(); message != nullptr; message = message->next) message->depth = 2;
     }
 
-    /// It has entered all that is active in a lane below `kept`.
-    void note_entries(StateIndex lane, StateIndex kept) noexcept {
-        scratch_[lane].fresh = static_cast<StateIndex>(chart_.states[kept].depth + 1);
-    }
-
-    /// It has run the stays of the active states up to and including `state`.
-    void note_stays(StateIndex state) {
-        for (StateIndex leaf = machine_.leaf; leaf != 0 && chart_.stay_on_entry; leaf = machine_.next_leaf(leaf)) {
-            for (StateIndex above = leaf; above != 0; above = chart_.states[above].stay_above) {
-                if (above <= state) note_stayed(above);
-            }
-        }
-        last_stayed_ = state;
+    STANCE_INLINE void note_entries(const Candidate& jump) noexcept {
+        LaneScratch& lane = scratch_[jump.lane];
+        lane.note_entry(jump.entry_depth);
+        if (lane.paused >= jump.entry_depth) lane.paused = no_state;
+        if (lane.paused_in_update >= jump.entry_depth) lane.paused_in_update = no_state;
     }
 
 private:
-    [[nodiscard]] bool live() const noexcept {
-        return !abandoned_ && !machine_.is(Machine::halted) && !machine_.finished();
+    STANCE_NOINLINE void reset_lanes() noexcept {
+        if (chart_.lanes <= few_lanes) {
+            for (std::uint32_t lane = 1; lane < chart_.lanes; ++lane) scratch_[lane].reset();
+        } else {
+            scratch_[0].reset();
+            for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf))
+                scratch_[chart_.states[leaf].lane].reset();
+        }
     }
 
-    /// Whether the chart has anything that `settle` could take.
-    [[nodiscard]] bool may_settle() const noexcept { return chart_.settles || chart_.uses(feature::kept_events); }
+    /// Whether an active state has an `immediately()`, or could take a kept event.
+    [[nodiscard]] STANCE_INLINE bool may_settle() const noexcept {
+        for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
+            const StateNode& node = chart_.states[leaf];
+            if (node.settles || (node.hears_kept && keeps_any(machine_))) return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] bool any_leaf(bool StateNode::*trait) const noexcept {
+        return some_leaf_in(machine_, 0, [&](StateIndex each_leaf) { return chart_.states[each_leaf].*trait; });
+    }
 
     STANCE_COLD void abandon(void (Trail::*report_runaway)(const CallState&) const) {
         abandoned_ = true;
@@ -130,98 +148,160 @@ private:
         (trail_.*report_runaway)(call_);
     }
 
-    STANCE_INLINE std::uint32_t select(std::uint32_t key) {
-        const std::uint32_t found = found_;
-        found_ = none;
-        return select_moves(call_, context_, scratch_, key, found);
+    /// Chooses a step, which `step` then takes. @return how many moves it has.
+    STANCE_INLINE std::uint32_t select(const Occasion& occasion, const Candidate* held = nullptr) {
+        // A jump shows an observer nothing, and starts its states at the present moment.
+        by_jumps_ = choice_.ask(occasion, held, !machine_.is(Machine::observed) && !has_late_states_);
+        if (by_jumps_) return static_cast<std::uint32_t>(choice_.jumps().size());
+        return select_moves(call_, context_, scratch_, occasion, &choice_.answers());
     }
 
-    STANCE_NOINLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
+    [[nodiscard]] STANCE_INLINE std::uint32_t chosen(std::uint32_t at) const noexcept {
+        return by_jumps_ ? choice_.jumps().first[at]->transition : scratch_[at].move.transition;
+    }
+
+    /// Marks the moves of a poll that are taken inside the frame, though not as timers.
+    /// @return whether all are the reactions of timers that have their turn.
+    STANCE_NOINLINE bool sort_out_poll(const Occasion& occasion, std::uint32_t count) noexcept {
+        bool timers_reactions = true;
+        for (std::uint32_t at = 0; at < count; ++at) {
+            const TransitionNode& transition = chart_.transitions[chosen(at)];
+            const bool timer = !occasion.quiet && comes_due(machine_, scratch_, occasion.since, transition);
+            timers_reactions = timers_reactions && timer && transition.targets.empty();
+            if (!timer && occasion.poll == Poll::rivals) scratch_[at].move.polled = has_polled_ = true;
+        }
+        return timers_reactions;
+    }
+
+    STANCE_INLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
         ++steps_;
         if (cause != Cause::start && cause != Cause::stop) {
-            trail_.add(cause == Cause::go_to ? target : landmark(scratch_[0].move.transition));
-            if (call_.queue.depth() > chart_.max_steps) abandon(&Trail::report_depth);
+            trail_.add(cause == Cause::go_to ? target : landmark(chosen(0)));
+            if (call_.queue.depth() > chart_.max_steps) [[unlikely]] {
+                abandon(&Trail::report_depth);
+                return false;
+            }
         }
-        if (!abandoned_) Step{call_, context_, scratch_, cause, target}.run(count);
-        return !abandoned_;
+        if (!by_jumps_) {
+            take_moves(count, cause, target);
+            return true;
+        }
+        for (const Candidate* const jump : choice_.jumps()) {
+            if (jump->entry_depth != no_state) note_entries(*jump);
+            if (jump->entry_depth != no_state || jump->marks_timers) note_change();
+            if (jump->marks_timers) mark_fired(machine_, chart_.transitions[jump->transition]);
+        }
+        choice_.take();
+        return true;
+    }
+
+    STANCE_NOINLINE void take_moves(std::uint32_t count, Cause cause, StateIndex target) {
+        note_change();
+        for (std::uint32_t at = 0; at < count && machine_.now < frame_end_; ++at) {
+            has_late_states_ = has_late_states_ || starts_late(chart_, scratch_[at].move);
+        }
+        Step{call_, context_, scratch_, cause, target, frame_end_}.run(count);
+    }
+
+    STANCE_INLINE void note_change() noexcept {
+        changed_ = true;
+        machine_.next_deadline = 0;
     }
 
     /// The state by which a step is known in a message.
-    [[nodiscard]] StateIndex landmark(std::uint32_t index) const noexcept {
+    [[nodiscard]] STANCE_INLINE StateIndex landmark(std::uint32_t index) const noexcept {
         const TransitionNode& transition = chart_.transitions[index];
         return transition.targets.empty() ? transition.source : chart_.targets[transition.targets.first];
     }
 
-    STANCE_NOINLINE void settle() {
-        do {
-            take_immediates();
-        } while (chart_.uses(feature::kept_events) && live() && take_kept_event());
+    STANCE_NOINLINE std::uint32_t select_in_drain(const Occasion& occasion, const Candidate* held = nullptr) {
+        return select(occasion, held);
     }
 
-    bool take_kept_event() {
-        const std::uint32_t count = chart_.feature_code.take_kept(call_, context_, scratch_);
-        if (count == 0) return false;
-        call_.queue.set_depth(call_.queue.depth() + 1);
-        return step(count, Cause::event);
+    STANCE_NOINLINE bool step_in_drain(std::uint32_t count, Cause cause, StateIndex target = 0) {
+        return step(count, cause, target);
     }
 
-    void take_immediates() {
-        for (StateIndex leaf = machine_.leaf; leaf != 0 && chart_.settles && live();) {
-            if (!chart_.states[leaf].settles) {
-                leaf = machine_.next_leaf(leaf);
-                continue;
+    void settle(const Candidate* held) {
+        for (; live(); held = nullptr) {
+            Cause cause = Cause::immediate;
+            std::uint32_t count = any_leaf(&StateNode::settles) ? select_in_drain({immediate_key}, held) : 0;
+            if (count == 0 && chart_.uses(feature::kept_events) && any_leaf(&StateNode::hears_kept)) {
+                cause = Cause::event;
+                count = take_kept();
             }
-            const std::uint32_t count = select(immediate_key);
             if (count == 0) return;
             call_.queue.set_depth(call_.queue.depth() + 1);
-            step(count, Cause::immediate);
-            leaf = machine_.leaf;
+            step_in_drain(count, cause);
         }
     }
+
+    /// Chooses the step of the oldest kept event that has one, and uses that event up.
+    STANCE_NOINLINE std::uint32_t take_kept() {
+        std::uint32_t count = 0;
+        const KeptEvent* const taken = offer_kept(
+            call_, [&](const Occasion& each_occasion) { return (count = select_in_drain(each_occasion)) != 0; });
+        if (taken != nullptr) forget_event(machine_, *taken);
+        changed_ = changed_ || taken != nullptr;
+        return count;
+    }
+
+    /// What comes before any request. @return whether the machine is running.
+    STANCE_INLINE bool begin_request(Cause cause) {
+        if (machine_.is(Machine::halted)) return false;
+        if (chart_.root_timed && machine_.finished()) stand_still();
+        const bool reads_pauses = cause == Cause::event || cause == Cause::trigger || cause == Cause::go_to;
+        if (chart_.uses(feature::pause) && reads_pauses) read_pauses_anew();
+        return true;
+    }
+
+    STANCE_NOINLINE void read_pauses_anew() { read_pauses(call_, context_, scratch_); }
 
     /// Takes the one step that a request asks for, if it can. @return whether it did.
     STANCE_NOINLINE bool serve(const Request& request) {
-        call_.event = request.cause == Cause::event ? &request.event : nullptr;
-        if (machine_.is(Machine::halted)) return false;
-        if (chart_.root_timed && machine_.finished()) stand_still();
-        if (chart_.uses(feature::pause) && reads_pauses(request.cause)) {
-            chart_.feature_code.read_pauses(call_, context_, scratch_);
-        }
+        if (request.cause == Cause::event) return serve_queued_event(request.event);
+        call_.event = nullptr;
+        if (!begin_request(request.cause)) return false;
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
+        by_jumps_ = false;
         switch (request.cause) {
-        case Cause::event: count = select_event(request.event); break;
-        case Cause::completion:
-            count = state == 0 ? 0 : Selector{call_, context_, scratch_, done_key}.select_completion(state);
-            break;
+        case Cause::completion: count = state == 0 ? 0 : select_completion(call_, context_, scratch_, state); break;
         case Cause::trigger: count = select_triggered(request.subject); break;
         case Cause::go_to: scratch_[0].move = move_to(state); break;
         default: scratch_[0].move = {none, 1, chart_.states[0].end}; break;
         }
-        return count != 0 && step(count, request.cause, state);
-    }
-
-    static constexpr bool reads_pauses(Cause cause) noexcept {
-        return cause == Cause::event || cause == Cause::trigger || cause == Cause::go_to;
+        return count != 0 && step_in_drain(count, request.cause, state);
     }
 
     /// Takes back the time that has passed since the machine finished. Only the root's time could show it.
     STANCE_COLD void stand_still() noexcept {
-        machine_.now = machine_.entered;
+        note_change();
+        machine_.now = machine_.present();
         const StateNode& node = chart_.states[machine_.leaf];
-        for (std::uint32_t at = 0; at != node.clock_cells; ++at) machine_.cell(node.first_cell + at) = machine_.now;
+        for (std::uint32_t at = 0; at != node.clock_cells; ++at) {
+            machine_.cell(node.first_cell + at) = earlier(machine_.cell(node.first_cell + at), machine_.now);
+        }
     }
 
-    STANCE_INLINE std::uint32_t select_event(const Event& event) {
+    STANCE_INLINE bool serve_event(const Event& event) {
+        call_.event = &event;
+        if (!begin_request(Cause::event)) return false;
         const std::uint32_t key = chart_.key_of(event);
-        const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select(key);
-        if (chart_.uses(feature::kept_events) && !machine_.finished()) {
-            chart_.feature_code.note_offer(machine_, key, count != 0);
-        }
-        if (count == 0 && machine_.is(Machine::observed)) {
-            machine_.observer->see(machine_, {TraceEvent::What::dropped, Cause::event, 0, none, &event});
-        }
-        return count;
+        const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select({key});
+        if (chart_.uses(feature::kept_events)) note_offer(key, count != 0);
+        if (count == 0 && machine_.is(Machine::observed)) show_dropped(machine_, event);
+        return count != 0 && step(count, Cause::event);
+    }
+
+    STANCE_NOINLINE bool serve_queued_event(const Event& event) { return serve_event(event); }
+
+    /// An event that was just offered is kept if nothing took it, and otherwise replaces the kept one all the same.
+    STANCE_NOINLINE void note_offer(std::uint32_t key, bool taken) noexcept {
+        const KeptEvent* const kept = machine_.finished() ? nullptr : find_kept(chart_, key);
+        if (kept == nullptr) return;
+        taken ? forget_event(machine_, *kept) : keep_event(machine_, *kept, machine_.now);
+        changed_ = true;
     }
 
     STANCE_NOINLINE std::uint32_t select_triggered(std::uint32_t index) {
@@ -241,60 +321,21 @@ private:
         return {none, static_cast<StateIndex>(above + 1), chart_.states[above].end};
     }
 
-    /// Gives each state of a lane, from its top down to `state`, the stay that it is due.
-    /// @return false if one caused a step, after which other states may be active.
-    STANCE_NOINLINE bool stay_down_to(StateIndex state) {
-        const StateNode& node = chart_.states[state];
-        if (node.stay_above != 0 && !stay_down_to(node.stay_above)) return false;
-        if (!node.has_stay() || !is_due_a_stay(state) || is_paused(chart_, scratch_, state)) return true;
-        if (chart_.stay_on_entry) note_stayed(state);
-        last_stayed_ = state;
-        for (const Repeat& repeat : chart_.repeats[node.every]) catch_up(repeat, context_, call_);
-        run_all(chart_, node.stay, context_, call_);
-        if (call_.queue.empty()) return true;
-        const std::uint64_t steps = steps_;
-        drain();
-        return steps_ == steps && !abandoned_;
-    }
-
-    [[nodiscard]] bool is_due_a_stay(StateIndex state) const noexcept {
-        const StateNode& node = chart_.states[state];
-        if (!chart_.stay_on_entry) return state > last_stayed_ && node.depth < scratch_[node.lane].fresh;
-        if (state > furthest_stayed_) return true;
-        for (const StateIndex stayed : Slice<const StateIndex>{stayed_, stayed_ + stayed_count_}) {
-            if (stayed == state) return false;
-        }
-        return more_stayed_.empty() || !more_stayed_[state];
-    }
-
-    void note_stayed(StateIndex state) {
-        if (state > furthest_stayed_) furthest_stayed_ = state;
-        if (stayed_count_ < stayed_size) {
-            stayed_[stayed_count_++] = state;
-            return;
-        }
-        if (more_stayed_.empty()) more_stayed_.add(false, chart_.states.size());
-        more_stayed_[state] = true;
-    }
-
-    static constexpr std::uint32_t stayed_size = 128;
-
     CallState& call_;
     Machine& machine_;
     const ChartData& chart_;
     void* context_;
-    LaneScratch near_scratch_[few_lanes];
     LaneScratch* scratch_;
-    std::uint32_t found_;
-    std::uint64_t steps_ = 0;
+    Choice choice_;
+    Ticks frame_end_ = -clock_limit;
+    std::uint32_t steps_ = 0;
     bool abandoned_ = false;  // the call has run away
+    bool changed_ = false;
+    bool has_polled_ = false;
+    bool has_late_states_ = false;  // some may be waiting to start at the frame's end
+    bool by_jumps_;                 // the step that was last chosen is in `choice_`, and not in the scratch
     Trail trail_;
-    StateIndex last_stayed_ = 0;
-    // With stay_on_entry(), document order cannot tell which states have had their stay, so they are listed.
-    StateIndex furthest_stayed_ = 0;
-    std::uint32_t stayed_count_ = 0;
-    StateIndex stayed_[stayed_size];
-    Array<bool> more_stayed_;  // for each state, once the list is full
+    LaneScratch near_scratch_[few_lanes];
 };
 
 }  // namespace stance::detail

@@ -12,7 +12,7 @@ namespace stance::detail {
 /// In a delay's cell while `Machine::has_late_delays` is set.
 inline constexpr Ticks uncomputed_delay = never + 1;
 
-/// Visits each transition of a state that has a computed delay.
+/// Visits each transition of a state whose delay is computed.
 template <CallableWith<std::uint32_t> Visit>
 void for_each_computed_delay(const ChartData& chart, const StateNode& node, Visit visit) {
     if (node.cells == node.clock_cells) return;
@@ -22,30 +22,27 @@ void for_each_computed_delay(const ChartData& chart, const StateNode& node, Visi
     }
 }
 
-/// Sets `Machine::has_late_delays` if some active state has one.
-STANCE_LAZY STANCE_COLD void note_late_delays(Machine& machine) {
+/// Visits the callback of each computed delay of the active states that has no value yet.
+template <CallableWith<const Callback&> Visit>
+void for_each_late_delay(const Machine& machine, Visit visit) {
     const ChartData& chart = *machine.chart;
     for_each_active(machine, [&](StateIndex each_state) {
-        for_each_computed_delay(chart, chart.states[each_state], [&](std::uint32_t each_transition) {
-            const bool late = machine.delay_of(chart.transitions[each_transition]) == uncomputed_delay;
-            if (late) machine.set(Machine::has_late_delays, true);
-        });
+        for (const Callback& callback : chart.callbacks[chart.states[each_state].enter]) {
+            if (callback.subject != none && machine.cell(callback.subject) == uncomputed_delay) visit(callback);
+        }
     });
 }
 
+/// Sets `Machine::has_late_delays` if some active state has one.
+STANCE_LAZY STANCE_COLD void note_late_delays(Machine& machine) {
+    for_each_late_delay(machine, [&](const Callback& /*callback*/) { machine.set(Machine::has_late_delays, true); });
+}
+
 STANCE_LAZY STANCE_COLD void compute_late_delays(CallState& call, void* context) {
-    Machine& machine = call.machine;
-    const ChartData& chart = *machine.chart;
     call.passage = {};  // there is no step
-    for_each_active(machine, [&](StateIndex each_state) {
-        // A transition's delay is the first of its callbacks in its source's entry.
-        for (const Callback& callback : chart.callbacks[chart.states[each_state].enter]) {
-            if (callback.transition == none) continue;
-            const std::uint32_t cell = chart.transitions[callback.transition].delay_cell;
-            if (cell != none && machine.cell(cell) == uncomputed_delay) callback(context, call);
-        }
-    });
-    machine.set(Machine::has_late_delays, false);
+    for_each_late_delay(call.machine, [&](const Callback& each_callback) { each_callback(context, call); });
+    call.machine.set(Machine::has_late_delays, false);
+    call.machine.next_deadline = 0;
 }
 
 }  // namespace stance::detail

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 
-#include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/machine/call_state.hpp>
 #include <stance/detail/machine/scratch.hpp>
 
@@ -23,44 +22,69 @@ inline void inherit_pause(const ChartData& chart, LaneScratch* scratch, StateInd
     scratch[chart.states[state].lane].*reading = paused ? scratch[parent.lane].*reading : no_state;
 }
 
-/// Runs the guards of the active states, apart from those inside a paused one.
-STANCE_NOINLINE void read_pauses(CallState& call, void* context, LaneScratch* scratch) {
-    const ChartData& chart = *call.machine.chart;
-    for_each_active_in_order(call.machine, [&](StateIndex state) {
-        inherit_pause(chart, scratch, state, &LaneScratch::paused);
-        const StateNode& node = chart.states[state];
+/// Runs the guards of the active states in document order, apart from those inside a paused one. A chain may have run
+/// them already, up to the one that `held`. @return whether any state is paused.
+STANCE_INLINE bool read_pauses(CallState& call, void* context, LaneScratch* scratch, std::uint32_t held = none) {
+    const Machine& machine = call.machine;
+    const ChartData& chart = *machine.chart;
+    bool any = false;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        const StateNode& node = chart.states[leaf];
         StateIndex& paused = scratch[node.lane].paused;
-        for (const Callback& guard : chart.callbacks[chart.timings[state].pauses]) {
-            if (paused == no_state && guard(context, call) != nullptr) paused = node.depth;
+        paused = no_state;
+        if (!node.may_pause) continue;
+        if (any) inherit_pause(chart, scratch, node.lane_top, &LaneScratch::paused);
+        for (const std::uint32_t at : chart.pause_lists[node.pause_list]) {
+            if (paused != no_state) break;
+            const Callback& guard = chart.callbacks[at];
+            if (held == none ? guard(context, call) == nullptr : at != held) continue;
+            paused = chart.states[guard.state].depth;
+            any = true;
+            held = none;
         }
-    });
-}
-
-/// An update's reading. The machine's clock has advanced already, so it is turned back while the guards run. A paused
-/// state's times then move on with the clock, which leaves its time in the state as it was.
-STANCE_NOINLINE void pause_for_update(CallState& call, void* context, LaneScratch* scratch) {
-    Machine& machine = call.machine;
-    const Ticks frame = call.frame();
-    {
-        machine.now -= frame;
-        const ScopeGuard advance{[&] { machine.now += frame; }};
-        read_pauses(call, context, scratch);
     }
-    for_each_active(machine, [&](StateIndex state) {
-        const StateNode& node = machine.chart->states[state];
-        scratch[node.lane].paused_in_update = scratch[node.lane].paused;
-        if (!is_paused(*machine.chart, scratch, state)) return;
-        if (node.inline_clock) machine.entered += frame;
-        for (std::uint32_t at = 0; at != node.clock_cells; ++at) machine.cell(node.first_cell + at) += frame;
-    });
+    STANCE_ASSERT(held == none);
+    return any;
 }
 
-/// Goes back to the update's reading, once the requests that had readings of their own have been served.
-inline void restore_pauses(const Machine& machine, LaneScratch* scratch) noexcept {
+/// Copies one of the two readings to the other.
+STANCE_INLINE void copy_pauses(const Machine& machine, LaneScratch* scratch, StateIndex LaneScratch::*from,
+                               StateIndex LaneScratch::*to) noexcept {
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         LaneScratch& lane = scratch[machine.chart->states[leaf].lane];
-        lane.paused = lane.paused_in_update;
+        lane.*to = lane.*from;
     }
+}
+
+/// A kept event does not age while a state is paused that has, or holds, a transition that waits for it.
+STANCE_NOINLINE void hold_kept_event(const Machine& machine, const LaneScratch* scratch, const KeptEvent& kept,
+                                     Ticks span) noexcept {
+    const ChartData& chart = *machine.chart;
+    for (StateIndex source : chart.targets[kept.sources]) {
+        while (!machine.is_active(source)) source = chart.states[source].parent;
+        if (chart.states[source].depth < scratch[chart.states[source].lane].paused_in_update) continue;
+        machine.cell(kept.sent_cell) += span;
+        return;
+    }
+}
+
+/// Before the clock moves on by `span`, moves all that the update's paused states remember along with it. That leaves
+/// their times as they are. What is set to start at the frame's end stays there.
+STANCE_INLINE void hold_paused(Machine& machine, const LaneScratch* scratch, Ticks span) noexcept {
+    const ChartData& chart = *machine.chart;
+    const auto hold = [span, now = machine.now](Ticks& time) { time += time <= now ? span : 0; };
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        const StateIndex paused = scratch[chart.states[leaf].lane].paused_in_update;
+        for (const StateNode* node = &chart.states[leaf]; node->depth >= paused;
+             node = &chart.states[node->parent_in_lane]) {
+            if (node->inline_clock) hold(machine.entered);
+            for (std::uint32_t at = 0; at != node->clock_cells; ++at) hold(machine.cell(node->first_cell + at));
+        }
+    }
+    for (const KeptEvent& kept : chart.kept_events) {
+        if (machine.cell(kept.place_cell) != 0) hold_kept_event(machine, scratch, kept, span);
+    }
+    machine.next_deadline = 0;
 }
 
 }  // namespace stance::detail

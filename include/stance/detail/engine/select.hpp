@@ -5,8 +5,7 @@
 
 #include <stance/detail/chart/topology.hpp>
 #include <stance/detail/engine/conditions.hpp>
-#include <stance/detail/engine/kept_events.hpp>
-#include <stance/detail/engine/pauses.hpp>
+#include <stance/detail/engine/occasion.hpp>
 #include <stance/detail/machine/history.hpp>
 #include <stance/detail/machine/scratch.hpp>
 
@@ -24,22 +23,26 @@ inline Move move_of(const Machine& machine, std::uint32_t index) noexcept {
 /// One selection. It runs guards and nothing else.
 class Selector {
 public:
-    Selector(CallState& call, void* context, LaneScratch* scratch, std::uint32_t key, Ticks age = just_sent) noexcept
+    Selector(CallState& call, void* context, LaneScratch* scratch, const Occasion& occasion,
+             const Answers* answers) noexcept
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
           context_{context},
           scratch_{scratch},
-          key_{key},
-          other_key_{chart_.wider_key[key]},
-          mask_{key_bit(key) | key_bit(other_key_)},
-          age_{age} {}
+          occasion_{occasion},
+          other_key_{chart_.wider_key[occasion.key]},
+          mask_{key_bit(occasion.key) | key_bit(other_key_)} {
+        if (answers == nullptr) return;
+        held_ = {answers->held, answers->held + answers->count};
+        complete_before_ = answers->complete_before;
+    }
 
     /// See `select_moves`.
-    STANCE_INLINE std::uint32_t select(std::uint32_t found) {
-        found_ = found;
+    STANCE_INLINE std::uint32_t select() {
         StateIndex previous = no_state;
         for (StateIndex leaf = machine_.leaf; leaf != 0; previous = leaf, leaf = machine_.next_leaf(leaf)) {
+            leaf_ = leaf;
             scratch_[chart_.states[leaf].lane].asked = no_state;
             const StateIndex scope = chart_.states[leaf].any_scope;
             if (leaf < claimed_until_ || (scope != no_state && ask_scopes(scope, previous))) continue;
@@ -50,12 +53,13 @@ public:
                 if ((node.own_keys & mask_) != 0 && ask(state, false)) break;
             }
         }
-        STANCE_ASSERT(found_ == none);
+        STANCE_ASSERT(held_.size() == 0);
         return count_;
     }
 
     /// The same for the completion of one state, which only that state's transitions hear.
     std::uint32_t select_completion(StateIndex state) {
+        leaf_ = machine_.deepest(chart_.states[state].lane);
         if (!ask(state, true)) ask(state, false);
         return count_;
     }
@@ -73,32 +77,30 @@ private:
     /// Tries one list of one state. @return whether it offered a transition.
     STANCE_NOINLINE bool ask(StateIndex state, bool any) {
         if (is_paused(chart_, scratch_, state)) return false;
-        TransitionWalk candidates{chart_, state, any, key_, other_key_};
+        TransitionWalk candidates{chart_, state, any, occasion_.key, other_key_};
         while (!candidates.empty()) {
+            if (any && only_yield(candidates)) return false;
             std::uint32_t chosen = candidates.next();
-            if (is_too_late_for(chosen)) continue;
-            const bool found = chosen == found_;
-            if (found) found_ = none;
-            // A lone any() that would yield outranks nothing, so its guard need not run.
-            if (any && yields(chosen) && is_used_up(candidates)) return false;
-            if (found || (found_ == none && may_fire(call_, context_, chosen))) {
-                if (chart_.transitions[chosen].polled_timer()) chosen = earliest_timer(chosen, candidates);
-                if (any && yields(chosen)) return false;
-                offer(move_of(machine_, chosen));
-                return true;
-            }
+            if (!holds(chosen)) continue;
+            if (chart_.transitions[chosen].polled_timer()) chosen = earliest_timer(chosen, candidates);
+            if (any && yields(chosen)) return false;
+            offer(move_of(machine_, chosen));
+            return true;
         }
         return false;
     }
 
-    /// A kept event passes over the transitions that it is too old for.
-    [[nodiscard]] bool is_too_late_for(std::uint32_t transition) const noexcept {
-        return age_ != just_sent && !takes_kept(chart_.draft.transitions[transition], age_);
+    STANCE_NOINLINE bool holds(std::uint32_t transition) {
+        if (held_.size() != 0) return *held_.first == transition && (++held_.first, true);
+        return leaf_ >= complete_before_ &&
+               admit(machine_, scratch_, occasion_, transition) != Admission::passed_over &&
+               may_fire(call_, context_, transition);
     }
 
-    [[nodiscard]] STANCE_NOINLINE bool is_used_up(TransitionWalk rest) const noexcept {
+    /// The last `any()`s of a list hold nothing back if they yield, so their guards need not run.
+    [[nodiscard]] STANCE_NOINLINE bool only_yield(TransitionWalk rest) const noexcept {
         while (!rest.empty()) {
-            if (!is_too_late_for(rest.next())) return false;
+            if (!surely_yields(chart_, chart_.transitions[rest.next()], leaf_)) return false;
         }
         return true;
     }
@@ -110,10 +112,10 @@ private:
     STANCE_NOINLINE std::uint32_t earliest_timer(std::uint32_t best, TransitionWalk rest) {
         while (!rest.empty()) {
             const std::uint32_t rival = rest.next();
-            if (!chart_.transitions[rival].polled_timer()) continue;
+            if (!chart_.transitions[rival].polled_timer() || yields(rival)) continue;
             const bool sooner =
                 machine_.delay_of(chart_.transitions[rival]) < machine_.delay_of(chart_.transitions[best]);
-            if (sooner && may_fire(call_, context_, rival)) best = rival;
+            if (sooner && holds(rival)) best = rival;
         }
         return best;
     }
@@ -145,45 +147,39 @@ private:
     const ChartData& chart_;
     void* context_;
     LaneScratch* scratch_;
-    std::uint32_t key_;
+    const Occasion& occasion_;
     std::uint32_t other_key_;
     std::uint64_t mask_;
-    Ticks age_;
-    std::uint32_t found_ = none;
+    Slice<const std::uint32_t> held_{};  // the answers that have not come up yet
+    StateIndex complete_before_ = 0;
+    StateIndex leaf_ = 0;  // whose turn it is
     std::uint32_t count_ = 0;
     StateIndex claimed_until_ = 0;  // an any() has answered for the leaves before this
 };
 
-/// Lists the moves of a step in the scratch, in the order of their actions. A shortcut may have `found` the first
-/// transition that may fire. No guard up to there is then run again. `age` is how long the event has been kept.
-/// @return how many moves there are.
-STANCE_NOINLINE std::uint32_t select_moves(CallState& call, void* context, LaneScratch* scratch, std::uint32_t key,
-                                           std::uint32_t found = none, Ticks age = just_sent) {
-    return Selector{call, context, scratch, key, age}.select(found);
+/// Lists the moves of a step in the scratch, in the order of their actions. @return how many there are.
+STANCE_NOINLINE std::uint32_t select_moves(CallState& call, void* context, LaneScratch* scratch,
+                                           const Occasion& occasion, const Answers* answers = nullptr) {
+    return Selector{call, context, scratch, occasion, answers}.select();
 }
 
-struct KeptOffer {
-    const KeptEvent* taken = nullptr;
-    std::uint32_t count = 0;  ///< of moves in the scratch
-};
+STANCE_NOINLINE std::uint32_t select_completion(CallState& call, void* context, LaneScratch* scratch,
+                                                StateIndex state) {
+    const Occasion occasion{done_key};
+    return Selector{call, context, scratch, occasion, nullptr}.select_completion(state);
+}
 
-/// Offers the kept events in the order sent, until one is taken. That one is then `call.event`.
-STANCE_NOINLINE KeptOffer select_kept(CallState& call, void* context, LaneScratch* scratch) {
+/// Offers the kept events in the order sent, until `select` has chosen a step for one. That one is then `call.event`.
+/// @return it, or null.
+template <CallableWith<const Occasion&> Select>
+const KeptEvent* offer_kept(CallState& call, Select select) {
     const Machine& machine = call.machine;
     for (const KeptEvent* kept = next_kept(machine); kept != nullptr; kept = next_kept(machine, kept)) {
         call.event = &machine.chart->draft.transitions[kept->transition].event;
-        const std::uint32_t count = select_moves(call, context, scratch, kept->key, none, age_of(machine, *kept));
-        if (count != 0) return {kept, count};
+        if (select(Occasion{.key = kept->key, .age = age_of(machine, *kept)})) return kept;
     }
     call.event = nullptr;
-    return {};
-}
-
-/// Likewise, and uses up the one that is taken. @return how many moves it leads to.
-inline std::uint32_t take_kept(CallState& call, void* context, LaneScratch* scratch) {
-    const KeptOffer offer = select_kept(call, context, scratch);
-    if (offer.taken != nullptr) forget_event(call.machine, *offer.taken);
-    return offer.count;
+    return nullptr;
 }
 
 }  // namespace stance::detail

@@ -9,6 +9,7 @@
 #include <stance/detail/machine/history.hpp>
 #include <stance/detail/machine/progress.hpp>
 #include <stance/detail/machine/scratch.hpp>
+#include <stance/detail/machine/timers.hpp>
 
 namespace stance::detail {
 
@@ -33,23 +34,38 @@ inline void set_goals(const ChartData& chart, LaneScratch* scratch, StateIndex s
     }
 }
 
+/// Whether what a move enters starts at the frame's end, and not at the moment of its step.
+inline bool starts_late(const ChartData& chart, const Move& move) noexcept {
+    return move.polled ||
+           (move.transition != none && (chart.transitions[move.transition].features & feature::late_start) != 0);
+}
+
+STANCE_NOINLINE void show_dropped(const Machine& machine, const Event& event) noexcept {
+    machine.observer->see(machine, {TraceEvent::What::dropped, Cause::event, 0, none, &event});
+}
+
 /// Any step. Where it leads is worked out before the first hook, so that if one throws, the step can be finished
 /// without the rest.
 class Step {
 public:
     /// `target` is where a start or a `go_to` leads.
-    Step(CallState& call, void* context, LaneScratch* scratch, Cause cause, StateIndex target) noexcept
+    Step(CallState& call, void* context, LaneScratch* scratch, Cause cause, StateIndex target, Ticks frame_end) noexcept
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
           context_{context},
           scratch_{scratch},
           cause_{cause},
-          target_{target} {}
+          target_{target},
+          frame_end_{frame_end} {}
 
     /// Makes the first `count` moves of the scratch.
     STANCE_INLINE void run(std::uint32_t count) {
-        for (std::uint32_t at = 0; at < count; ++at) scratch_[at].passage = {list_departures(scratch_[at].move), 0};
+        for (std::uint32_t at = 0; at < count; ++at) {
+            const Move& move = scratch_[at].move;
+            if (move.transition != none) mark_fired(machine_, chart_.transitions[move.transition]);
+            scratch_[at].passage = {list_departures(move), 0};
+        }
         for (std::uint32_t at = 0; at < count && cause_ != Cause::stop; ++at) {
             scratch_[at].passage.to = list_arrivals(scratch_[at].move);
         }
@@ -59,7 +75,7 @@ public:
             carry_out(0);
         }};
         if (cause_ == Cause::start) {
-            activate(machine_, 0, chart_.states[0], machine_.now);
+            if (machine_.is(Machine::has_storage)) activate(machine_, 0, chart_.states[0], machine_.now);
             call_.passage = {0, scratch_[0].passage.to};
             run_hooks(chart_.states[0].enter);
         }
@@ -133,19 +149,15 @@ private:
         if (cause_ == Cause::stop) machine_.set(Machine::halted, true);
     }
 
+    /// What takes the place of a state that has not started yet does not start sooner. That state has exited, but its
+    /// cells are intact until its own move enters something.
     void begin_arrivals(const LaneScratch& part) noexcept {
         arriving_until_ = part.move.last;
         call_.passage = part.passage;
-        start_ = machine_.now - carried_over(part.move.transition);
-    }
-
-    /// How much of this frame came after a `carry_over` timer was due. Its source may have exited, but the source's
-    /// cells are intact until its own move enters something.
-    [[nodiscard]] Ticks carried_over(std::uint32_t index) const noexcept {
-        if (index == none || (chart_.transitions[index].features & feature::carry_over) == 0) return 0;
-        const TransitionNode& timer = chart_.transitions[index];
-        const Ticks overdue = machine_.elapsed(timer.source) - machine_.delay_of(timer);
-        return overdue < 0 ? 0 : earlier(overdue, call_.frame());
+        const StateIndex left = part.passage.from;
+        start_ = later(machine_.now, left == 0 ? machine_.now : machine_.entry_time(left));
+        if (starts_late(chart_, part.move)) start_ = later(start_, frame_end_);
+        polled_ = part.move.polled || (left != 0 && scratch_[chart_.states[left].lane].polled);
     }
 
     void exit(StateIndex state) {
@@ -178,8 +190,8 @@ private:
                 inherit_pause(chart_, scratch_, state, &LaneScratch::paused);
                 inherit_pause(chart_, scratch_, state, &LaneScratch::paused_in_update);
             }
-            StateIndex& fresh = scratch_[node.lane].fresh;
-            if (node.depth < fresh) fresh = node.depth;
+            scratch_[node.lane].note_entry(node.depth);
+            scratch_[node.lane].polled = polled_;
             show(TraceEvent::What::entered, state, none);
             run_hooks(node.enter);
         }
@@ -239,13 +251,15 @@ private:
     LaneScratch* scratch_;
     Cause cause_;
     StateIndex target_;
+    Ticks frame_end_;
     bool hooks_ = true;
     std::uint32_t departures_ = 0;
     std::uint32_t arrivals_ = 0;
     std::uint32_t departing_ = 0;    // the move whose states are exiting
     std::uint32_t arriving_ = 0;     // the move after the one whose states are entering
     StateIndex arriving_until_ = 0;  // where those states end
-    Ticks start_ = 0;                // and when their time starts
+    Ticks start_ = 0;                // when their time starts
+    bool polled_ = false;            // and whether their lanes have had their polled step
 };
 
 }  // namespace stance::detail

@@ -1,11 +1,40 @@
 // An FSM's calls that leave the inline paths of fast/inline_calls.hpp: what a chart's `EntryPoints` point to.
 #pragma once
 
+#include <cstdint>
+
 #include <stance/detail/fast/dispatch.hpp>
 #include <stance/detail/machine/misuse.hpp>
 #include <stance/detail/machine/owned_machine.hpp>
 
 namespace stance::detail {
+
+/// Whether a chain would run the guard of a disabled transition.
+STANCE_NOINLINE bool polls_disabled(const Machine& machine) noexcept {
+    const Shortcuts& tables = machine.chart->shortcuts;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        for (const Section section : {immediate_section, polled_section}) {
+            for (const Callback& link : tables.links[tables.updates[leaf].chains[section]]) {
+                if (!machine.is_enabled(link.transition)) return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// Readies an FSM's `next_deadline` and `whole` for its next update.
+STANCE_INLINE void schedule(Machine& machine) noexcept {
+    if (machine.is(Machine::off_shortcuts) || (machine.is(Machine::has_disabled) && polls_disabled(machine))) {
+        machine.next_deadline = 0;
+        return;
+    }
+    if (machine.next_deadline == 0) machine.next_deadline = find_deadline(machine);
+    const Shortcuts& tables = machine.chart->shortcuts;
+    std::uint32_t place = 0;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf))
+        place += tables.updates[leaf].whole_part;
+    machine.whole = tables.wholes[place];
+}
 
 inline void call_start(Machine& machine, void* context) {
     if (!can_start(machine)) return;
@@ -13,6 +42,7 @@ inline void call_start(Machine& machine, void* context) {
     const OutermostCall outermost{machine, call};
     machine.now = machine.entered = 0;
     start_machine(call, context);
+    schedule(machine);
 }
 
 /// An update that reaches the machine's deadline, or that may be a mistake.
@@ -21,17 +51,17 @@ inline void call_update(Machine& machine, void* context, double seconds) {
     if (!is_frame_time(seconds)) return report_bad_dt(machine.chart, seconds);
     if (!is_running(machine, "update()")) return;
     CallState call{machine, seconds};
-    machine.now += call.frame();
-    if (machine.now >= clock_limit) {
-        const Ticks span = wound_back(*machine.chart, call.frame());
-        set_clock(machine, span, span);
-    }
+    const Ticks frame = call.frame();
+    if (machine.now + frame >= clock_limit) set_clock(machine, wound_back, wound_back);
+    machine.now += frame;
     machine.next_deadline = 0;
     const OutermostCall outermost{machine, call};
-    update_late(call, context);
+    if (machine.is(Machine::observed)) machine.observer->see_update(machine.now);
+    run_update(call, context, frame);
+    schedule(machine);
 }
 
-/// Serves a request on the general path. Inside a callback it queues one, other than an event.
+/// Serves a request. Inside a callback it queues one, other than an event.
 /// @return whether it caused a step, or was queued.
 inline bool call_request(Machine& machine, void* context, const Request& request) {
     if (request.cause == Cause::event && !is_running(machine, "send()")) return false;
@@ -41,10 +71,54 @@ inline bool call_request(Machine& machine, void* context, const Request& request
     }
     CallState call{machine, 0};
     const OutermostCall outermost{machine, call};
-    return serve(call, context, request);
+    const Served served =
+        request.cause == Cause::event ? offer_event(call, context, request.event) : serve(call, context, request);
+    schedule(machine);
+    return served.stepped;
 }
 
-inline constexpr EntryPoints entry_points{call_start,  call_update, call_request,       resume_update,
-                                          offer_event, follow_jump, OwnedMachine::copy, OwnedMachine::destroy};
+/// The rest of an update whose whole chain has stopped at `link`.
+inline void resume_update(CallState& call, void* context, const Callback* link) {
+    Machine& machine = call.machine;
+    const Candidate* const held =
+        link->transition == none ? nullptr : &machine.chart->shortcuts.candidates[link->subject];
+    if (held != nullptr && held->plain && can_jump_plainly(machine)) {
+        begin_plain_jump(machine, *held);
+        take_plain_jump<true>(call, context, Jump{call, machine, *held}, *held);
+        if (machine.next_deadline != 0 && call.queue.is_unused()) return;
+    } else {
+        follow_link(call, context, *link);
+    }
+    schedule(machine);
+}
+
+inline bool resume_event(CallState& call, void* context, const Candidate& first) {
+    const bool stepped = offer_event(call, context, first).stepped;
+    if (call.machine.next_deadline == 0 || !call.queue.is_unused()) schedule(call.machine);
+    return stepped;
+}
+
+inline void resume_jump(CallState& call, void* context, const Candidate& jump) {
+    follow_jump(call, context, jump);
+    schedule(call.machine);
+}
+
+/// Ends a whole chain where no stay does, in case a guard has queued something, though guards should not.
+inline const Callback* check_queue(const Callback*, void* context, CallState& call) {
+    if (call.queue.empty()) [[likely]]
+        return nullptr;
+    Engine{call, context}.drain();
+    schedule(call.machine);
+    return nullptr;
+}
+
+/// Stands in for the whole chains of a chart whose regions have too many combinations.
+inline const Callback* update_regions(const Callback*, void* context, CallState& call) {
+    if (const Callback* const link = run_chains(call, context)) return link;
+    return check_queue(nullptr, context, call);
+}
+
+inline constexpr EntryPoints entry_points{call_start,   call_update, call_request,       resume_update,
+                                          resume_event, resume_jump, OwnedMachine::copy, OwnedMachine::destroy};
 
 }  // namespace stance::detail

@@ -1,5 +1,5 @@
-// Joining links into chains while a chart is built. A chain is known by its first link's position, which stays true
-// while the links grow, and an empty one by `none`.
+// Joining links into chains while a chart is built. A chain is known by its positions, which stay true while the links
+// grow.
 #pragma once
 
 #include <cstdint>
@@ -10,19 +10,19 @@ namespace stance::detail {
 
 inline constexpr std::uint32_t longest_chain = 24;
 
-/// Ends the chain that starts at `first`. @return that, or `none` if it is empty.
-STANCE_COLD std::uint32_t close_chain(Array<Callback>& links, std::uint32_t first) {
+/// Ends the chain that starts at `first`.
+STANCE_COLD Range close_chain(Array<Callback>& links, std::uint32_t first) {
     for (std::uint32_t at = first; at < links.size(); ++at) {
         Callback& link = links[at];
         link.last = at + 1 == links.size();
         if (!link.last && link.thunks.not_last != nullptr) link.thunks.call = link.thunks.not_last;
     }
-    return first == links.size() ? none : first;
+    return {first, links.size()};
 }
 
 /// Appends a copy of a chain's links.
-STANCE_COLD void copy_chain(Array<Callback>& links, std::uint32_t first) {
-    for (bool more = first != none; more; more = !links[first++].last) links.add(links[first]);
+STANCE_COLD void copy_chain(Array<Callback>& links, Range chain) {
+    for (std::uint32_t at = chain.first; at != chain.last; ++at) links.add(Callback{links[at]});
 }
 
 }  // namespace stance::detail

@@ -2,20 +2,19 @@
 // `EntryPoints`, so that including them does not bring in the engine.
 #pragma once
 
-#include <stance/detail/engine/conditions.hpp>
 #include <stance/detail/machine/misuse.hpp>
 
 namespace stance::detail {
 
-/// With a disabled transition, the target's deadline is no longer known ahead. A guard may have attached an observer.
-STANCE_INLINE bool can_jump_plainly(CallState& call, void* context, const Candidate& jump) {
-    STANCE_ASSERT(jump.plain);
-    return !call.machine.is(Machine::has_disabled | Machine::observed) && may_fire(call, context, jump.transition, {});
+/// With a disabled transition, the target's deadline is no longer known ahead.
+STANCE_INLINE bool can_jump_plainly(const Machine& machine) noexcept {
+    return !machine.is(Machine::has_disabled | Machine::off_shortcuts);
 }
 
 /// The deadline is set before any hook runs, so it is right even if one throws.
 STANCE_INLINE void begin_plain_jump(Machine& machine, const Candidate& jump) noexcept {
-    machine.next_deadline = earlier(machine.now + jump.first_deadline, clock_limit);
+    STANCE_ASSERT(jump.plain && can_jump_plainly(machine));
+    machine.next_deadline = jump.fixed_deadline ? earlier(machine.now + jump.first_deadline, clock_limit) : 0;
     machine.whole = jump.whole;
 }
 
@@ -51,15 +50,16 @@ STANCE_INLINE bool send_inline(Machine& machine, void* context, const E& event) 
     CallState call{machine, 0};
     call.event = &view;
     const OutermostCall outermost{machine, call};
-    if (first->enter_call == nullptr || !can_jump_plainly(call, context, *first)) [[unlikely]]
-        return chart.entry_points.offer_event(call, context, first);
-    begin_plain_jump(machine, *first);
+    if (first->enter_call == nullptr || machine.is(Machine::has_disabled)) [[unlikely]]
+        return chart.entry_points.offer_event(call, context, *first);
+    machine.next_deadline = earlier(machine.now + first->first_deadline, clock_limit);
+    machine.whole = first->whole;
     machine.leaf = first->target;
     machine.entered = machine.now;
     call.passage = first->passage;
     first->enter_call(first->enter, context, call);
     if (!call.queue.empty()) [[unlikely]]
-        machine.chart->entry_points.follow_jump(call, context, *first, none);
+        machine.chart->entry_points.follow_jump(call, context, *first);
     return true;
 }
 

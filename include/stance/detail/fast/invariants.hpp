@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <stance/detail/fast/deadlines.hpp>
+#include <stance/detail/fast/calls.hpp>
 
 namespace stance::detail {
 
@@ -29,11 +29,12 @@ inline const char* find_flaw(const Machine& machine) noexcept {
         if (!machine.is_active(node.parent)) flaw = "an active state has an inactive parent";
         if (machine.entry_time(state) > machine.now) flaw = "a state was entered in the future";
     });
+    if (machine.next_deadline <= machine.now) return flaw;
     Machine rescheduled = machine;
+    rescheduled.next_deadline = 0;
     schedule(rescheduled);
-    if (machine.next_deadline != 0 && machine.next_deadline > rescheduled.next_deadline)
-        return "its deadline is too late";
-    if (machine.next_deadline != 0 && machine.whole != rescheduled.whole) return "it has other states' chain";
+    if (machine.next_deadline != rescheduled.next_deadline) return "it has the wrong deadline";
+    if (machine.whole != rescheduled.whole) return "it has other states' chain";
     return flaw;
 }
 

@@ -7,13 +7,9 @@
 
 namespace stance::detail {
 
-// The allow-list. A lane has shortcuts only while its active states, and the transitions that they try, have no
-// features but these. A new feature therefore takes the general path until someone adds it here.
-inline constexpr Features features_in_shortcuts = feature::regions | feature::completion | feature::history_target |
-                                                  feature::every | feature::computed_delay | feature::carry_over;
-
-/// Likewise for a jump's transition, and for the states that it exits and enters.
-inline constexpr Features features_in_jumps = feature::every | feature::computed_delay;
+/// The allow-list. A step is a jump only if its transition, and the states that it exits and enters, have no features
+/// but these. A new feature therefore takes the general path until someone adds it here.
+inline constexpr Features features_in_jumps = feature::computed_delay | feature::pause | feature::kept_events;
 
 class JumpMaker {
 public:
@@ -30,7 +26,11 @@ public:
         jump.kept = jump.target = leaf;
         if (transition.targets.empty() || (transition.domain >= region && add_exits(jump, leaf) && add_entries(jump))) {
             jump.verdict = Verdict::jump;
-            if (!transition.targets.empty()) jump.passage = {leaf, jump.target};
+            jump.marks_timers = transition.spent_flag != none || transition.named_timer != none;
+            if (!transition.targets.empty()) {
+                jump.passage = {leaf, jump.target};
+                jump.entry_depth = static_cast<StateIndex>(states_[jump.kept].depth + 1);
+            }
             jump.has_prelude = jump.records_history || !jump.exits.empty() || !jump.actions.empty();
         }
     }

@@ -29,8 +29,9 @@ public:
     /// The innermost region that holds a state, or 0 if it lies in no parallel state.
     [[nodiscard]] StateIndex region_of(StateIndex state) const noexcept { return above_[state].region; }
 
-    /// Adds to the list what `key` tries in the lane of `leaf`. @return false if that makes it longer than `limit`.
-    STANCE_COLD bool add(StateIndex leaf, std::uint32_t key, std::uint32_t limit) {
+    /// Lists what `key` tries in the lane of `leaf`. @return false if those are more than `limit`.
+    STANCE_COLD bool rank(StateIndex leaf, std::uint32_t key, std::uint32_t limit) {
+        list.truncate(0);
         leaf_ = leaf;
         key_ = key;
         limit_ = limit;
@@ -60,7 +61,7 @@ public:
     [[nodiscard]] bool are_rivals(std::uint32_t one, std::uint32_t other) const noexcept {
         const TransitionNode& a = chart_.transitions[one];
         const TransitionNode& b = chart_.transitions[other];
-        return a.source == b.source && a.any == b.any && (a.wait == Wait::immediate) == (b.wait == Wait::immediate);
+        return a.source == b.source && a.any == b.any;
     }
 
     /// Whether the timer at this place in the list could lose to a later one with an earlier deadline.
@@ -96,9 +97,8 @@ private:
         for (std::uint32_t at = walk.next(); at != none; at = walk.next()) {
             if (list.add(at) >= limit_) return false;
         }
-        // One that yields matters only to those after it, unless it is a timer, which can beat an earlier one.
-        while (list.size() != first && yields(list.end()[-1]) == Yields::yes &&
-               (list.size() == first + 1 || !chart_.transitions[list.end()[-1]].polled_timer())) {
+        // One that yields matters only to those after it.
+        while (list.size() != first && surely_yields(chart_, chart_.transitions[list.end()[-1]], leaf_)) {
             list.truncate(list.size() - 1);
         }
         return true;

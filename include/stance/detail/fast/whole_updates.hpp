@@ -1,11 +1,11 @@
-// Makes the chains that are all of an FSM's update before its deadline: each active lane's guards, and then each one's
-// stays. There is one for each combination of busy leaves, as long as those are few.
+// Makes the chains that are all of an FSM's update before its deadline: each section for all the active lanes, one
+// section after another. There is one for each combination of busy leaves, as long as those are few.
 #pragma once
 
 #include <cstdint>
 
+#include <stance/detail/fast/calls.hpp>
 #include <stance/detail/fast/chains.hpp>
-#include <stance/detail/fast/dispatch.hpp>
 
 namespace stance::detail {
 
@@ -13,34 +13,33 @@ class WholeUpdateMaker {
 public:
     STANCE_COLD explicit WholeUpdateMaker(ChartData& chart) : chart_{chart}, tables_{chart.shortcuts} {}
 
-    /// Takes note of a leaf's own chains.
-    STANCE_COLD void add(StateIndex leaf, std::uint32_t guards, std::uint32_t stays) {
+    /// Takes note of a leaf, once it has its own chains.
+    STANCE_COLD void add(StateIndex leaf) {
         const bool is_first = chart_.states[leaf].lane == 0;
-        if (is_first || tables_.updates[leaf].busy) (is_first ? firsts_ : others_).add({guards, stays, leaf});
+        if (is_first || length(leaf) != 0) (is_first ? firsts_ : others_).add({leaf});
     }
 
     /// Fills in `Shortcuts::wholes`, and each leaf's `whole_part`. No link may be added afterwards.
     STANCE_COLD void run() {
         const bool combines = number_combinations();
-        Array<std::uint32_t> wholes;
-        wholes.add(none);
+        Array<Range> wholes;
+        wholes.add({});
         for (const Leaf& first : firsts_) {
             tables_.updates[first.state].whole_part = wholes.size();
             const bool alone = chart_.states[first.state].next_lane == 0;
             // A leaf of lane 0 that is alone has only the first combination, in which the other lanes are idle.
             for (std::uint32_t number = 0; number < (alone ? 1 : combinations_); ++number) {
-                wholes.add(alone || combines ? combine(first, number) : tables_.links.add({{update_regions}}));
+                wholes.add(alone || combines ? combine(first, number)
+                                             : close_chain(tables_.links, tables_.links.add({{update_regions}})));
             }
         }
-        for (const std::uint32_t whole : wholes) tables_.wholes.add(whole == none ? nullptr : &tables_.links[whole]);
+        for (const Range whole : wholes) tables_.wholes.add(whole.empty() ? nullptr : &tables_.links[whole.first]);
     }
 
 private:
     static constexpr std::uint32_t most_links = 4096;
 
     struct Leaf {
-        std::uint32_t guards;
-        std::uint32_t stays;
         StateIndex state;
         std::uint32_t unit = 0;  ///< what a digit of its lane is worth
         std::uint32_t base = 0;  ///< how many digits its lane has
@@ -56,12 +55,12 @@ private:
         for (const Leaf& first : firsts_) {
             if (chart_.states[first.state].next_lane == 0) continue;
             ++links;
-            longest[0] = length(first) > longest[0] ? length(first) : longest[0];
+            longest[0] = length(first.state) > longest[0] ? length(first.state) : longest[0];
         }
         for (const Leaf& leaf : others_) {
             const StateIndex lane = chart_.states[leaf.state].lane;
             ++bases[lane];
-            longest[lane] = length(leaf) > longest[lane] ? length(leaf) : longest[lane];
+            longest[lane] = length(leaf.state) > longest[lane] ? length(leaf.state) : longest[lane];
         }
         std::uint32_t chain = 1;
         for (std::uint32_t lane = 0; lane < chart_.lanes; ++lane) {
@@ -81,38 +80,34 @@ private:
         return true;
     }
 
-    STANCE_COLD std::uint32_t length(const Leaf& leaf) const {
+    [[nodiscard]] STANCE_COLD std::uint32_t length(StateIndex leaf) const {
         std::uint32_t count = 0;
-        for (std::uint32_t link : {leaf.guards, leaf.stays}) {
-            for (bool more = link != none; more; more = !tables_.links[link++].last) ++count;
-        }
+        for (const Range chain : tables_.updates[leaf].chains) count += chain.size();
         return count;
     }
 
-    STANCE_COLD std::uint32_t combine(const Leaf& first, std::uint32_t number) {
-        const Leaf* leaves[few_lanes] = {&first};
+    STANCE_COLD Range combine(const Leaf& first, std::uint32_t number) {
+        StateIndex leaves[few_lanes] = {first.state};
         for (std::uint32_t at = 0; number != 0 && at < others_.size(); ++at) {
             const Leaf& leaf = others_[at];
             if (number / leaf.unit % leaf.base * leaf.unit == tables_.updates[leaf.state].whole_part)
-                leaves[chart_.states[leaf.state].lane] = &leaf;
-        }
-        if (number == 0 && !tables_.updates[first.state].busy) return none;
-        for (const Leaf* const leaf : leaves) {
-            if (leaf != nullptr && leaf->guards == Shortcuts::unknown_link) return Shortcuts::unknown_link;
+                leaves[chart_.states[leaf.state].lane] = leaf.state;
         }
         Array<Callback>& links = tables_.links;
         const std::uint32_t start = links.size();
-        for (const Leaf* const leaf : leaves) copy_chain(links, leaf == nullptr ? none : leaf->guards);
-        const std::uint32_t stays = links.size();
-        for (const Leaf* const leaf : leaves) copy_chain(links, leaf == nullptr ? none : leaf->stays);
-        if (links.size() == stays) links.add({{check_queue}});
+        std::uint32_t stays = start;
+        for (std::uint32_t section = 0; section < section_count; ++section) {
+            stays = links.size();
+            for (const StateIndex leaf : leaves) copy_chain(links, tables_.updates[leaf].chains[section]);
+        }
+        if (links.size() == stays && stays != start) links.add({{check_queue}});
         return close_chain(links, start);
     }
 
     ChartData& chart_;
     Shortcuts& tables_;
     Array<Leaf> firsts_;  // every leaf of lane 0
-    Array<Leaf> others_;  // the busy leaves of the other lanes
+    Array<Leaf> others_;  // the leaves of the other lanes that have chains
     std::uint32_t combinations_ = 1;
 };
 

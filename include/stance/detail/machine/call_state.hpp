@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 
 #include <stance/detail/base/prefetch.hpp>
 #include <stance/detail/machine/machine.hpp>
@@ -18,18 +20,20 @@ inline constexpr std::size_t everyone = ~std::size_t{0};
 /// callback that needs its machine asks for it here.
 class CrowdContext {
 public:
-    const Slot* cursor = nullptr;   ///< points to the slot whose callback is running
-    std::size_t first_agent = 0;    ///< the agent in slot 0
-    std::byte* storages = nullptr;  ///< the storage of slot 0
-    std::size_t storage_stride = 0;
-    Slot* held = nullptr;      ///< the end of the list to which a batch adds the slots whose guard holds
-    bool often_holds = false;  ///< so often that a branch on the guard would cost more than it saves
-    Prefetcher ahead;          ///< the contexts that will be needed next
+    const Slot* cursor = nullptr;         ///< points to the slot whose callback is running
+    std::size_t first_agent = 0;          ///< the agent in slot 0
+    std::byte* const* objects = nullptr;  ///< for each slot, where its owned objects are
+    Prefetcher ahead;                     ///< the contexts that will be needed next
 
     [[nodiscard]] std::size_t agent() const noexcept { return first_agent + *cursor; }
 
     /// The machine of the agent at the cursor.
     virtual Machine& focus() noexcept = 0;
+    /// That agent's id.
+    [[nodiscard]] virtual AgentId id() const noexcept = 0;
+    [[nodiscard]] virtual std::optional<std::size_t> find(AgentId id) const noexcept = 0;
+    /// A callback has changed that agent's deadline.
+    virtual void note_new_deadline() noexcept = 0;
     /// Where mail for `recipient` waits; null, once reported, if there is no such agent.
     virtual Mail* mail_for(std::size_t recipient) = 0;
 
@@ -46,8 +50,9 @@ struct CallState {
     /// The machine whose callback is running.
     [[nodiscard]] STANCE_INLINE Machine& focus() const noexcept { return crowd == nullptr ? machine : crowd->focus(); }
 
-    [[nodiscard]] STANCE_INLINE std::byte* storage() const noexcept {
-        return crowd == nullptr ? machine.storage() : crowd->storages + *crowd->cursor * crowd->storage_stride;
+    /// The objects that it owns.
+    [[nodiscard]] STANCE_INLINE std::byte* objects() const noexcept {
+        return crowd == nullptr ? machine.storage() + machine.chart->storage.objects : crowd->objects[*crowd->cursor];
     }
 
     /// How far this call has moved the clock.

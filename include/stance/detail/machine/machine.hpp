@@ -13,8 +13,20 @@ namespace stance::detail {
 
 struct Machine;
 
-/// Why a step is taken.
-enum class Cause : std::uint8_t { start, stop, go_to, trigger, event, polled, immediate, completion };
+/// Why a step is taken. The last three take none: they are requests that only change what a machine remembers.
+enum class Cause : std::uint8_t {
+    start,
+    stop,
+    go_to,
+    trigger,
+    event,
+    polled,
+    immediate,
+    completion,
+    set_timer,
+    cancel_timer,
+    forget
+};
 
 /// One thing that a machine did.
 struct TraceEvent {
@@ -31,6 +43,8 @@ struct TraceEvent {
 class TraceSink {
 public:
     virtual void see(const Machine& machine, const TraceEvent& trace_event) noexcept = 0;
+    /// An update begins, which ends at this time on the machine's or the crowd's clock.
+    virtual void see_update(Ticks /*frame_end*/) noexcept {}
 
 protected:
     TraceSink() = default;
@@ -40,14 +54,15 @@ protected:
 };
 
 struct Machine {
-    /// Every flag but `has_storage` keeps some calls off the shortcuts.
+    /// Every flag but `has_storage` and `is_view` keeps some calls off the shortcuts.
     enum Flag : std::uint8_t {
         halted = 1,
         never_started = 2,
         has_disabled = 4,
         observed = 8,
         has_storage = 16,
-        has_late_delays = 32
+        has_late_delays = 32,
+        is_view = 64  ///< of a crowd's agent, and only for reading
     };
     static constexpr std::uint8_t off_shortcuts = halted | never_started | observed | has_late_delays;
     static constexpr std::size_t spare_size = 13;
@@ -55,12 +70,13 @@ struct Machine {
     const ChartData* chart = nullptr;
     CallState* call = nullptr;  ///< the outermost call in progress
     Ticks now = 0;              ///< since the start; in a crowd, since the crowd's
-    Ticks next_deadline = 0;    ///< before this time, `whole` is all of an update; 0 is always safe
+    Ticks next_deadline = 0;    ///< when a timer next needs a look; whatever may change that sets it to 0
     Ticks entered = 0;          ///< when `leaf` was entered
-    // An observed machine takes no shortcuts, so these two can share a place.
+    // An observed machine runs no chain, and a view runs nothing, so these can share a place.
     union {
         const Callback* whole = nullptr;  ///< for an FSM before its deadline: a chain, or null if there is no work
         TraceSink* observer;              ///< while `observed`
+        std::byte* viewed_objects;        ///< with `is_view`, since a crowd keeps owned objects apart
     };
     /// With `has_storage`, the address of that. Without, a bit for each disabled transition.
     unsigned char spare[spare_size] = {};
@@ -103,8 +119,22 @@ struct Machine {
     }
 
     [[nodiscard]] STANCE_INLINE Ticks& cell(std::uint32_t at) const noexcept {
-        STANCE_ASSERT(part<Ticks>(chart->storage.cells) + at < part<Ticks>(chart->storage.deepest));
-        return part<Ticks>(chart->storage.cells)[at];
+        STANCE_ASSERT(at * sizeof(Ticks) < chart->storage.deepest);
+        return part<Ticks>(0)[at];
+    }
+
+    [[nodiscard]] STANCE_INLINE bool flag(std::uint32_t at) const noexcept {
+        return (static_cast<std::uint64_t>(cell(at / 64)) >> (at % 64) & 1U) != 0;
+    }
+
+    void set_flag(std::uint32_t at, bool on) const noexcept {
+        const auto bit = static_cast<Ticks>(std::uint64_t{1} << (at % 64));
+        cell(at / 64) = on ? cell(at / 64) | bit : cell(at / 64) & ~bit;
+    }
+
+    /// Those that it owns. @pre It is an FSM or a view.
+    [[nodiscard]] STANCE_INLINE std::byte* objects() const noexcept {
+        return is(is_view) ? viewed_objects : storage() + chart->storage.objects;
     }
 
     /// The deepest state of each lane, from its own on, when a state with a history last exited; 0 if it never has.
@@ -144,26 +174,28 @@ struct Machine {
 
     [[nodiscard]] STANCE_INLINE bool finished() const noexcept { return chart->states[leaf].top_final(); }
 
-    [[nodiscard]] Ticks entry_time(StateIndex state) const noexcept {
-        if (state == 0) return is(has_storage) ? *part<Ticks>(chart->storage.started) : 0;
+    /// It may be as late as the end of the frame that is being played.
+    [[nodiscard]] STANCE_INLINE Ticks entry_time(StateIndex state) const noexcept {
+        if (state == 0) return is(has_storage) ? cell(0) : 0;
         const StateNode& node = chart->states[state];
         return node.inline_clock ? entered : cell(node.first_cell);
     }
 
-    /// The time since the start. An agent with no storage counts from its crowd's start, or its leaf's entry if
-    /// earlier.
-    [[nodiscard]] Ticks age() const noexcept { return now - earlier(entry_time(0), entered); }
+    /// The time since the start.
+    [[nodiscard]] Ticks age() const noexcept { return now - entry_time(0); }
 
     /// Time stands still in a top-level final state.
-    [[nodiscard]] Ticks time_since(Ticks then) const noexcept {
-        return earlier((finished() ? entered : now) - then, longest_span);
+    [[nodiscard]] STANCE_INLINE Ticks present() const noexcept { return finished() ? earlier(entered, now) : now; }
+
+    [[nodiscard]] STANCE_INLINE Ticks time_since(Ticks then) const noexcept {
+        return later(earlier(present() - then, longest_span), 0);
     }
 
     /// How long an active state has been so, less the time for which it was paused.
     [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept { return time_since(entry_time(state)); }
 
     [[nodiscard]] bool has_reached(StateIndex state, Ticks delay) const noexcept {
-        return elapsed(state) + slack >= delay;
+        return elapsed(state) >= threshold_of(delay);
     }
 
     [[nodiscard]] Ticks delay_of(const TransitionNode& transition) const noexcept {
@@ -172,12 +204,6 @@ struct Machine {
 
     [[nodiscard]] bool is_due(const TransitionNode& transition) const noexcept {
         return has_reached(transition.source, delay_of(transition));
-    }
-
-    /// How long until a transition of an active state is due.
-    [[nodiscard]] Ticks until_due(const TransitionNode& transition) const noexcept {
-        const Ticks delay = delay_of(transition);
-        return is_due(transition) ? 0 : delay > longest_span ? delay : delay - elapsed(transition.source);
     }
 
     [[nodiscard]] bool owes_completion(const StateNode& node) const noexcept {
@@ -220,21 +246,6 @@ struct Machine {
         const StateIndex state = active_index(id);
         return state == 0 ? 0 : to_seconds(elapsed(state));
     }
-    [[nodiscard]] const TransitionNode* active_transition(TransitionId id) const noexcept {
-        if (leaf == 0 || !chart->owns(id)) return nullptr;
-        const TransitionNode& transition = chart->transitions[id.index()];
-        return is_active(transition.source) ? &transition : nullptr;
-    }
-    [[nodiscard]] double time_left(TransitionId id) const noexcept {
-        const TransitionNode* const transition = active_transition(id);
-        return transition == nullptr ? 0 : to_seconds(until_due(*transition));
-    }
-    [[nodiscard]] double progress(TransitionId id) const noexcept {
-        const TransitionNode* const transition = active_transition(id);
-        if (transition == nullptr) return 0;
-        if (is_due(*transition)) return 1;
-        return static_cast<double>(elapsed(transition->source)) / static_cast<double>(delay_of(*transition));
-    }
 };
 
 /// Visits each active state, the root included. @pre The machine is between steps.
@@ -264,18 +275,16 @@ void for_each_active_in_order(const Machine& machine, Visit visit) {
 STANCE_NOINLINE void set_clock(Machine& machine, Ticks now, Ticks longest = clock_limit) noexcept {
     const auto move = [&](Ticks& time) { time = now - earlier(machine.now - time, longest); };
     for_each_active(machine, [&](StateIndex state) {
+        if (!machine.is(Machine::has_storage)) return;
         const StateNode& node = machine.chart->states[state];
         for (std::uint32_t at = 0; at != node.clock_cells; ++at) move(machine.cell(node.first_cell + at));
     });
-    if (machine.is(Machine::has_storage)) move(*machine.part<Ticks>(machine.chart->storage.started));
     move(machine.entered);
     machine.now = now;
+    machine.next_deadline = 0;
 }
 
-/// What to set the clock to, and cut times to, when this frame has taken it to its limit. A paused state has yet to
-/// take the frame back, so room is left for that.
-inline Ticks wound_back(const ChartData& chart, Ticks frame) noexcept {
-    return earlier(longest_span + (chart.uses(feature::pause) ? frame : 0), clock_limit - 1);
-}
+/// What to set the clock to, and cut times to, before a frame would take it to its limit.
+inline constexpr Ticks wound_back = longest_span - 1;
 
 }  // namespace stance::detail

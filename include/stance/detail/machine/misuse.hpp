@@ -15,6 +15,13 @@ inline std::optional<std::size_t> agent_of(const CallState* call) noexcept {
     return call->crowd->agent();
 }
 
+/// An FSM has the id of a crowd's first agent.
+inline AgentId first_agent_id() noexcept { return Access::make<AgentId>(std::uint64_t{1}); }
+
+inline AgentId agent_id_of(const CallState& call) noexcept {
+    return call.crowd == nullptr ? first_agent_id() : call.crowd->id();
+}
+
 [[noreturn]] STANCE_COLD void fail_without_chart(const char* name) {
     char text[160];
     std::snprintf(text, sizeof text, "stance: %s needs a chart, and there is none. Construct from a built Chart.",
@@ -85,9 +92,12 @@ STANCE_NOINLINE bool can_trigger(const ChartData& chart, TransitionId id, std::o
         return false;
     }
     const TransitionNode& transition = chart.transitions[id.index()];
-    if (transition.needs_no_cause() || transition.wait == Wait::manual) return true;
-    report(&chart, make_error({describe_transition(chart.draft, id.index()), " waits for ",
-                               transition.wait == Wait::done ? "its source to complete" : "an event",
+    const Wait wait = transition.wait;
+    if (wait == Wait::polled || wait == Wait::immediate || wait == Wait::manual) return true;
+    const char* const awaited = wait == Wait::done    ? "its source to complete"
+                                : wait == Wait::timer ? "a timer"
+                                                      : "an event";
+    report(&chart, make_error({describe_transition(chart.draft, id.index()), " waits for ", awaited,
                                ", so trigger() cannot fire it. Send what it waits for, or make it manual()."},
                               {chart.state_id(transition.source), id, agent}));
     return false;

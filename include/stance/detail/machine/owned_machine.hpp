@@ -18,7 +18,7 @@ public:
     // Each constructor that can fail delegates first, so that the destructor cleans up after it.
     explicit OwnedMachine(const ChartData* data) : OwnedMachine{} {
         chart = retain(data);
-        if (data != nullptr && data->storage.needed) set_storage(new_storage(*data, nullptr, 0));
+        if (data != nullptr && data->storage.needed) set_storage(new_storage(*data));
     }
 
     /// The copy is not observed.
@@ -65,9 +65,7 @@ public:
     static void copy(OwnedMachine& empty, const OwnedMachine& original) {
         const ChartData& data = *original.chart;
         const bool copyable = is_at_rest(original, "a machine was copied");
-        std::byte* const block = original.is(has_storage)
-                                     ? new_storage(data, copyable ? original.storage() : nullptr, data.storage.staging)
-                                     : nullptr;
+        std::byte* const block = original.is(has_storage) ? new_storage(data, copyable ? &original : nullptr) : nullptr;
         if (copyable) static_cast<Machine&>(empty) = original;
         empty.chart = retain(&data);
         if (block != nullptr) empty.set_storage(block);
@@ -85,7 +83,7 @@ public:
         const ChartData& data = *agent.chart;
         OwnedMachine copy;
         copy.chart = retain(&data);
-        if (data.storage.needed) copy.set_storage(new_storage(data, agent.storage(), data.storage.disabled));
+        if (data.storage.needed) copy.set_storage(new_storage(data, &agent));
         copy.copy_fields(agent);
         set_clock(copy, agent.age());
         return copy;
@@ -100,7 +98,7 @@ public:
     STANCE_NOINLINE void set_enabled(std::uint32_t transition, bool enabled) {
         if (is_enabled(transition) == enabled) return;
         if (transition / 8 >= disabled_size()) {
-            std::byte* const block = new_storage(*chart, nullptr, 0);
+            std::byte* const block = new_storage(*chart);
             std::memcpy(block + chart->storage.disabled, spare, spare_size);
             set_storage(block);
         }
@@ -131,7 +129,7 @@ private:
             if (is(has_storage)) std::memset(disabled_bits(), 0, disabled_size());
             std::memcpy(disabled_bits(), other.spare, spare_size);
         }
-        constexpr std::uint8_t own_flags = observed | has_storage;
+        constexpr std::uint8_t own_flags = observed | has_storage | is_view;
         flags = static_cast<std::uint8_t>((flags & own_flags) | (other.flags & ~own_flags));
         now = other.now;
         next_deadline = is(observed) ? 0 : other.next_deadline;

@@ -4,65 +4,49 @@
 #include <concepts>
 #include <cstddef>
 #include <cstring>
-#include <new>
 
+#include <stance/detail/base/memory.hpp>
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/machine/machine.hpp>
 
 namespace stance::detail {
 
-inline std::byte* allocate_aligned(std::size_t size, std::size_t alignment) {
-    const bool special = alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-    return static_cast<std::byte*>(special ? ::operator new (size, std::align_val_t{alignment}) : ::operator new(size));
-}
-
-inline void free_aligned(std::byte* memory, std::size_t alignment) noexcept {
-    if (alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__) return ::operator delete (memory, std::align_val_t{alignment});
-    ::operator delete(memory);
-}
-
 /// Destroys the first `count` owned objects, last first.
-STANCE_NOINLINE void destroy_objects(const ChartData& chart, std::byte* storage, std::uint32_t count) noexcept {
-    while (count-- != 0) chart.draft.objects[count].type->destroy(storage + chart.draft.objects[count].offset);
+STANCE_NOINLINE void destroy_objects(const ChartData& chart, std::byte* objects, std::uint32_t count) noexcept {
+    while (count-- != 0) chart.draft.objects[count].type->destroy(objects + chart.draft.objects[count].offset);
 }
 
-inline void destroy_objects(const ChartData& chart, std::byte* storage) noexcept {
-    destroy_objects(chart, storage, chart.draft.objects.size());
+inline void destroy_objects(const ChartData& chart, std::byte* objects) noexcept {
+    destroy_objects(chart, objects, chart.draft.objects.size());
 }
 
-/// Copies the owned objects of `from`, or the prototypes if it is null, into raw memory: all or none.
-STANCE_NOINLINE void copy_objects(const ChartData& chart, std::byte* storage, const std::byte* from) {
+/// Copies the owned objects at `from`, or the prototypes if it is null, into raw memory: all or none.
+STANCE_NOINLINE void copy_objects(const ChartData& chart, std::byte* objects, const std::byte* from) {
     std::uint32_t made = 0;
-    ScopeGuard undo{[&] { destroy_objects(chart, storage, made); }};
+    ScopeGuard undo{[&] { destroy_objects(chart, objects, made); }};
     for (const OwnedObject& object : chart.draft.objects) {
-        object.type->copy(storage + object.offset, from == nullptr ? object.prototype : from + object.offset);
+        object.type->copy(objects + object.offset, from == nullptr ? object.prototype : from + object.offset);
         ++made;
     }
     undo.dismiss();
 }
 
-/// Fills the first `size` bytes of raw storage. The first `copied` come from `from`, unless that is null. The rest
-/// are as in a new machine.
-inline void construct_storage(const ChartData& chart, std::byte* storage, const std::byte* from, std::size_t copied,
-                              std::size_t size) {
-    const std::size_t plain = chart.storage.started;
-    copy_objects(chart, storage, from);
-    std::memset(storage + plain, 0, size - plain);
-    if (from != nullptr) std::memcpy(storage + plain, from + plain, copied - plain);
-}
-
-/// Allocates the storage of a machine that owns its own.
-STANCE_NOINLINE std::byte* new_storage(const ChartData& chart, const std::byte* from, std::size_t copied) {
-    std::byte* const storage = allocate_aligned(chart.storage.size, chart.storage.alignment);
-    ScopeGuard undo{[&] { free_aligned(storage, chart.storage.alignment); }};
-    construct_storage(chart, storage, from, copied, chart.storage.staging);
+/// Allocates the storage of a machine that owns its own. It is a copy of that of `from`, or new if that is null.
+STANCE_NOINLINE std::byte* new_storage(const ChartData& chart, const Machine* from = nullptr) {
+    const StorageLayout& layout = chart.storage;
+    auto* const storage = static_cast<std::byte*>(allocate(layout.size, layout.alignment));
+    ScopeGuard undo{[&] { deallocate(storage, layout.size, layout.alignment); }};
+    copy_objects(chart, storage + layout.objects, from == nullptr ? nullptr : from->objects());
     undo.dismiss();
+    std::memset(storage, 0, layout.objects);
+    if (from != nullptr)
+        std::memcpy(storage, from->storage(), from->is(Machine::is_view) ? layout.disabled : layout.objects);
     return storage;
 }
 
 inline void delete_storage(const ChartData& chart, std::byte* storage) noexcept {
-    destroy_objects(chart, storage);
-    free_aligned(storage, chart.storage.alignment);
+    destroy_objects(chart, storage + chart.storage.objects);
+    deallocate(storage, chart.storage.size, chart.storage.alignment);
 }
 
 /// Overwrites one machine's storage with another's, which one of its own objects may own. So all is read before any
@@ -72,19 +56,20 @@ STANCE_NOINLINE void assign_storage(Machine& machine, const std::byte* from) {
     const StorageLayout& layout = chart.storage;
     std::byte* const storage = machine.storage();
     // Where replacing an object can throw, the only safe way back is a whole copy of the old storage.
-    std::byte* unwanted = layout.take_can_throw ? new_storage(chart, storage, layout.staging) : nullptr;
+    std::byte* unwanted = layout.take_can_throw ? new_storage(chart, &machine) : nullptr;
     const ScopeGuard free_unwanted{[&] {
         if (unwanted != nullptr) delete_storage(chart, unwanted);
     }};
+    std::byte* const objects = storage + layout.objects;
     std::byte* const staging = storage + layout.staging;
-    copy_objects(chart, staging, from);
+    copy_objects(chart, staging, from + layout.objects);
     const ScopeGuard clear_staging{[&] { destroy_objects(chart, staging); }};
-    std::memcpy(storage + layout.started, from + layout.started, layout.staging - layout.started);
+    std::memcpy(storage, from, layout.objects);
     ScopeGuard go_back{[&] {
         machine.point_at(unwanted);
         unwanted = storage;
     }};
-    for (const OwnedObject& item : chart.draft.objects) item.type->take(storage + item.offset, staging + item.offset);
+    for (const OwnedObject& item : chart.draft.objects) item.type->take(objects + item.offset, staging + item.offset);
     go_back.dismiss();
 }
 
@@ -109,7 +94,7 @@ inline void* find_object(const Machine& machine, OwnerId owner, TypeId type) noe
     }
     if (machine.chart->owns(owner.transition)) at = draft.transitions[owner.transition.index()].objects.first;
     while (at != none && draft.objects[at].type->type() != type) at = draft.objects[at].next;
-    return at == none ? nullptr : machine.storage() + draft.objects[at].offset;
+    return at == none ? nullptr : machine.objects() + draft.objects[at].offset;
 }
 
 template <class T>

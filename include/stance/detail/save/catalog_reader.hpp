@@ -20,13 +20,17 @@ struct SavedState {
     std::uint32_t parent = 0;
     StateIndex match = no_state;
     StateIndex nearest_match = 0;  ///< its own, or else its nearest ancestor's
-    Range repeats;
+    Range timers;
     Range transitions;  ///< empty until they are described
 };
 
-struct SavedRepeat {
-    Ticks period = 0;
-    std::uint32_t match = none;
+/// Likewise an `at`, an `every` or a named timer.
+struct SavedTimer {
+    TimerKind kind = TimerKind::every;
+    bool computed = false;
+    Ticks delay = 0;
+    std::string_view name{};
+    std::uint32_t match = none;  ///< in the chart's `timers`
 };
 
 /// Reads what `CatalogWriter` wrote, matching each state and transition to the chart once. A failed read gives the
@@ -37,6 +41,7 @@ public:
         : chart_{given_chart}, draft_{given_chart.draft}, stream_{given_stream}, formers_{draft_} {
         formers_.index();
         states_[states_.add(SavedState{})].match = 0;
+        if (stream_.version() >= 3) read_timers(states_[0]);
     }
 
     SavedState read_state() { return states_[read_state_number()]; }
@@ -50,8 +55,8 @@ public:
         return transitions_[listed.first + static_cast<std::size_t>(stream_.read_number(listed.size() - 1))].match;
     }
 
-    [[nodiscard]] Slice<const SavedRepeat> repeats(const SavedState& state) const noexcept {
-        return repeats_[state.repeats];
+    [[nodiscard]] Slice<const SavedTimer> timers(const SavedState& state) const noexcept {
+        return timers_[state.timers];
     }
 
     /// The quoted path that the save knows a state by.
@@ -92,12 +97,7 @@ private:
         const std::uint32_t declared = match_state(state, kind);
         if (declared != none) state.match = static_cast<StateIndex>(draft_.states[declared].order);
         state.nearest_match = declared != none ? state.match : states_[parent].nearest_match;
-        state.repeats.first = repeats_.size();
-        for (std::size_t left = stream_.read_count(); left != 0; --left) {
-            repeats_.add({static_cast<Ticks>(stream_.read_number(never))});
-        }
-        state.repeats.last = repeats_.size();
-        if (declared != none) match_repeats(state);
+        read_timers(state);
         states_.add(state);
     }
 
@@ -113,15 +113,68 @@ private:
         return renamed != none ? renamed : formers_.owner(parent, state.name);  // renamed after its parent was
     }
 
-    void match_repeats(const SavedState& state) {
-        const Range repeats = chart_.states[state.match].every;
+    void read_timers(SavedState& state) {
+        state.timers.first = timers_.size();
+        for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) timers_.add(read_timer());
+        state.timers.last = timers_.size();
+        match_timers(state);
+    }
+
+    /// Before version 3, a description had only the period of each `every`.
+    SavedTimer read_timer() {
+        SavedTimer timer;
+        if (stream_.version() >= 3) {
+            const std::uint64_t kind = stream_.read_number(saved_as_computed + 1);
+            if (kind == saved_as_computed - 1) stream_.fail(LoadStatus::corrupt, {"a timer is of no known kind"});
+            timer.kind = static_cast<TimerKind>(kind % saved_as_computed);
+            timer.computed = kind >= saved_as_computed;
+        }
+        if (timer.kind == TimerKind::named) {
+            timer.name = stream_.text();
+        } else if (!timer.computed) {
+            timer.delay = static_cast<Ticks>(stream_.read_number(never));
+        }
+        return timer;
+    }
+
+    /// A state that has as many `at`s as it had is taken to have the same ones, whatever their delays are now. `every`s
+    /// go by their periods, and then by their order.
+    void match_timers(const SavedState& state) {
+        const Range own = state.match == no_state ? Range{} : chart_.states[state.match].own_timers;
+        int more_ats = 0;
         unclaimed_.truncate(0);
-        for (std::uint32_t at = repeats.first; at != repeats.last; ++at) unclaimed_.add(at);
+        for (std::uint32_t at = own.first; at != own.last; ++at) unclaimed_.add(at);
+        for (const Timer& timer : chart_.timers[own]) more_ats += timer.kind == TimerKind::at ? 1 : 0;
+        for (const SavedTimer& saved : timers_[state.timers]) more_ats -= saved.kind == TimerKind::at ? 1 : 0;
         for (const bool exact : {true, false}) {
-            pair_off(repeats_, state.repeats, [&](const SavedRepeat& each_saved, std::uint32_t each_repeat) {
-                return !exact || each_saved.period == chart_.repeats[each_repeat].period;
+            pair_off(timers_, state.timers, [&](const SavedTimer& each_saved, std::uint32_t each_timer) {
+                const Timer& timer = chart_.timers[each_timer];
+                if (timer.kind != each_saved.kind) return false;
+                if (timer.kind == TimerKind::named) return each_saved.name == name_of(timer);
+                const bool same_delay =
+                    each_saved.computed == (timer.computed != none) && each_saved.delay == timer.delay;
+                return same_delay || (timer.kind == TimerKind::at ? more_ats == 0 : !exact);
             });
         }
+        for (std::uint32_t at = state.timers.first; at != state.timers.last; ++at) {
+            if (timers_[at].kind == TimerKind::named && timers_[at].match == none)
+                timers_[at].match = only_timer_named(timers_[at].name);
+        }
+    }
+
+    [[nodiscard]] std::string_view name_of(const Timer& timer) const noexcept {
+        return draft_.text(draft_.timers[timer.declared].name);
+    }
+
+    /// A named timer may have moved to another state.
+    [[nodiscard]] std::uint32_t only_timer_named(std::string_view name) const noexcept {
+        std::uint32_t found = none;
+        for (const std::uint32_t timer : chart_.named_timers) {
+            if (name_of(chart_.timers[timer]) != name) continue;
+            if (found != none) return none;
+            found = timer;
+        }
+        return found;
     }
 
     STANCE_NOINLINE void read_transitions(std::uint32_t source) {
@@ -164,7 +217,7 @@ private:
     [[nodiscard]] int likeness(const SavedTransition& saved, std::uint32_t index) const noexcept {
         const DeclaredTransition& transition = draft_.transitions[index];
         if (saved.any != transition.any) return 0;
-        const bool form = saved.form == saved_form(transition) && saved.event_value == transition.event.value;
+        const bool form = saved.form == saved_form(transition) && saved.event_value == saved_event_value(transition);
         return (saved.name == draft_.text(transition.name) ? same_name : 0) | (form ? same_form : 0) |
                (has_targets(saved, transition.targets) ? same_targets : 0);
     }
@@ -200,7 +253,7 @@ private:
     ByteStream& stream_;
     FormerPaths formers_;
     Array<SavedState> states_;  // the root, then in the order described
-    Array<SavedRepeat> repeats_;
+    Array<SavedTimer> timers_;
     Array<SavedTransition> transitions_;
     Array<StateIndex> targets_;
     Array<std::uint32_t> unclaimed_;

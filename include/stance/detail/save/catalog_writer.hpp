@@ -35,6 +35,21 @@ public:
         stream_.write_number(positions_[transition]);
     }
 
+    /// The root has no description, so a payload begins with its timers.
+    void describe_timers(StateIndex state) {
+        if (stream_.summing()) return;
+        const StateNode& node = chart_.states[state];
+        stream_.write_number(node.own_timers.size());
+        for (const Timer& timer : chart_.timers[node.own_timers]) {
+            stream_.write_number(saved_kind(timer));
+            if (timer.kind == TimerKind::named) {
+                stream_.text(draft_.text(draft_.timers[timer.declared].name));
+            } else if (timer.delay_cell == none) {
+                stream_.write_number(static_cast<std::uint64_t>(timer.delay));
+            }
+        }
+    }
+
 private:
     struct Mention {
         std::uint32_t number = 0;
@@ -56,9 +71,7 @@ private:
         stream_.write_number(std::uint64_t{2} * mentions_[node.parent].number + 1);
         stream_.text(name);
         stream_.write_number(static_cast<std::uint64_t>(kind));
-        stream_.write_number(node.every.size());
-        for (const Repeat& repeat : chart_.repeats[node.every])
-            stream_.write_number(static_cast<std::uint64_t>(repeat.period));
+        describe_timers(state);
         mentions_[state].number = ++described_;
     }
 
@@ -75,7 +88,7 @@ private:
             stream_.text(draft_.text(transition.name));
             stream_.write_number(transition.any ? 1 : 0);
             stream_.write_number(saved_form(transition));
-            stream_.write_number(transition.event.value);
+            stream_.write_number(saved_event_value(transition));
             stream_.write_number(transition.targets.size());
             for (const StateIndex target : chart_.targets[transition.targets]) write_state(target);
         }

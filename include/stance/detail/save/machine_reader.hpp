@@ -5,10 +5,11 @@
 
 #include <stance/archive.hpp>
 #include <stance/detail/base/callable.hpp>
-#include <stance/detail/engine/kept_events.hpp>
 #include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/machine/kept_events.hpp>
 #include <stance/detail/machine/machine.hpp>
 #include <stance/detail/machine/progress.hpp>
+#include <stance/detail/machine/timers.hpp>
 #include <stance/detail/save/catalog_reader.hpp>
 #include <stance/detail/save/compatible_states.hpp>
 #include <stance/detail/save/legal_set.hpp>
@@ -45,11 +46,8 @@ public:
             if (!stream_.ok()) return;
             read_timers(machine);
             read_histories(machine);
-            if (chart_.uses(feature::moments)) pass_moments(machine);
-            if (stream_.version() >= 2) {
-                read_moments(machine);
-                read_kept_events(machine);
-            }
+            if (stream_.version() == 2) read_counted_ats(machine);
+            if (stream_.version() >= 2) read_kept_events(machine);
         }
         read_objects(machine);
     }
@@ -66,6 +64,11 @@ private:
     struct Leaf {
         StateIndex state;
         Ticks entered;
+    };
+
+    struct KnownAt {
+        std::uint32_t flag;
+        bool has_run;
     };
 
     Ticks read_ticks(Ticks most) { return static_cast<Ticks>(stream_.read_number(static_cast<std::uint64_t>(most))); }
@@ -172,7 +175,10 @@ private:
     void start_timers(Machine& machine, StateIndex state) const {
         const StateNode& node = chart_.states[state];
         set_entry_time(machine, state, machine.now);
-        for (const Repeat& repeat : chart_.repeats[node.every]) machine.cell(repeat.cell) = machine.now;
+        for (const Timer& timer : chart_.timers[node.own_timers]) {
+            if (timer.kind == TimerKind::every) machine.cell(timer.start_cell) = machine.now;
+            if (timer.computed != none) machine.cell(timer.delay_cell) = uncomputed_delay;
+        }
         for_each_computed_delay(chart_, node, [&](std::uint32_t each_transition) {
             machine.cell(chart_.transitions[each_transition].delay_cell) = uncomputed_delay;
         });
@@ -180,7 +186,10 @@ private:
     }
 
     void read_timers(Machine& machine) {
+        known_ats_.truncate(0);
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) read_timers_of_state(machine);
+        for_each_active(machine, [&](StateIndex each_state) { finish_timers(machine, each_state); });
+        for (const KnownAt known : known_ats_) machine.set_flag(known.flag, known.has_run);
         if (chart_.uses(feature::computed_delay)) note_late_delays(machine);
     }
 
@@ -195,14 +204,7 @@ private:
             const std::uint32_t done_cell = chart_.states[saved.match].done_cell;
             if (completion_taken && done_cell != none) machine.cell(done_cell) = 0;
         }
-        for (const SavedRepeat& saved_repeat : catalog_.repeats(saved)) {
-            const Ticks behind = read_ticks(machine.now + slack);
-            if (!active || saved_repeat.match == none) continue;
-            const Repeat& repeat = chart_.repeats[saved_repeat.match];
-            // A shortened period is due once, and does not catch up on runs that it never missed.
-            const Ticks kept = repeat.period == saved_repeat.period ? behind : earlier(behind, repeat.period);
-            machine.cell(repeat.cell) = machine.now + slack - kept;
-        }
+        for (const SavedTimer& timer : catalog_.timers(saved)) read_timer(machine, timer);
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
             const std::uint32_t index = catalog_.read_transition();
             const Ticks delay = read_ticks(never);
@@ -211,6 +213,49 @@ private:
             if (transition.delay_cell != none && machine.is_active(transition.source)) {
                 machine.cell(transition.delay_cell) = delay;
             }
+        }
+        for (std::size_t left = stream_.version() >= 3 ? stream_.read_count() : 0; left != 0 && stream_.ok(); --left) {
+            const std::uint32_t index = catalog_.read_transition();
+            if (index == none) continue;
+            const TransitionNode& transition = chart_.transitions[index];
+            if (transition.spent_flag != none && machine.is_active(transition.source))
+                machine.set_flag(transition.spent_flag, true);
+        }
+    }
+
+    /// Before version 3, the time since an `every` last ran had `slack` added.
+    Ticks read_start(const Machine& machine) {
+        const Ticks added = stream_.version() >= 3 ? 0 : slack;
+        return machine.now - later(read_ticks(machine.now + added) - added, 0);
+    }
+
+    void read_timer(Machine& machine, const SavedTimer& saved) {
+        const bool flag = saved.kind != TimerKind::every && stream_.read_number(1) != 0;
+        if (saved.kind == TimerKind::named && !flag) return;
+        const Ticks start = saved.kind == TimerKind::at ? 0 : read_start(machine);
+        const Ticks delay = saved.kind == TimerKind::named ? read_ticks(never)
+                            : saved.computed               ? read_ticks(uncomputed_delay)
+                                                           : saved.delay;
+        if (saved.match == none || !machine.is_active(chart_.timers[saved.match].state)) return;
+        const Timer& timer = chart_.timers[saved.match];
+        if (timer.kind != TimerKind::at) machine.cell(timer.start_cell) = start;
+        // An `every` whose period is shorter now is due once, and goes on from there.
+        if (timer.kind == TimerKind::every && timer.computed == none && timer.delay != delay) {
+            machine.cell(timer.start_cell) = later(start, machine.now - timer.delay);
+        }
+        if (timer.kind == TimerKind::named || (saved.computed && timer.computed != none))
+            machine.cell(timer.delay_cell) = delay;
+        if (timer.kind == TimerKind::named) machine.set_flag(timer.flag, true);
+        if (timer.kind == TimerKind::at) known_ats_.add({timer.flag, flag});
+    }
+
+    /// Once a state's entry time is known. Unless the save says more, an `at` whose time has gone by counts as having
+    /// run.
+    void finish_timers(Machine& machine, StateIndex state) const {
+        for (const Timer& timer : chart_.timers[chart_.states[state].own_timers]) {
+            if (timer.kind == TimerKind::named && !machine.flag(timer.flag)) clear_timer(machine, timer);
+            if (timer.kind != TimerKind::at || machine.elapsed(state) == 0) continue;
+            machine.set_flag(timer.flag, countdown_of(machine, timer).has_run_out());
         }
     }
 
@@ -239,23 +284,24 @@ private:
         if (legal_.drain(owner, false, place)) recorded[0] = 0;
     }
 
-    /// Unless the save says more, the `at`s whose time has gone by count as having run.
-    void pass_moments(Machine& machine) const {
-        for_each_active(machine, [&](StateIndex each_state) {
-            if (machine.elapsed(each_state) == 0) return;
-            while (due_moment(machine, each_state) != nullptr) ++machine.cell(chart_.timings[each_state].moments_run);
-        });
-    }
-
-    /// A state that has as many `at`s as it had is taken to have the same ones, whatever their delays are now.
-    void read_moments(Machine& machine) {
+    /// Version 2 tells only how many of a state's `at`s have run. They are the earliest, if it has as many as it had.
+    void read_counted_ats(Machine& machine) {
         for (std::size_t left = stream_.read_count(); left != 0 && stream_.ok(); --left) {
             const StateIndex state = catalog_.read_state().match;
             const std::uint64_t count = stream_.read_number();
-            const auto run = static_cast<Ticks>(stream_.read_number(count));
-            if (state >= chart_.timings.size() || !machine.is_active(state)) continue;
-            const StateTiming& timing = chart_.timings[state];
-            if (count != 0 && count == timing.moments.size()) machine.cell(timing.moments_run) = run;
+            const std::uint64_t run = stream_.read_number(count);
+            if (state >= chart_.states[0].end || !machine.is_active(state)) continue;
+            const Slice<const Timer> timers = chart_.timers[chart_.states[state].own_timers];
+            for (const Timer& timer : timers) {
+                std::uint64_t ats = 0;
+                std::uint64_t sooner = 0;
+                for (const Timer& other : timers) {
+                    if (other.kind != TimerKind::at) continue;
+                    ++ats;
+                    sooner += other.delay < timer.delay || (other.delay == timer.delay && &other < &timer) ? 1U : 0U;
+                }
+                if (timer.kind == TimerKind::at && ats == count) machine.set_flag(timer.flag, sooner < run);
+            }
         }
     }
 
@@ -283,7 +329,7 @@ private:
                 continue;
             }
             const OwnedObject& object = chart_.draft.objects[index];
-            stream_.group([&] { read_object(object, machine.storage() + object.offset); });
+            stream_.group([&] { read_object(object, machine.objects() + object.offset); });
             if (!stream_.ok()) stream_.blame({describe_object(chart_.draft, object)});
         }
     }
@@ -308,6 +354,7 @@ private:
     CompatibleStates<> survivors_;
     Array<std::uint32_t> objects_;  // for each saved object, the chart's or `none`
     Array<Leaf> leaves_;
+    Array<KnownAt> known_ats_;
     Array<StateIndex> ancestors_;  // for each saved leaf that is gone, the nearest state that survives
 };
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include <stance/archive.hpp>
-#include <stance/detail/engine/kept_events.hpp>
 #include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/machine/kept_events.hpp>
 #include <stance/detail/machine/machine.hpp>
 #include <stance/detail/machine/progress.hpp>
 #include <stance/detail/save/catalog_writer.hpp>
@@ -24,6 +24,7 @@ public:
     STANCE_COLD MachineWriter(const ChartData& given_chart, Archive& given_archive)
         : chart_{given_chart}, archive_{given_archive}, stream_{stream_of(given_archive)}, catalog_{chart_, stream_} {
         stream_.write_version();
+        catalog_.describe_timers(0);
         stream_.write_number(chart_.draft.objects.size());
         for (std::uint32_t object = 0; object < chart_.draft.objects.size(); ++object) write_owner(object);
     }
@@ -37,7 +38,6 @@ public:
             write_leaves(machine);
             write_timers(machine);
             write_histories(machine);
-            write_moments(machine);
             write_kept_events(machine);
         }
         write_objects(machine);
@@ -92,7 +92,7 @@ private:
     /// Whether there is more to say of an active state than the list of leaves does.
     [[nodiscard]] bool has_timers(StateIndex state) const noexcept {
         const StateNode& node = chart_.states[state];
-        return node.cells > (node.leaf && !node.inline_clock ? 1 : 0);
+        return node.cells > (state == 0 || (node.leaf && !node.inline_clock) ? 1 : 0);
     }
 
     void write_timers(const Machine& machine) {
@@ -110,8 +110,7 @@ private:
         write_ticks(machine.now - machine.entry_time(state));
         const bool taken = node.done_cell != none && !machine.owes_completion(node) && is_complete(machine, state);
         stream_.write_number(taken ? 1 : 0);
-        for (const Repeat& repeat : chart_.repeats[node.every])
-            write_ticks(machine.now + slack - machine.cell(repeat.cell));
+        for (const Timer& timer : chart_.timers[node.own_timers]) write_timer(machine, timer);
 
         const auto delay = [&](std::uint32_t each_transition) {
             return machine.delay_of(chart_.transitions[each_transition]);
@@ -125,6 +124,30 @@ private:
             catalog_.write_transition(each_delay);
             write_ticks(delay(each_delay));
         });
+        write_spent(machine, node);
+    }
+
+    void write_timer(const Machine& machine, const Timer& timer) {
+        if (timer.flag != none) stream_.write_number(machine.flag(timer.flag) ? 1 : 0);
+        if (timer.kind == TimerKind::named && !machine.flag(timer.flag)) return;
+        if (timer.kind != TimerKind::at) write_ticks(machine.now - machine.cell(timer.start_cell));
+        if (timer.delay_cell != none) write_ticks(machine.cell(timer.delay_cell));
+    }
+
+    /// The state's transitions that have fired as timers in this visit.
+    void write_spent(const Machine& machine, const StateNode& node) {
+        const Draft& draft = chart_.draft;
+        const auto for_each_spent = [&](auto visit) {
+            for (auto at = draft.states[node.declared].transitions.first; at != none; at = draft.transitions[at].next) {
+                const std::uint32_t flag = chart_.transitions[at].spent_flag;
+                if (flag != none && machine.flag(flag)) visit(at);
+            }
+        };
+        std::uint32_t count = 0;
+        if (node.cells != node.clock_cells) for_each_spent([&](std::uint32_t /*transition*/) { ++count; });
+        stream_.write_number(count);
+        if (count != 0)
+            for_each_spent([&](std::uint32_t each_transition) { catalog_.write_transition(each_transition); });
     }
 
     void write_histories(const Machine& machine) {
@@ -150,21 +173,6 @@ private:
         }
     }
 
-    void write_moments(const Machine& machine) {
-        if (!chart_.uses(feature::moments)) return stream_.write_number(0);
-        std::uint32_t count = 0;
-        for_each_active(machine,
-                        [&](StateIndex each_state) { count += chart_.timings[each_state].moments.empty() ? 0U : 1U; });
-        stream_.write_number(count);
-        for_each_active(machine, [&](StateIndex each_state) {
-            const StateTiming& timing = chart_.timings[each_state];
-            if (timing.moments.empty()) return;
-            catalog_.write_state(each_state);
-            stream_.write_number(timing.moments.size());
-            stream_.write_number(static_cast<std::uint64_t>(machine.cell(timing.moments_run)));
-        });
-    }
-
     /// An event's type has no name that a save could hold, so a transition that waits for it stands for it.
     void write_kept_events(const Machine& machine) {
         std::uint32_t count = 0;
@@ -180,7 +188,7 @@ private:
     void write_objects(const Machine& machine) {
         for (const OwnedObject& object : chart_.draft.objects) {
             if (!stream_.ok()) return;
-            stream_.group([&] { object.type->serialize(machine.storage() + object.offset, archive_); });
+            stream_.group([&] { object.type->serialize(machine.objects() + object.offset, archive_); });
             if (!stream_.ok()) stream_.blame({describe_object(chart_.draft, object)});
         }
     }

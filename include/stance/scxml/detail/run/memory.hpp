@@ -74,7 +74,7 @@ public:
 
     /// That of the machine whose callback is running.
     static Memory& of(const Control& control) noexcept {
-        return *std::launder(static_cast<Memory*>(static_cast<void*>(Access::call_of(control).storage())));
+        return *std::launder(static_cast<Memory*>(static_cast<void*>(Access::call_of(control).objects())));
     }
 
     [[nodiscard]] bool has(std::size_t cell) const noexcept { return cells()[cell] != empty_cell; }

@@ -13,18 +13,22 @@ inline constexpr Ticks just_sent = -1;
 
 /// Whether a transition takes its event once that has been kept for so long.
 constexpr bool takes_kept(const DeclaredTransition& transition, Ticks age) noexcept {
-    return transition.within != unset && age <= transition.within + slack;
+    return transition.within != unset && age <= transition.within + slack_of(transition.within);
 }
 
-inline void forget_event(const Machine& machine, const KeptEvent& kept) noexcept { machine.cell(kept.place_cell) = 0; }
+inline void forget_event(Machine& machine, const KeptEvent& kept) noexcept {
+    machine.cell(kept.place_cell) = 0;
+    machine.next_deadline = 0;
+}
 
-inline void keep_event(const Machine& machine, const KeptEvent& kept, Ticks sent) noexcept {
+inline void keep_event(Machine& machine, const KeptEvent& kept, Ticks sent) noexcept {
     Ticks last_place = 0;
     for (const KeptEvent& other : machine.chart->kept_events) {
         if (machine.cell(other.place_cell) > last_place) last_place = machine.cell(other.place_cell);
     }
     machine.cell(kept.place_cell) = last_place + 1;
     machine.cell(kept.sent_cell) = sent;
+    machine.next_deadline = 0;
 }
 
 /// How the chart keeps the event that has this key, or null if it does not.
@@ -35,11 +39,9 @@ inline const KeptEvent* find_kept(const ChartData& chart, std::uint32_t key) noe
     return nullptr;
 }
 
-/// An event that was just offered is kept if nothing took it, and is otherwise used up.
-inline void note_offer(const Machine& machine, std::uint32_t key, bool taken) noexcept {
-    if (const KeptEvent* const kept = find_kept(*machine.chart, key)) {
-        taken ? forget_event(machine, *kept) : keep_event(machine, *kept, machine.now);
-    }
+/// Drops the event that has this key, if a running machine has kept it.
+inline void forget_key(Machine& machine, std::uint32_t key) noexcept {
+    if (const KeptEvent* const kept = find_kept(*machine.chart, key)) forget_event(machine, *kept);
 }
 
 inline Ticks age_of(const Machine& machine, const KeptEvent& kept) noexcept {
@@ -48,8 +50,14 @@ inline Ticks age_of(const Machine& machine, const KeptEvent& kept) noexcept {
 
 /// Whether the event is kept, and recent enough for some transition.
 inline bool is_kept(const Machine& machine, const KeptEvent& kept) noexcept {
-    return machine.cell(kept.place_cell) != 0 &&
-           takes_kept(machine.chart->draft.transitions[kept.transition], age_of(machine, kept));
+    return machine.cell(kept.place_cell) != 0 && age_of(machine, kept) <= kept.oldest;
+}
+
+STANCE_INLINE bool keeps_any(const Machine& machine) noexcept {
+    for (const KeptEvent& kept : machine.chart->kept_events) {
+        if (is_kept(machine, kept)) return true;
+    }
+    return false;
 }
 
 /// The kept event that was sent next after `previous`, or first if that is null. After the last it gives null.

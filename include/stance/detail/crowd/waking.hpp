@@ -1,0 +1,53 @@
+// The first phase of a block's update: those whose alarm has rung.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <stance/detail/crowd/absentees.hpp>
+#include <stance/detail/crowd/pass.hpp>
+
+namespace stance::detail {
+
+/// Copies a list of slots so that those with one leaf lie together, which keeps their updates' branches predictable.
+/// It is a counting sort, in which leaves that are far apart may share a bucket.
+STANCE_INLINE void sort_by_leaf(Slice<const Slot> agents, const StateIndex* leaves, Slot* sorted) noexcept {
+    constexpr std::uint32_t bucket_count = 64;
+    Slot places[bucket_count] = {};
+    std::uint64_t used = 0;
+    for (const Slot slot : agents) {
+        used |= std::uint64_t{1} << (leaves[slot] % bucket_count);
+        ++places[leaves[slot] % bucket_count];
+    }
+    for (Slot total = 0; used != 0; used &= used - 1) {
+        total = static_cast<Slot>(total + std::exchange(places[std::countr_zero(used)], total));
+    }
+    for (const Slot slot : agents) sorted[places[leaves[slot] % bucket_count]++] = slot;
+}
+
+/// Gives each agent that is due its whole update. `due` and `sorted` have room for a block's slots, and `sorted` is the
+/// absentees' own list.
+STANCE_NOINLINE void wake_agents(CrowdPass& pass, Absentees& absentees, Ticks frame, Slot* due, Slot* sorted) {
+    const Block block = pass.block;
+    const Slice<const Slot> rung{due, block.alarms().take_due(pass.store.now, block.layout->block_size(), due)};
+    if (rung.size() == 0) return;
+    STANCE_ASSERT(absentees.size() == 0);
+    std::byte* const contexts = pass.contexts.at(pass.first_agent);
+    const std::size_t stride = pass.contexts.stride;
+    for (const Slot slot : rung) {
+        prefetch(contexts + slot * stride);
+        prefetch(block.entry_times() + slot);
+        if (block.layout->stride != sizeof(Ticks)) prefetch(block.storage(slot));
+    }
+    sort_by_leaf(rung, block.leaves(), sorted);
+    for (const Slot slot : Slice<const Slot>{sorted, sorted + rung.size()}) {
+        absentees.add(slot);
+        pass.take_up(slot);
+        run_update(pass.call, contexts + slot * stride, frame);
+        pass.put_down();
+    }
+}
+
+}  // namespace stance::detail

@@ -1,0 +1,200 @@
+// The one place that knows when anything is next due.
+//
+// An update plays its frame as a series of moments, the last of which is the frame's end. A transition's timer has its
+// turn at the moment at which it comes due. If it is held back then, it is one of the polled transitions from there on.
+#pragma once
+
+#include <cstdint>
+
+#include <stance/detail/engine/pauses.hpp>
+#include <stance/detail/machine/kept_events.hpp>
+#include <stance/detail/machine/timers.hpp>
+
+namespace stance::detail {
+
+/// What a machine's timers have in store for the rest of a frame.
+struct Outlook {
+    enum Due : std::uint8_t {
+        ats = 1,
+        transitions = 2,
+        everys = 4,
+        other = 8  ///< nothing to play, but `deadline` does not tell when to look again
+    };
+
+    Ticks deadline = clock_limit;  ///< when the first of those that are not due needs a look
+    Ticks moment = clock_limit;    ///< the next to play inside the frame, if it is before the frame's end
+    Ticks first_at = clock_limit;  ///< the earliest deadline of the `at`s that are due
+    std::uint8_t due = 0;          ///< by the frame's end
+
+    [[nodiscard]] STANCE_INLINE bool has(Due kind) const noexcept { return (due & kind) != 0; }
+};
+
+/// The part of a frame that is being played. The present moment is the machine's clock.
+struct Stretch {
+    Ticks since;  ///< the moment before the present one, or the frame's start
+    Ticks end;
+    /// The frame has just begun, or an `every` has just run, and may have left something to play at once.
+    bool stirred = false;
+};
+
+/// A timer's start and delay, as they stand.
+struct Reading {
+    Ticks start;
+    Ticks delay;
+    Ticks alarm;  ///< from this time on it counts as due
+
+    [[nodiscard]] STANCE_INLINE Ticks deadline() const noexcept { return start + delay; }
+
+    /// Whether it was not yet due at `time`. A delay of 0 is due from its start.
+    [[nodiscard]] STANCE_INLINE bool comes_after(Ticks time) const noexcept { return alarm > later(time, start); }
+};
+
+STANCE_INLINE Reading read_timer(const Machine& machine, const Timer& timer) noexcept {
+    const Ticks start = start_of(machine, timer);
+    if (timer.delay_cell == none) return {start, timer.delay, start + timer.threshold};
+    const Ticks delay = machine.cell(timer.delay_cell);
+    return {start, delay, start + threshold_of(delay)};
+}
+
+/// Whether a kept event will be there for a transition that has a `within`, when its delay has passed.
+STANCE_NOINLINE bool awaits_kept(const Machine& machine, const Timer& window) noexcept {
+    const KeptEvent& kept = machine.chart->kept_events[window.kept];
+    const DeclaredTransition& declared = machine.chart->draft.transitions[window.transition];
+    const Reading reading = read_timer(machine, window);
+    const Ticks wait = reading.alarm > machine.now ? reading.deadline() - machine.now : 0;
+    const bool closed = declared.before != unset && machine.has_reached(window.state, declared.before);
+    return !closed && takes_kept(declared, age_of(machine, kept) + wait);
+}
+
+/// Whether a timer of an active state has anything left to do.
+STANCE_INLINE bool is_pending(const Machine& machine, const Timer& timer) noexcept {
+    if (timer.kind <= TimerKind::after) {
+        if (timer.flag != none && machine.flag(timer.flag)) return false;
+    } else if (timer.kind == TimerKind::window) {
+        if (machine.cell(machine.chart->kept_events[timer.kept].place_cell) == 0 || !awaits_kept(machine, timer))
+            return false;
+    } else if (timer.kind == TimerKind::listener ? !is_set(machine, timer)
+                                                 : !machine.owes_completion(machine.chart->states[timer.state])) {
+        return false;
+    }
+    return timer.transition == none || machine.is_enabled(timer.transition);
+}
+
+/// Visits the timers of the active states in the lane of `leaf`, in no promised order.
+template <CallableWith<const Timer&> Visit>
+STANCE_INLINE void for_each_timer(const ChartData& chart, StateIndex leaf, Visit visit) {
+    for (std::uint32_t at = chart.states[leaf].first_timer; at != none; at = chart.timers[at].next)
+        visit(chart.timers[at]);
+}
+
+/// A leaf that has work on every frame anyway asks an overdue timer's guards in its chain, and needs no deadline for
+/// it.
+STANCE_INLINE bool is_in_chain(const LeafUpdate& update, bool guarded) noexcept { return update.busy && guarded; }
+
+/// Adds to an outlook a pending timer that is due by the frame's end.
+STANCE_INLINE void note_due(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch,
+                            const Timer& timer, const Reading& reading, Outlook& outlook) noexcept {
+    const ChartData& chart = *machine.chart;
+    const bool ahead = reading.comes_after(machine.now);
+    if (scratch == nullptr ||
+        (timer.kind == TimerKind::listener ? is_paused(chart, scratch, chart.transitions[timer.transition].source) ||
+                                                 (ahead && is_paused(chart, scratch, timer.state))
+                                           : is_paused(chart, scratch, timer.state))) {
+        outlook.due |= Outlook::other;
+        return;
+    }
+    bool has_moment = true;
+    if (timer.kind == TimerKind::at) {
+        outlook.due |= Outlook::ats;
+        outlook.first_at = earlier(outlook.first_at, reading.deadline());
+    } else if (timer.kind == TimerKind::every) {
+        outlook.due |= Outlook::everys;
+        has_moment = reading.delay != 0;
+    } else {
+        outlook.due |= Outlook::transitions;
+        has_moment = ahead || (timer.kind == TimerKind::listener && stretch.stirred && !timer.guarded &&
+                               reading.alarm > reading.start);
+    }
+    if (has_moment && reading.deadline() + slack_of(reading.delay) < stretch.end) {
+        outlook.moment = earlier(outlook.moment, later(reading.deadline(), machine.now));
+    }
+}
+
+/// `scratch` has the pauses. Without it, the outlook tells only whether anything is due.
+STANCE_INLINE Outlook survey(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch) noexcept {
+    const ChartData& chart = *machine.chart;
+    Outlook outlook;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        const LeafUpdate& update = chart.shortcuts.updates[leaf];
+        if (!update.chained) outlook.due |= Outlook::other;
+        for (std::uint32_t at = chart.states[leaf].first_timer; at != none; at = chart.timers[at].next) {
+            const Timer& timer = chart.timers[at];
+            if (!is_pending(machine, timer)) continue;
+            const Reading reading = read_timer(machine, timer);
+            if (reading.alarm > stretch.end) [[likely]] {
+                outlook.deadline = earlier(outlook.deadline, reading.alarm);
+            } else if (!is_in_chain(update, timer.guarded) || reading.comes_after(stretch.since)) {
+                note_due(machine, scratch, stretch, timer, reading, outlook);
+            }
+        }
+    }
+    return outlook;
+}
+
+/// Until this time, the chains of a machine's leaves are all of an update. It depends only on what a save would hold,
+/// because it decides the order between a crowd's agents.
+STANCE_NOINLINE Ticks find_deadline(const Machine& machine) noexcept {
+    if (machine.is(Machine::has_late_delays)) return 0;
+    const Outlook outlook = survey(machine, nullptr, {machine.now, machine.now});
+    return outlook.due != 0 ? 0 : outlook.deadline;
+}
+
+/// Whether a transition of an active state has its turn as a timer at the present moment. One that waits for a named
+/// timer and has no guard keeps its turn, so that it fires as soon as its source is entered.
+STANCE_INLINE bool comes_due(const Machine& machine, const LaneScratch* scratch, Ticks since,
+                             const TransitionNode& transition) noexcept {
+    const Ticks start = machine.entry_time(transition.source);
+    const Ticks delay = machine.delay_of(transition);
+    const Reading after{start, delay, start + threshold_of(delay)};
+    if (transition.timed && after.alarm > machine.now) return false;
+    const bool spent = transition.spent_flag != none && machine.flag(transition.spent_flag);
+    const bool by_after = !spent && after.comes_after(since);
+    if (transition.named_timer == none) [[likely]]
+        return by_after;
+    const Timer& named = machine.chart->timers[transition.named_timer];
+    if (!is_set(machine, named)) return false;
+    const Reading reading = read_timer(machine, named);
+    if (reading.alarm > later(machine.now, reading.start)) return false;
+    if (transition.guards.empty()) return by_after || reading.alarm > reading.start;
+    return by_after || (reading.comes_after(since) && !is_paused(*machine.chart, scratch, named.state));
+}
+
+/// Whether some leaf would try one polled transition before another. Both are of active states.
+STANCE_INLINE bool outranks(const ChartData& chart, std::uint32_t one, std::uint32_t other) noexcept {
+    const TransitionNode& a = chart.transitions[one];
+    const TransitionNode& b = chart.transitions[other];
+    if (a.any != b.any) return a.any && (chart.contains(a.source, b.source) || chart.contains(b.source, a.source));
+    if (a.source == b.source) return one < other;
+    return a.any ? chart.contains(a.source, b.source) : chart.contains(b.source, a.source);
+}
+
+/// Fills in each lane's `LaneScratch::timer`. @return whether any polled transition has its turn as a timer.
+STANCE_INLINE bool note_turns(const Machine& machine, LaneScratch* scratch, Ticks since) noexcept {
+    const ChartData& chart = *machine.chart;
+    bool any = false;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        std::uint32_t last = none;
+        for_each_timer(chart, leaf, [&](const Timer& timer) {
+            if (timer.transition == none || timer.kind == TimerKind::window || !is_pending(machine, timer)) return;
+            const TransitionNode& transition = chart.transitions[timer.transition];
+            if (transition.wait == Wait::immediate || is_paused(chart, scratch, transition.source)) return;
+            if (!comes_due(machine, scratch, since, transition)) return;
+            if (last == none || outranks(chart, last, timer.transition)) last = timer.transition;
+        });
+        scratch[chart.states[leaf].lane].timer = last;
+        any = any || last != none;
+    }
+    return any;
+}
+
+}  // namespace stance::detail
