@@ -26,6 +26,7 @@ public:
         has_stayed_ = true;
     }
     void exit(Game&, stance::Control&) override { say("Exit ", name_); }
+    void serialize(stance::Archive& archive) override { archive(has_stayed_); }
 
 private:
     char name_;
@@ -40,6 +41,7 @@ public:
     // Runs each time the source state is entered.
     void arm(Game& game, stance::Control&) override { due_ = game.clock + seconds_; }
     bool decide(const Game& game, const stance::Control&) const override { return game.clock >= due_; }
+    void serialize(stance::Archive& archive) override { archive(due_); }
 
 private:
     double seconds_;
@@ -51,6 +53,7 @@ public:
     explicit KeyPress(char key) : key_{key} {}
 
     bool decide(const Game& game, const stance::Control&) const override { return game.key == key_; }
+    void serialize(stance::Archive&) override {}  // the key never changes, so nothing needs saving
 
 private:
     char key_;

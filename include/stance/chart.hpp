@@ -27,18 +27,20 @@ public:
 
     friend bool operator==(const Chart& a, const Chart& b) noexcept { return a.inside_.get() == b.inside_.get(); }
 
-    /// The state at a path from the root, such as "Standing/Idle".
+    /// The state at a path from the root, such as "Standing/Idle", or else the only state that has this name.
     [[nodiscard]] std::optional<StateId> find(std::string_view path) const noexcept {
         const StateId id = detail::find_state(inside_.get(), path);
         return id ? std::optional{id} : std::nullopt;
     }
 
-    /// Like `find`, but a path that names no state is an error, which suggests the nearest one that does. If the
+    /// Like `find`, but text that names no state, or several, is an error, which suggests the nearest path. If the
     /// chart's `on_error` returns, the id is null.
     [[nodiscard]] StateId at(std::string_view path) const {
-        const StateId id = detail::find_state(inside_.get(), path);
-        if (!id) detail::report_unknown_path(inside_.get(), path);
-        return id;
+        if (!*this) {
+            detail::report(inside_.get(),
+                           {"at(\"", path, "\") needs a built chart. Use the result of a build() that succeeded."});
+        }
+        return detail::named_state(inside_.get(), path);
     }
 
     /// The reverse of `find`; empty for an id that is null or from another chart.

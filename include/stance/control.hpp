@@ -5,8 +5,10 @@
 #include <string_view>
 #include <utility>
 
+#include <stance/detail/chart/nearest_path.hpp>
 #include <stance/detail/machine/kept_events.hpp>
 #include <stance/detail/machine/timers.hpp>
+#include <stance/detail/machine/visits.hpp>
 #include <stance/ids.hpp>
 #include <stance/seconds.hpp>
 
@@ -31,8 +33,9 @@ public:
     }
 
     [[nodiscard]] bool is_in(StateId id) const noexcept { return call_.focus().active_index(id) != 0; }
-    [[nodiscard]] bool is_in(std::string_view path) const noexcept {
-        return is_in(detail::find_state(call_.machine.chart, path));
+    /// By a path, or a name that only one state has. Any other text is misuse.
+    STANCE_LAZY [[nodiscard]] bool is_in(std::string_view path) const {
+        return is_in(detail::named_state(call_.machine.chart, path, detail::agent_of(&call_)));
     }
 
     /// The seconds for which any state has been active; 0 if it is not.
@@ -41,10 +44,9 @@ public:
     /// The state whose callback this is. For a transition's callback it is the source, and null for the root.
     [[nodiscard]] StateId state() const noexcept { return call_.machine.chart->state_id(callback_.state); }
 
-    /// The transition whose callback this is, or null.
-    [[nodiscard]] TransitionId transition() const noexcept {
-        return call_.machine.chart->transition_id(callback_.transition);
-    }
+    /// The transition whose callback this is, or null. If it is `manual()` and has an `arm`, this id can `trigger` it
+    /// only in the present visit to its source.
+    [[nodiscard]] TransitionId transition() const noexcept { return detail::id_for_visit(call_, callback_.transition); }
 
     /// In a step's callbacks, the deepest state that the step exits. It is null in a start or a reaction, and in a
     /// guard, a stay, an `every` or an `at`. Where several regions move, each callback sees the move that it is part
@@ -74,7 +76,7 @@ public:
 
     void trigger(TransitionId id) {
         if (detail::can_trigger(*call_.machine.chart, id, detail::agent_of(&call_)))
-            call_.queue.push(detail::Cause::trigger, id.index());
+            call_.queue.push(detail::Cause::trigger, id.index()).request = detail::trigger_request(id);
     }
 
     void go_to(StateId id) {

@@ -159,22 +159,22 @@ public:
 
     bool trigger(std::span<C> agents, std::size_t agent, TransitionId transition) {
         return inside_.has_agent("trigger()", agent) && detail::can_trigger(*data(), transition, agent) &&
-               ask("trigger()", agents, agent, detail::Cause::trigger, transition.index());
+               ask("trigger()", agents, agent, detail::trigger_request(transition));
     }
 
     void go_to(std::span<C> agents, std::size_t agent, StateId state) {
         if (!inside_.has_agent("go_to()", agent)) return;
         if (const auto target = detail::checked_target(*data(), state, agent)) {
-            ask("go_to()", agents, agent, detail::Cause::go_to, target);
+            ask("go_to()", agents, agent, {detail::Cause::go_to, target, {}});
         }
     }
 
     /// Stops an agent and leaves it in its place.
     void stop(std::span<C> agents, std::size_t agent) {
-        if (inside_.has_agent("stop()", agent)) ask("stop()", agents, agent, detail::Cause::stop, 0);
+        if (inside_.has_agent("stop()", agent)) ask("stop()", agents, agent, {detail::Cause::stop, 0, {}});
     }
 
-    /// Starts a stopped agent again.
+    /// Starts a stopped agent again, with its owned objects as new.
     void start(std::span<C> agents, std::size_t agent) { inside_.start(erased(agents), agent); }
 
     void set_timer(std::size_t agent, TimerId timer, Seconds delay) {
@@ -199,7 +199,7 @@ public:
         return inside_.view("is_in()", agent).active_index(state) != 0;
     }
     [[nodiscard]] bool is_in(std::size_t agent, std::string_view path) const {
-        return is_in(agent, detail::find_state(data(), path));
+        return is_in(agent, detail::named_state(data(), path, agent));
     }
     [[nodiscard]] StateId current(std::size_t agent) const {
         const detail::StateIndex leaf = inside_.leaf("current()", agent);
@@ -243,9 +243,7 @@ public:
 
     /// How many agents are in a state. It takes time in line with `size()`.
     [[nodiscard]] std::size_t count(StateId state) const noexcept { return inside_.count(state); }
-    [[nodiscard]] std::size_t count(std::string_view path) const noexcept {
-        return count(detail::find_state(data(), path));
-    }
+    [[nodiscard]] std::size_t count(std::string_view path) const { return count(detail::named_state(data(), path)); }
 
     [[nodiscard]] std::size_t size() const noexcept { return inside_.size(); }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
@@ -302,9 +300,12 @@ private:
                                [&](auto& queue) -> detail::Message& { return queue.push(std::forward<E>(event)); });
     }
 
-    bool ask(const char* name, std::span<C> agents, std::size_t agent, detail::Cause cause, std::uint32_t subject) {
-        return inside_.request(name, erased(agents), agent, {cause, subject, {}},
-                               [&](auto& queue) -> detail::Message& { return queue.push(cause, subject); }) != 0;
+    bool ask(const char* name, std::span<C> agents, std::size_t agent, const detail::Request& request) {
+        return inside_.request(name, erased(agents), agent, request, [&](auto& queue) -> detail::Message& {
+            detail::Message& message = queue.push(request.cause, request.subject);
+            message.request = request;
+            return message;
+        }) != 0;
     }
 
     detail::CrowdCore inside_;

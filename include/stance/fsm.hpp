@@ -15,6 +15,7 @@
 #include <stance/detail/machine/context.hpp>
 #include <stance/detail/machine/kept_events.hpp>
 #include <stance/detail/machine/timers.hpp>
+#include <stance/detail/machine/visits.hpp>
 #include <stance/detail/save/entries.hpp>
 #include <stance/ids.hpp>
 #include <stance/load_result.hpp>
@@ -40,8 +41,8 @@ public:
     FSM() = default;
     explicit FSM(const Chart<C>& given_chart) : inside_{detail::Access::inside(given_chart).get()} {}
 
-    /// Enters the initial states. After a stop it clears history and timers, but keeps owned objects and
-    /// `set_enabled`.
+    /// Enters the initial states. After a stop it clears history and timers, and returns owned objects to their
+    /// prototypes. It keeps `set_enabled`.
     void start(detail::Context<C> context) {
         if (inside_.chart == nullptr) detail::fail_without_chart("start()");
         inside_.chart->entry_points.start(inside_, context.address);
@@ -49,7 +50,7 @@ public:
 
     /// Exits all active states, if the machine is running.
     void stop(detail::Context<C> context) {
-        if (running()) request(context, detail::Cause::stop, 0);
+        if (running()) request(context, {detail::Cause::stop, 0, {}});
     }
 
     /// One frame. It plays the timers that come due inside it, each at its own time. Then it takes at most one step of
@@ -70,18 +71,19 @@ public:
     }
 
     /// Fires a transition if its source is active, it is enabled, and its `when` and `after` hold. It is misuse on
-    /// one that waits for an event or a completion.
+    /// one that waits for an event or a completion. An id from `Control::transition` may be of an earlier visit to the
+    /// source, and then does nothing.
     /// @return whether it fired, or was queued.
     bool trigger(detail::Context<C> context, TransitionId transition) {
         return detail::is_running(inside_, "trigger()") && detail::can_trigger(*inside_.chart, transition) &&
-               request(context, detail::Cause::trigger, transition.index());
+               request(context, detail::trigger_request(transition));
     }
 
     /// Changes state with no declared transition, exiting only what it must. An active target re-enters.
     void go_to(detail::Context<C> context, StateId state) {
         if (!detail::is_running(inside_, "go_to()")) return;
         if (const detail::StateIndex target = detail::checked_target(*inside_.chart, state)) {
-            request(context, detail::Cause::go_to, target);
+            request(context, {detail::Cause::go_to, target, {}});
         }
     }
 
@@ -116,9 +118,8 @@ public:
     }
 
     [[nodiscard]] bool is_in(StateId state) const noexcept { return inside_.active_index(state) != 0; }
-    [[nodiscard]] bool is_in(std::string_view path) const noexcept {
-        return is_in(detail::find_state(inside_.chart, path));
-    }
+    /// By a path, or a name that only one state has. Any other text is misuse.
+    [[nodiscard]] bool is_in(std::string_view path) const { return is_in(detail::named_state(inside_.chart, path)); }
 
     /// The first active leaf, or null.
     [[nodiscard]] StateId current() const noexcept { return inside_.current(); }
@@ -184,8 +185,8 @@ private:
 
     explicit FSM(detail::OwnedMachine&& machine) noexcept : inside_{std::move(machine)} {}
 
-    bool request(detail::Context<C> context, detail::Cause cause, std::uint32_t subject) {
-        return inside_.chart->entry_points.request(inside_, context.address, {cause, subject, {}});
+    bool request(detail::Context<C> context, const detail::Request& given_request) {
+        return inside_.chart->entry_points.request(inside_, context.address, given_request);
     }
 
     detail::OwnedMachine inside_;

@@ -51,6 +51,11 @@ public:
 class TransitionId : public detail::bases::Id<TransitionId> {
 public:
     constexpr TransitionId() noexcept = default;
+
+private:
+    friend struct detail::Access;
+
+    std::uint32_t inside_ = 0;  // the visit for which `trigger` takes it, or 0 for any; comparisons leave it out
 };
 
 /// Names one of a chart's named timers. A default one is null. To any other chart it names nothing.

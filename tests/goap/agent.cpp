@@ -344,6 +344,9 @@ TEST_CASE_METHOD(Camp, "A wrong description is an error that names the fault") {
     CHECK(mentions(error_of([&] { b.sensor(domain.fact("Late"), &Worker::axe); }), "Finish the domain first"));
     CHECK(mentions(error_of([&] { b.action(other.chop); }), "an action that is not in the builder's domain"));
     CHECK(mentions(error_of([&] { b.action(chop, Chop{}); }), "\"Chop\" has two objects"));
+    struct Hew : Chop {};
+    const Hew hew;
+    CHECK(mentions(error_of([&] { b.action(eat, static_cast<const Chop&>(hew)); }), "passed as one of its bases"));
     CHECK(mentions(error_of([&] { b.action(eat).abort(null); }), "\"Eat\" was given a null callback"));
     CHECK(mentions(error_of([&] { b.retry_after(0); }), "not positive"));
     CHECK(mentions(error_of([&] { return goap::RoleBuilder<Worker>{domain}.build(); }), "no goals"));

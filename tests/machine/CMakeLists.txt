@@ -1,5 +1,5 @@
 stance_add_test(machine
-    aliasing.cpp building.cpp classes.cpp errors.cpp events.cpp hierarchy.cpp memory.cpp misuse.cpp running.cpp scale.cpp
+    aliasing.cpp building.cpp classes.cpp errors.cpp events.cpp hierarchy.cpp memory.cpp misuse.cpp names.cpp renewing.cpp running.cpp scale.cpp
     shortcuts.cpp timers.cpp wrong_charts.cpp)
 stance_add_test(machine_threads threads.cpp LABELS threads)
 

@@ -70,14 +70,15 @@ TEST_CASE_METHOD(Rig, "The default hooks do nothing, and decide() holds") {
     CHECK(update() == "+B");
 }
 
-TEST_CASE_METHOD(Rig, "An owned object keeps its members across visits and restarts, and each machine has its own") {
+TEST_CASE_METHOD(Rig,
+                 "An owned object keeps its members across visits but not restarts, and each machine has its own") {
     const Ref a = builder.state("A", Visited{});
     start();
     stance::FSM<Rig> copy = fsm;
     const stance::FSM<Rig> fresh{fsm.chart()};
     CHECK(go_to(a) == "exit enter2");
     stop();
-    CHECK(start() == "enter3");
+    CHECK(start() == "enter1");
     CHECK(copy.get<Visited>(a)->visits == 1);
     CHECK(fresh.get<Visited>(a)->visits == 0);
     fsm = std::move(copy);

@@ -168,6 +168,7 @@ bool Interpreter::run(const Call& call) {
     case Verb::forget: adjust(call); return false;
     case Verb::update: update(call.beats); return false;
     case Verb::start:
+        object_hooks_run_.clear();
         recorded_.clear();
         kept_.clear();
         change_to({root}, {});

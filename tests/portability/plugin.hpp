@@ -30,6 +30,7 @@ struct Charging : stance::State<Knight> {
     int strides = 0;
 
     void stay(Knight&, stance::Control&) override { ++strides; }
+    void serialize(stance::Archive& archive) override { archive(strides); }
 };
 
 /// "Idle" goes to "Charge", a `Charging`, on `Order::charge`. A `Hit` is logged and remembered under "hit", and

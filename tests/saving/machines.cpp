@@ -61,9 +61,12 @@ TEST_CASE("a load restores whether a machine was never started, running or stopp
     CHECK(hooks == 2);
 }
 
-TEST_CASE("an object with a hook keeps its members, one without returns to its prototype, and a shared one stays") {
+TEST_CASE("an object with a hook keeps its members, an empty hook restores the prototype, and a shared one stays") {
+    struct Unsaved : Counting {
+        void serialize(Archive&) override {}
+    };
     const auto shared = std::make_shared<Saved>();
-    Counting prototype;
+    Unsaved prototype;
     prototype.visits = 10;
     stance::Builder<int> b;
     auto saved = b.state("Saved", Saved{});
@@ -75,7 +78,7 @@ TEST_CASE("an object with a hook keeps its members, one without returns to its p
     fsm.go_to(0, saved);
     REQUIRE(fsm.load(bytes));
     CHECK(fsm.get<Saved>(saved)->visits == 1);
-    CHECK(fsm.get<Counting>(plain)->visits == 10);
+    CHECK(fsm.get<Unsaved>(plain)->visits == 10);
     CHECK(shared->visits == 2);
 }
 

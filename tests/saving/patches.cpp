@@ -356,13 +356,12 @@ TEST_CASE("objects follow their states, and a hook may be added or removed but n
     const auto chart = [](Builder& b, bool patched) {
         if (patched) b.state("New", Hooked{});
         patched ? b.state("Renamed", Hooked{}).formerly("Kept") : b.state("Kept", Hooked{});
-        patched ? b.state("Gains", Hooked{}) : b.state("Gains", Hookless{});
+        patched ? b.state("Gains", Hooked{}) : b.state("Gains", stance::State<int>{});
         patched ? b.state("Loses", Hookless{}) : b.state("Loses", Hooked{});
     };
     const auto id = [](const Machine& fsm, const char* path) { return fsm.chart().find(path).value(); };
     Machine old = started(chart);
     old.get<Hooked>(id(old, "Kept"))->value = 7;
-    old.get<Hookless>(id(old, "Gains"))->value = 7;
     old.get<Hooked>(id(old, "Loses"))->value = 7;
     const Machine fsm = patched_from(old, chart);
     CHECK(fsm.get<Hooked>(id(fsm, "New"))->value == 1);

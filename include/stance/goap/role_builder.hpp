@@ -220,15 +220,20 @@ public:
     }
 
     /// Gives each agent its own copy of `object` for this action. It is copied as a `T`, so pass it as its own class.
-    template <detail::Prototype<Action<C>> T>
-    HooksRef<C> action(ActionId id, T object) {
+    template <class From, detail::Prototype<Action<C>> T = std::remove_cvref_t<From>>
+    HooksRef<C> action(ActionId id, From&& object) {
         static_assert(!std::is_same_v<T, Action<C>>,
                       "stance: an action object is copied, and a copy made through Action<C>& would lose its "
                       "overrides. Pass the object as its own class.");
         const HooksRef<C> hooks = action(id);
         auto& rule = hooks.rule();
         if (rule.object) detail::fail({"action \"", role_.domain.name(id), "\" has two objects. Remove one of them."});
-        role_.prototypes.emplace_back(std::in_place, std::move(object));
+        if (detail::is_part_of_another<From>(object)) {
+            detail::fail({"action \"", role_.domain.name(id),
+                          "\" has an object that was passed as one of its bases, so the copy would lose its overrides. "
+                          "Pass it as its own class."});
+        }
+        role_.prototypes.emplace_back(std::in_place, std::forward<From>(object));
         rule.object = role_.prototypes.size() - 1;
         // Unless `move` is overridden, its name still refers to the base's member.
         using Inherited = Progress (Action<C>::*)(C&, Tick);

@@ -10,6 +10,7 @@
 #include <initializer_list>
 #include <string_view>
 #include <type_traits>
+#include <typeinfo>
 
 #include <stance/detail/base/hash.hpp>
 #include <stance/detail/base/type_name.hpp>
@@ -77,12 +78,22 @@ constexpr bool has_function_scope(std::string_view mangled, std::string_view spe
 template <class T>
 bool is_local_by_rtti([[maybe_unused]] std::string_view spelled) noexcept {
 #if STANCE_READS_MANGLED_NAMES
-    if (__builtin_strchr(typeid(T).name(), 'Z') == nullptr) return false;
-    static const bool local = has_function_scope(typeid(T).name(), spelled);
+    // `T` itself may have no type information, if it comes from a library that was built without.
+    if (__builtin_strchr(typeid(Of<T>).name(), 'Z') == nullptr) return false;
+    static const bool local = has_function_scope(typeid(Of<T>).name(), spelled);
     return local;
 #else
     return false;
 #endif
+}
+
+/// Whether RTTI shows that an argument is only the base of a larger object, which a copy would slice.
+template <class Argument>
+bool is_part_of_another([[maybe_unused]] const std::remove_reference_t<Argument>& object) noexcept {
+#if defined(__cpp_rtti) || defined(_CPPRTTI)
+    if constexpr (std::is_lvalue_reference_v<Argument>) return typeid(object) != typeid(Argument);
+#endif
+    return false;
 }
 
 /// Never written. It is not const because linkers fold equal constants into one address.

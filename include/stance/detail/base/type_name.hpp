@@ -16,7 +16,6 @@
 #endif
 
 #if defined(__clang__) && defined(__cpp_rtti) && !defined(_MSC_VER)
-#include <typeinfo>
 #define STANCE_READS_MANGLED_NAMES 1
 #else
 #define STANCE_READS_MANGLED_NAMES 0

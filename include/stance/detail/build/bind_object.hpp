@@ -67,7 +67,9 @@ inline constexpr ObjectClass object_class{
         }
     },
     [](void* live_object) noexcept { static_cast<T*>(live_object)->~T(); },
-    [](void* live_object, Archive& archive) { static_cast<Base*>(static_cast<T*>(live_object))->serialize(archive); }};
+    [](void* live_object, Archive& archive) {
+        run_hook<T>(stream_of(archive), [&] { static_cast<Base*>(static_cast<T*>(live_object))->serialize(archive); });
+    }};
 
 template <class T>
 struct InStorage {
@@ -209,6 +211,11 @@ void bind_object([[maybe_unused]] Place place, [[maybe_unused]] From&& from) {
                       "stance: an object that is passed by value must be copyable, since each machine owns a copy. "
                       "Otherwise share one by std::shared_ptr.");
     } else {
+        if (is_part_of_another<From>(from) && editable(place.chart)) {
+            note_fault(place, is_state_class<Base>,
+                       "has an object that was passed as one of its bases, so the copy would lose its overrides. Pass "
+                       "it as its own class.");
+        }
         bind_owned<C, Base, T>(place, std::forward<From>(from));
     }
 }

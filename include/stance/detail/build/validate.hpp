@@ -77,7 +77,7 @@ public:
         check_limit(draft_.transitions.size(), max_transitions, " transitions");
         if (chart_.max_steps == 0) problems_.add({"max_steps() is not positive. Give it 1 or more."});
         number_states(draft_);
-        chart_.children.reset(draft_.states.size());
+        chart_.children.reset(2 * draft_.states.size());
         for (std::uint32_t state = 0; state < draft_.states.size(); ++state) check_state(state);
         for (std::uint32_t transition = 0; transition < draft_.transitions.size(); ++transition) {
             check_transition(transition);
@@ -188,6 +188,10 @@ private:
             chart_.children.at(state.parent, child_key(chart_, state.parent, name, is_history(state.kind)));
         if (child != none) blame_state(index, "is a duplicate name among its siblings. Rename one of the two.");
         child = index;
+        if (is_history(state.kind)) return;
+        std::uint32_t& first = chart_.children.at(any_parent, child_key(chart_, any_parent, name, false));
+        std::uint32_t& place = first == none ? first : chart_.children.at(namesakes, first);
+        if (place == none) place = index;
     }
 
     STANCE_COLD void check_initial(std::uint32_t index) {

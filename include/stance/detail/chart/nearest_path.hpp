@@ -1,12 +1,13 @@
-// The error for a path that names no state.
+// Finds the state that a call names by text, and words the error if there is none.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include <stance/detail/base/spelling.hpp>
-#include <stance/detail/chart/chart_data.hpp>
+#include <stance/detail/chart/topology.hpp>
 
 namespace stance::detail {
 
@@ -41,12 +42,25 @@ STANCE_LAZY STANCE_COLD std::uint32_t nearest_state(const Draft& draft, std::str
     return nearest;
 }
 
-STANCE_LAZY STANCE_COLD void report_unknown_path(const ChartData* chart, std::string_view path) {
-    if (chart == nullptr || !chart->valid) {
-        return report(chart, {"at(\"", path, "\") needs a built chart. Use the result of a build() that succeeded."});
+STANCE_LAZY STANCE_COLD void report_unknown_state(const ChartData& chart, std::string_view text,
+                                                  std::optional<std::size_t> agent) {
+    const Draft& draft = chart.draft;
+    if (const std::uint32_t first = first_named(chart, text); first != none) {
+        return report(&chart, make_error({"several states are named \"", text, "\". Give a whole path, such as ",
+                                          describe_state(draft, first), " or ",
+                                          describe_state(draft, chart.children.find(namesakes, first)), "."},
+                                         {.agent = agent}));
     }
-    report(chart, {"the chart has no state \"", path, "\". The nearest path is ",
-                   describe_state(chart->draft, nearest_state(chart->draft, path)), "."});
+    report(&chart, make_error({"the chart has no state \"", text, "\". The nearest path is ",
+                               describe_state(draft, nearest_state(draft, text)), "."},
+                              {.agent = agent}));
+}
+
+/// As `find_state`, but text that names no state of a built chart, or several, is misuse.
+STANCE_LAZY StateId named_state(const ChartData* chart, std::string_view text, std::optional<std::size_t> agent = {}) {
+    const StateId id = find_state(chart, text);
+    if (!id && chart != nullptr && chart->valid) report_unknown_state(*chart, text, agent);
+    return id;
 }
 
 }  // namespace stance::detail

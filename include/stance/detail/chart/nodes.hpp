@@ -92,6 +92,7 @@ struct TransitionNode {
     std::uint32_t delay_cell = none;
     std::uint32_t spent_flag = none;   ///< for a timer that may not leave its source: set once it has fired
     std::uint32_t named_timer = none;  ///< in `timers`: what it waits for
+    std::uint32_t visits = none;       ///< for a listening transition, in `Draft::objects`: see machine/visits.hpp
     std::uint32_t next = none;         ///< the next of its source's own, or `any()`, transitions with its key
     Features features = 0;
     StateIndex source = 0;

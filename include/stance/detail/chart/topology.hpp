@@ -80,9 +80,23 @@ inline std::uint64_t child_key(const ChartData& chart, std::uint32_t parent, std
     }
 }
 
-/// The id of the state at `path`, or a null one.
+/// Two parents that no state has. In `children`, the first leads from a name to the first state that has it, at any
+/// depth, and the second from that state to its next namesake.
+inline constexpr std::uint32_t any_parent = none;
+inline constexpr std::uint32_t namesakes = none - 1;
+
+/// The first declared state with this name, or `none`.
+inline std::uint32_t first_named(const ChartData& chart, std::string_view name) noexcept {
+    return chart.children.find(any_parent, child_key(chart, any_parent, name, false));
+}
+
+/// The id of the state whose path `path` is, or else of the only state whose name it is, or else a null one.
 STANCE_NOINLINE StateId find_state(const ChartData* chart, std::string_view path) noexcept {
     if (chart == nullptr || !chart->valid) return {};
+    if (path.find('/') == std::string_view::npos) {
+        const std::uint32_t first = first_named(*chart, path);
+        if (first == none || chart->children.find(namesakes, first) == none) return chart->declared_id(first);
+    }
     for (std::uint32_t state = 0;;) {
         const bool history = path.starts_with('/');
         if (history) path.remove_prefix(1);

@@ -88,7 +88,8 @@ STANCE_ENTRY std::size_t CrowdCore::adopt(const Machine& from) {
     if (!is_ready("adopt()") || !has_room("adopt()", agent + 1) || !can_adopt(from)) return agent;
     store().append(from.is(Machine::has_storage) ? &from : nullptr);
     Machine machine = store_->view(agent);
-    machine.flags = static_cast<std::uint8_t>(machine.flags | (from.flags & Machine::has_late_delays));
+    machine.flags =
+        static_cast<std::uint8_t>(machine.flags | (from.flags & (Machine::has_late_delays | Machine::never_started)));
     machine.now = from.now;
     machine.entered = from.entered;
     machine.leaf = from.leaf;
@@ -99,6 +100,7 @@ STANCE_ENTRY std::size_t CrowdCore::adopt(const Machine& from) {
 STANCE_ENTRY void CrowdCore::start(Contexts contexts, std::size_t agent) {
     if (!can_begin("start()", contexts) || !has_agent("start()", agent) || !can_start(store_->view(agent), agent))
         return;
+    renew_objects(store_->view(agent));
     with_pass(contexts, 0, [&](CrowdPass& pass) { pass.start(agent); });
 }
 

@@ -155,6 +155,7 @@ public:
         earliest = earlier(earliest, now - machine.now);
         has_late_delays = has_late_delays || machine.is(Machine::has_late_delays);
         machine.next_deadline = 0;
+        if (machine.is(Machine::never_started)) note_unstarted(machine);
         file(size_ - 1, block(block_of(size_ - 1)), machine);
     }
 

@@ -9,6 +9,7 @@
 #include <stance/detail/engine/runaway.hpp>
 #include <stance/detail/engine/select.hpp>
 #include <stance/detail/engine/step.hpp>
+#include <stance/detail/machine/visits.hpp>
 
 namespace stance::detail {
 
@@ -267,7 +268,7 @@ private:
         by_jumps_ = false;
         switch (request.cause) {
         case Cause::completion: count = state == 0 ? 0 : select_completion(call_, context_, scratch_, state); break;
-        case Cause::trigger: count = select_triggered(request.subject); break;
+        case Cause::trigger: count = is_stale(call_, request) ? 0 : select_triggered(request.subject); break;
         case Cause::go_to: scratch_[0].move = move_to(state); break;
         default: scratch_[0].move = {none, 1, chart_.states[0].end}; break;
         }

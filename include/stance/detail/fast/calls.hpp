@@ -38,6 +38,7 @@ STANCE_INLINE void schedule(Machine& machine) noexcept {
 
 inline void call_start(Machine& machine, void* context) {
     if (!can_start(machine)) return;
+    renew_objects(machine);
     CallState call{machine, 0};
     const OutermostCall outermost{machine, call};
     machine.now = machine.entered = 0;
@@ -66,7 +67,7 @@ inline void call_update(Machine& machine, void* context, double seconds) {
 inline bool call_request(Machine& machine, void* context, const Request& request) {
     if (request.cause == Cause::event && !is_running(machine, "send()")) return false;
     if (machine.call != nullptr) {
-        machine.call->queue.push(request.cause, request.subject);
+        machine.call->queue.push(request.cause, request.subject).request = request;
         return true;
     }
     CallState call{machine, 0};

@@ -85,7 +85,7 @@ public:
         copy.chart = retain(&data);
         if (data.storage.needed) copy.set_storage(new_storage(data, &agent));
         copy.copy_fields(agent);
-        set_clock(copy, agent.age());
+        set_clock(copy, is_unstarted(agent) ? 0 : agent.age());
         return copy;
     }
 

@@ -73,6 +73,47 @@ STANCE_NOINLINE void assign_storage(Machine& machine, const std::byte* from) {
     go_back.dismiss();
 }
 
+/// Whether an owned object is the library's own count of a transition's visits.
+inline bool counts_visits(const ChartData& chart, std::uint32_t object) noexcept {
+    const std::uint32_t transition = chart.draft.objects[object].transition;
+    return transition != none && chart.transitions[transition].visits == object;
+}
+
+/// A crowd keeps no flags for an agent. So if one that owns objects has never been started, the root's entry time says
+/// so, with a time that no clock reaches.
+inline void note_unstarted(const Machine& agent) noexcept {
+    if (!agent.chart->draft.objects.empty()) agent.cell(0) = clock_limit;
+}
+
+inline bool is_unstarted(const Machine& machine) noexcept {
+    return machine.is(Machine::never_started) || (machine.is(Machine::has_storage) && machine.cell(0) == clock_limit);
+}
+
+/// Returns the objects of a machine that has run before to their prototypes. Visits go on being counted, so that a
+/// notification from its last life stays stale. If a copy throws, that object and the later ones are as they were.
+STANCE_NOINLINE void renew_objects(const Machine& machine) {
+    const ChartData& chart = *machine.chart;
+    if (chart.draft.objects.empty() || is_unstarted(machine)) return;
+    // An FSM has room to copy an object before it is overwritten. A crowd borrows some, if a copy can fail.
+    const bool borrows = machine.is(Machine::is_view) && chart.storage.copy_can_throw;
+    void* const borrowed = borrows ? allocate(chart.draft.objects_size, chart.storage.alignment) : nullptr;
+    const ScopeGuard give_back{[&] { deallocate(borrowed, chart.draft.objects_size, chart.storage.alignment); }};
+    for (std::uint32_t at = 0; at < chart.draft.objects.size(); ++at) {
+        const OwnedObject& object = chart.draft.objects[at];
+        if (counts_visits(chart, at)) continue;
+        std::byte* const live = machine.objects() + object.offset;
+        if (object.type->copy_can_throw) {
+            void* const room = borrows ? borrowed : machine.storage() + chart.storage.staging;
+            object.type->copy(room, object.prototype);
+            const ScopeGuard clear_room{[&] { object.type->destroy(room); }};
+            object.type->take(live, room);
+        } else {
+            object.type->destroy(live);
+            object.type->copy(live, object.prototype);
+        }
+    }
+}
+
 /// A parameter that takes a state or a transition, as an id or a handle.
 struct OwnerId {
     template <std::convertible_to<StateId> Id>

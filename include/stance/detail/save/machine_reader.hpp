@@ -77,12 +77,15 @@ private:
     std::uint32_t read_owner() {
         const Draft& draft = chart_.draft;
         std::uint32_t object = none;
-        if (static_cast<SavedOwner>(stream_.read_number(1)) == SavedOwner::state) {
+        const auto owner = static_cast<SavedOwner>(stream_.read_number(static_cast<std::uint64_t>(SavedOwner::visits)));
+        if (owner == SavedOwner::state) {
             const StateIndex state = catalog_.read_state().match;
             if (state != no_state) object = draft.states[chart_.states[state].declared].objects.first;
         } else if (const std::uint32_t transition = catalog_.read_transition(); transition != none) {
-            object = draft.transitions[transition].objects.first;
+            const bool visits = owner == SavedOwner::visits;
+            object = visits ? chart_.transitions[transition].visits : draft.transitions[transition].objects.first;
         }
+        if (owner == SavedOwner::visits) return object;
         for (std::uint64_t position = stream_.read_number(); position != 0 && object != none; --position) {
             object = draft.objects[object].next;
         }

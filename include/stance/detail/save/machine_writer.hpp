@@ -7,6 +7,7 @@
 #include <stance/detail/machine/kept_events.hpp>
 #include <stance/detail/machine/machine.hpp>
 #include <stance/detail/machine/progress.hpp>
+#include <stance/detail/machine/storage.hpp>
 #include <stance/detail/save/catalog_writer.hpp>
 
 namespace stance::detail {
@@ -31,7 +32,7 @@ public:
 
     STANCE_NOINLINE void write(const Machine& machine) {
         if (machine.is(Machine::halted)) {
-            write_enum(machine.is(Machine::never_started) ? SavedPhase::never_started : SavedPhase::stopped);
+            write_enum(is_unstarted(machine) ? SavedPhase::never_started : SavedPhase::stopped);
         } else {
             write_enum(SavedPhase::running);
             write_ticks(machine.age());
@@ -64,6 +65,10 @@ private:
     void write_owner(std::uint32_t index) {
         const Draft& draft = chart_.draft;
         const OwnedObject& object = draft.objects[index];
+        if (counts_visits(chart_, index)) {
+            write_enum(SavedOwner::visits);
+            return catalog_.write_transition(object.transition);
+        }
         std::uint32_t at = none;
         if (object.state != none) {
             write_enum(SavedOwner::state);

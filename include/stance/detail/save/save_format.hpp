@@ -16,7 +16,7 @@ enum class SavedName : std::uint8_t {
     reused,
 };
 
-enum class SavedOwner : std::uint8_t { state, transition };
+enum class SavedOwner : std::uint8_t { state, transition, visits };
 
 /// What a transition waits for and how it is delayed, which tells apart those with one source and target.
 constexpr std::uint64_t saved_form(const DeclaredTransition& transition) noexcept {
