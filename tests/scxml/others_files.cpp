@@ -115,6 +115,26 @@ TEST_CASE("the SCXML Test Framework's charts give their published states") {
     CHECK(charts == 96);
 }
 
+TEST_CASE("each of the W3C's tests that loads ends in pass") {
+    // These have no state "pass". They are for a person to watch.
+    const Names manual{"test307", "test415"};
+    Names passed;
+    Names others;
+    int tests = 0;
+    for (const auto& entry : fs::directory_iterator{cases / "w3c"}) {
+        if (entry.path().extension() != ".scxml") continue;
+        ++tests;
+        const Result result = Inputs{}.read_with_unsent(entry.path());
+        if (!result) continue;
+        (Game{result}.wait_frames(400, 0.1).where() == "pass" ? passed : others)
+            .push_back(entry.path().stem().string());
+    }
+    std::sort(others.begin(), others.end());
+    CHECK(tests == 206);
+    CHECK(others == manual);
+    CHECK(passed.size() >= 45);
+}
+
 TEST_CASE("what Qt Creator saves loads, with a warning for each unfinished arrow") {
     Words words = usual_words();
     words.guard("sees_player", &Actor::a).guard("in_reach", &Actor::b).event("noise", Cue::go);
@@ -143,6 +163,13 @@ TEST_CASE("each file that was once misread does what it says that it expects") {
     CHECK(angry.wait(0.5).where() == "Calm");
     CHECK(play("final_onexit").send(inputs["die"]).diary() == "drop_loot ");
     CHECK(play("initial_action_hides_child").where() == "Aim Stand");
+    CHECK(play("parallel_history_default").send(inputs["resume"]).where() == "Walk Aim");
+    CHECK(play("send_before_completion").send(inputs["finish"]).where() == "Victory");
+    for (const int rate : {1, 20, 60, 144}) {
+        CHECK(play("later_timer_wins").wait_frames(2 * rate, 1.0 / rate).where() == "Enraged");
+        const Names heard = sorted_words(play("repeat_drifts").wait_frames(6 * rate, 1.0 / rate).diary());
+        CHECK(std::count(heard.begin(), heard.end(), "shot") == 51);
+    }
     Game thrower = play("send_to_the_game_is_lost");
     CHECK(thrower.wait_frames(179).diary().empty());
     CHECK(thrower.wait_frames(1).diary() == "explode ");

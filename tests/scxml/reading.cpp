@@ -65,6 +65,33 @@ TEST_CASE("a file can raise the game's events, and a guard can read one") {
     CHECK(game.diary().empty());  // a raise is not a send
 }
 
+TEST_CASE("raised events and completions go before sent ones, and each kind keeps its order") {
+    Words words = usual_words();
+    words.action("raise_back", [](stance::Control& control) { control.raise(Cue::back); });
+    words.on_send(nullptr);
+    std::string hearers;
+    for (const std::string event : {"hit", "s2", "s3", "r1", "r2", "r3", "back", "done.state.A"}) {
+        const std::string more = event == "hit" ? "<send event='s3'/><raise event='r3'/>" : "";
+        hearers += "<transition event='" + event + "'><log label='" + event + "'/>" + more + "</transition>";
+    }
+    Game game{read_body("<state id='A'>" + hearers + R"(<state><transition event="go" target="End">
+            <send event="hit"/><raise event="r1"/><send event="s2"/><send event="r2" target="#_internal"/>
+            <script>raise_back</script></transition></state><final id="End"/></state>)",
+                        words)};
+    CHECK(game.send(Cue::go).diary() == "r1 r2 back done.state.A hit r3 s2 s3 ");
+}
+
+TEST_CASE("sent events that wait are dropped with the rest when an action throws") {
+    Words words = usual_words();
+    words.action("boom", [] { throw 0; });
+    Game game{read_body(
+        R"(<state><transition event="go"><send event="hit"/><send event="hit"/><script>boom</script></transition>
+                           <transition event="hit"><script>one</script></transition></state>)",
+        words)};
+    CHECK_THROWS(game.send(Cue::go));
+    CHECK(game.send(Hit{}).diary() == ">hit >hit one ");
+}
+
 TEST_CASE("an eventless transition is taken as soon as its cond holds") {
     Game game{R"(<state id="A"><transition cond="a" target="B"/></state>
                  <state id="B"><transition target="C"/></state><final id="C"/>)"};
@@ -150,6 +177,7 @@ TEST_CASE("a circle that a cond makes endless does not end the game, though othe
 
     Game twins{R"(<state><transition event="go"><raise event="go"/><raise event="go"/></transition></state>)"};
     CHECK_NOTHROW(twins.send(Cue::go));
+    CHECK_NOTHROW(Game{R"(<state><transition event="go"><send event="go"/></transition></state>)"}.send(Cue::go));
 }
 
 TEST_CASE("transitions are named for their event and their cond") {

@@ -22,7 +22,7 @@ std::string search(const std::string& delay, const std::string& actions = "", co
 /// The same timeout, in each way that it can be run.
 std::vector<std::string> searches(const std::string& seconds) {
     const std::string delay = "delay='" + seconds + "s'";
-    return {search(delay), search(delay, "<send event='shout' delay='1s'/>"),
+    return {search(delay), search(delay, "<send event='shout' delay='2s'/>"),
             search(delay, "", "<transition event='go'><cancel sendid='t'/></transition>"),
             search(delay) + "<state><transition event='give_up'/></state>",
             "<datamodel><data id='patience' expr='" + seconds + "'/></datamodel>" + search("delayexpr='patience'")};

@@ -1,5 +1,8 @@
 // Initial transitions, and the defaults of histories.
+#include <algorithm>
 #include <string>
+
+#include <stance/debug.hpp>
 
 #include "rig.hpp"
 #include "support/catch.hpp"
@@ -29,6 +32,37 @@ TEST_CASE("an initial transition may have actions and several targets, and so ma
     CHECK(game.send(Cue::back).send(Cue::go).where() == "A2 B2");
     CHECK(game.send(Cue::back).send(Hit{}).where() == "A1 B1");
     CHECK(game.diary() == "in p in p ");
+}
+
+TEST_CASE("several initial states are entered in one step, however their state comes to start") {
+    const std::string regions = R"(
+        <state id="A"><state id="A1"/><state id="A2"/></state>
+        <state id="B"><state id="B1"/></state>
+        <state id="C"><state id="C1"/><state id="C2"><state id="C3"/></state></state>)";
+    const auto play = [&](const std::string& history) {
+        return "<parallel id='P'>" + regions + history + "</parallel>";
+    };
+    CHECK(Game{read_file("<scxml initial='C2 A2'>" + play("") + "</scxml>")}.where() == "A2 B1 C3");
+
+    const std::string around = "<state id='In' initial='C2 A2'><history id='H'/>" + play("") + "</state>";
+    const std::string history = play("<history id='H' type='deep'><transition target='A2 C2'/></history>");
+    const auto from_out = [](const std::string& target) {
+        return "<state><transition event='go' target='" + target + "'/></state>";
+    };
+    CHECK(Game{around}.where() == "A2 B1 C3");
+    CHECK(Game{from_out("In") + around}.send(Cue::go).where() == "A2 B1 C3");
+    CHECK(Game{from_out("H") + around}.send(Cue::go).where() == "A2 B1 C3");
+    CHECK(Game{from_out("H") + history}.send(Cue::go).where() == "A2 B1 C3");
+    CHECK(Game{from_out("P") + history}.send(Cue::go).where() == "A1 B1 C1");
+    CHECK(Game{"<state id='Gone'/>"}.reload(around).where() == "A2 B1 C3");
+    CHECK(Game{"<state id='Gone'/>"}.reload("<state initial='H'>" + history + "</state>").where() == "A2 B1 C3");
+
+    const Result result = read_body(around);
+    CHECK(result.chart().state_count() == 12);
+    CHECK(result.warnings().size() == 2);  // nothing reaches A1 or C1
+    const std::string one = stance::to_dot(read_body(std::string{around}.erase(around.find("C2 "), 3)).chart());
+    const std::string both = stance::to_dot(result.chart());
+    CHECK(std::count(both.begin(), both.end(), '\n') == std::count(one.begin(), one.end(), '\n') + 1);
 }
 
 TEST_CASE("the root may have an <initial> too") {

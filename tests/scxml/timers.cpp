@@ -1,5 +1,10 @@
 // A <send> with a delay.
+#include <cstddef>
+#include <random>
 #include <string>
+#include <vector>
+
+#include <stance/crowd.hpp>
 
 #include "rig.hpp"
 #include "support/catch.hpp"
@@ -80,7 +85,7 @@ TEST_CASE("a long frame sends no timer of a state that an earlier timer has left
     CHECK(game.wait(10).wait(10).where() == "B");
     CHECK(game.diary() == ">early ");
     staying.actor.a = true;
-    CHECK(staying.wait(10).wait(0).diary() == ">early >late ");
+    CHECK(staying.wait(10).diary() == ">early >late ");
 }
 
 TEST_CASE("a timer that repeats on every frame does not keep another from ending") {
@@ -184,6 +189,57 @@ TEST_CASE("a timeout inside an <if> runs only in the visits that sent it") {
     CHECK(game.wait(5).where() == "A");
     game.send(Cue::go).actor.a = true;
     CHECK(frames_until_b(game) == 120);
+}
+
+TEST_CASE("of two timeouts that end together, the outer state's goes first, since it was sent first") {
+    CHECK(Game{R"(<state><onentry><send event="outer" delay="1s"/></onentry><transition event="outer" target="B"/>
+                    <state><onentry><send event="inner" delay="1s"/></onentry><transition event="inner" target="C"/></state>
+                  </state><state id="B"/><state id="C"/>)"}
+              .wait(5)
+              .where() == "B");
+}
+
+TEST_CASE("what random sends and cancels do is the same in frames of any length, alone and in a crowd") {
+    std::mt19937 random{6};
+    const auto pick = [&](unsigned count) { return std::to_string(random() % count); };
+    const auto actions = [&] {
+        std::string text;
+        for (auto left = random() % 3; left != 0; --left) {
+            const std::string head = "<send id='t" + pick(3) + "' event='e";
+            const std::string event = pick(4);
+            text += random() % 4 == 0
+                        ? "<cancel sendid='t" + event + "'/>"
+                        : head + event + "' delay='" + std::to_string(300 + 50 * (random() % 20)) + "ms'/>";
+        }
+        return text;
+    };
+    std::size_t heard = 0;
+    for (int round = 0; round < 60; ++round) {
+        std::string body =
+            "<parallel><onexit><raise event='e0'/><raise event='e1'/><raise event='e2'/><raise event='e3'/></onexit>";
+        for (const std::string region : {"A", "B"}) {
+            body += "<state>";
+            for (const char* name : {"0", "1", "2"}) {
+                body += "<state id='" + region + name + "'><onentry>" + actions() + "</onentry>";
+                body += "<onexit>" + actions() + "</onexit>";
+                body += "<transition event='e" + pick(4) + "' target='" + region;
+                body += pick(3) + "'><log label='" + region + name + "'/></transition></state>";
+            }
+            body += "</state>";
+        }
+        INFO(body);
+        const Result result = read_body(body + "</parallel>");
+        const std::string expected = Game{result}.wait_frames(240).diary();
+        heard += expected.size();
+        REQUIRE(Game{result}.wait(4).diary() == expected);
+        REQUIRE(Game{result}.wait_frames(7, 0.33).reload(body + "</parallel>").wait(4 - 7 * 0.33).diary() == expected);
+        std::vector<Actor> actors(1);
+        stance::Crowd<Actor> crowd{result.chart()};
+        crowd.add(actors[0]);
+        for (int frame = 0; frame < 5; ++frame) crowd.update(actors, 0.8);
+        REQUIRE(actors[0].diary == expected);
+    }
+    CHECK(heard > 1000);
 }
 
 TEST_CASE("a machine that starts again has no sends waiting") {

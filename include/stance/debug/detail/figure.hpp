@@ -164,7 +164,9 @@ private:
             box.shape = Shape::history;
             box.label = node.kind == Kind::deep_history ? "H*" : "H";
             const bool has_default = chart_->draft.states[node.declared].initial != none;
-            if (has_default) arrows.push_back({state, box_for(node.initial), {}, true});
+            if (!has_default) return;
+            for (const StateIndex initial : initials_of(*chart_, state))
+                arrows.push_back({state, box_for(initial), {}, true});
             return;
         }
         box.label = state_label(*chart_, state);
@@ -178,7 +180,8 @@ private:
             box.shape = Shape::group;
             const std::uint32_t start = add_box(Shape::start, {}, state);
             boxes[start].initial = box_of_[node.initial];
-            arrows.push_back({start, boxes[start].initial, {}});
+            for (const StateIndex initial : initials_of(*chart_, state))
+                arrows.push_back({start, box_of_[initial], {}});
         }
     }
 

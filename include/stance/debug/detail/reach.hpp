@@ -73,7 +73,7 @@ private:
             });
         }
         if (is_history(node.kind) || !node.leaf) {
-            enter({&node.initial, &node.initial + 1}, is_history(node.kind) ? node.parent : state);
+            enter(initials_of(chart_, state), is_history(node.kind) ? node.parent : state);
         }
     }
 

@@ -79,16 +79,17 @@ private:
 
     STANCE_COLD void choose_initial(std::uint32_t index) {
         const DeclaredState& declared = draft_.states[index];
-        std::uint32_t initial = declared.initial;
+        const DeclaredState* start = &declared;
         const std::uint32_t scope = is_history(declared.kind) ? declared.parent : index;
-        if (initial == none && scope != index) {
+        if (declared.initial == none && scope != index) {
             // A history with no default starts where plain entry would, before anything is recorded.
-            initial = draft_.states[scope].initial;
-            if (initial != none && is_history(draft_.states[initial].kind) && draft_.states[initial].parent == scope) {
-                initial = draft_.states[initial].initial;
-            }
+            start = &draft_.states[scope];
+            const DeclaredState* const target = start->initial == none ? nullptr : &draft_.states[start->initial];
+            if (target != nullptr && is_history(target->kind) && target->parent == scope) start = target;
         }
-        states_[declared.order].initial = initial == none ? static_cast<StateIndex>(order(scope) + 1) : order(initial);
+        StateNode& node = states_[declared.order];
+        node.initial = start->initial == none ? static_cast<StateIndex>(order(scope) + 1) : order(start->initial);
+        node.initials = start->initials;
     }
 
     /// Shares out a resource of which each state needs `amounts[state]`, so that states which can be active

@@ -62,6 +62,7 @@ STANCE_COLD_ENTRY void declare_initial(Place state, StateId initial) {
     if (!editable(state.chart)) return;
     if (const std::uint32_t declared = state.chart->declared_of(initial); declared != none) {
         state.chart->draft.states[state.index].initial = declared;
+        state.chart->draft.states[state.index].initials = {};
     } else {
         note_fault(state, true,
                    "has an initial state that is null or from another builder. Use one of this builder's.");

@@ -108,7 +108,13 @@ private:
 
     STANCE_COLD void check_state(std::uint32_t index) {
         const DeclaredState& state = draft_.states[index];
-        if (state.initial != none) check_initial(index);
+        if (state.initial != none && state.initials.empty()) check_initial(index, state.initial);
+        for (const std::uint32_t initial : draft_.targets[state.initials]) check_initial(index, initial);
+        if (!state.initials.empty() && !can_be_active_together(state.initials)) {
+            blame_state(index,
+                        "has initial states that cannot be entered together. Choose at most one in each region "
+                        "of a parallel state.");
+        }
         if (index == 0) return;
         check_name(index);
         const DeclaredState& parent = draft_.states[state.parent];
@@ -194,20 +200,20 @@ private:
         if (place == none) place = index;
     }
 
-    STANCE_COLD void check_initial(std::uint32_t index) {
+    STANCE_COLD void check_initial(std::uint32_t index, std::uint32_t target) {
         const DeclaredState& state = draft_.states[index];
-        const DeclaredState& initial = draft_.states[state.initial];
+        const DeclaredState& initial = draft_.states[target];
         const std::uint32_t scope = is_history(state.kind) ? state.parent : index;
         const char* fault = nullptr;
         if (state.kind == Kind::parallel) {
             fault = ": a parallel state starts all its regions. Call initial() on a region.";
-        } else if (!draft_.encloses(scope, state.initial)) {
+        } else if (!draft_.encloses(scope, target)) {
             fault = ", which is not inside it. Choose a descendant.";
         } else if (is_history(state.kind) && is_history(initial.kind) && initial.parent == scope) {
             fault = ", a history of the same state. Choose a descendant.";
         }
         if (fault == nullptr) return;
-        blame_state(index, concat({"cannot have the initial state ", describe_state(draft_, state.initial)}), fault);
+        blame_state(index, concat({"cannot have the initial state ", describe_state(draft_, target)}), fault);
     }
 
     STANCE_COLD void check_transition(std::uint32_t index) {

@@ -104,6 +104,7 @@ struct DeclaredState {
     Range name;
     std::uint32_t parent = none;
     std::uint32_t initial = none;
+    Range initials;  ///< in `targets`, if it starts in several regions at once. `initial` is the first
     std::uint32_t depth = 0;
     std::uint32_t histories = 0;
     std::uint32_t mark = 0;  ///< what its id carries: see `mark_of`

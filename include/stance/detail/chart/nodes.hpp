@@ -49,6 +49,7 @@ struct StateNode {
     Range pause_list;                  ///< for a leaf, in `pause_lists`: the pauses of its lane, outermost first
     Range own_timers;                  ///< in `timers`: its `at`s, `every`s and named timers, as declared
     std::uint32_t first_timer = none;  ///< starts the list of all that can come due in its lane, from it outwards
+    Range initials;                    ///< in `targets`, if `initial` is only the first of several
     StateIndex parent = 0;
     StateIndex end = 0;
     StateIndex lane = 0;

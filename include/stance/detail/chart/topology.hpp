@@ -8,6 +8,13 @@
 
 namespace stance::detail {
 
+/// Where plain entry goes, or a history's default. Only a chart from an SCXML file can have more than one.
+STANCE_INLINE Slice<const StateIndex> initials_of(const ChartData& chart, StateIndex state) noexcept {
+    const StateNode& node = chart.states[state];
+    return node.initials.empty() ? Slice<const StateIndex>{&node.initial, &node.initial + 1}
+                                 : chart.targets[node.initials];
+}
+
 /// The deepest state that a transition does not exit, given the first and last of the states it targets.
 inline StateIndex find_domain(const ChartData& chart, const TransitionNode& transition, StateIndex first,
                               StateIndex last) noexcept {

@@ -48,7 +48,7 @@ STANCE_NOINLINE void show_dropped(const Machine& machine, const Event& event) no
 /// without the rest.
 class Step {
 public:
-    /// `target` is where a start or a `go_to` leads.
+    /// `target` is where a `go_to` leads.
     Step(CallState& call, void* context, LaneScratch* scratch, Cause cause, StateIndex target, Ticks frame_end) noexcept
         : call_{call},
           machine_{call.machine},
@@ -110,9 +110,10 @@ private:
     STANCE_INLINE StateIndex list_arrivals(Move move) noexcept {
         if (move.first == move.last) return 0;
         const std::uint32_t first_arrival = arrivals_;
-        const Slice<const StateIndex> targets = move.transition == none
-                                                    ? Slice<const StateIndex>{&target_, &target_ + 1}
-                                                    : chart_.targets[chart_.transitions[move.transition].targets];
+        const Slice<const StateIndex> targets =
+            move.transition != none  ? chart_.targets[chart_.transitions[move.transition].targets]
+            : cause_ == Cause::start ? initials_of(chart_, 0)
+                                     : Slice<const StateIndex>{&target_, &target_ + 1};
         if (chart_.lanes == 1 && chart_.states[*targets.first].leaf)
             return scratch_[arrivals_++].arrival = *targets.first;
         for (const StateIndex target : targets) aim_at(target, move.first);
@@ -120,7 +121,10 @@ private:
         for (StateIndex state = move.first; state != 0 && state < move.last; state = chart_.states[state].next_region) {
             StateIndex& goal = scratch_[chart_.states[state].lane].goal;
             if (goal < state) goal = state;
-            while (!chart_.states[goal].leaf) aim_at(chart_.states[goal].initial, static_cast<StateIndex>(goal + 1));
+            while (!chart_.states[goal].leaf) {
+                const auto first = static_cast<StateIndex>(goal + 1);
+                for (const StateIndex initial : initials_of(chart_, goal)) aim_at(initial, first);
+            }
             STANCE_ASSERT(arrivals_ < chart_.lanes);
             state = scratch_[arrivals_++].arrival = goal;
             goal = 0;

@@ -28,7 +28,7 @@ STANCE_NOINLINE void start_machine(CallState& call, void* context) {
     STANCE_ASSERT(machine.is(Machine::halted));
     if (machine.is(Machine::has_storage)) std::memset(machine.storage(), 0, machine.chart->storage.scratch);
     machine.set(Machine::halted | Machine::never_started | Machine::has_late_delays, false);
-    serve(call, context, {Cause::start, machine.chart->states[0].initial, {}});
+    serve(call, context, {Cause::start, 0, {}});
 }
 
 /// A whole update, once the clock has moved on by `frame`.

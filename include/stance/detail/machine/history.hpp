@@ -27,7 +27,10 @@ void resolve_target(const Machine& machine, StateIndex target, Visit visit) noex
         const StateNode& node = chart.states[owner];
         const StateIndex* const recorded = machine.recorded(node);
         if (recorded[0] == 0) {
-            target = chart.states[target].initial;
+            const Slice<const StateIndex> defaults = initials_of(chart, target);
+            for (const StateIndex* each = defaults.first; each + 1 != defaults.last; ++each)
+                resolve_target(machine, *each, visit);
+            target = defaults.last[-1];
         } else if (chart.states[target].kind == Kind::shallow_history) {
             // One region of a parallel owner stands for them all, since the others then start afresh as well.
             target = child_toward(chart, owner, recorded[0]);

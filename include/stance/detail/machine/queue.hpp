@@ -82,12 +82,31 @@ public:
         return commit({Cause::event, 0, view_of(*payload)}, &destroy_payload<E, fits>);
     }
 
+    /// Queues an event that waits until all else has been served, even what is queued after it. An SCXML file's sends
+    /// rank so. Such events keep their own order.
+    template <Sendable Argument>
+    void push_last(Argument&& event) {
+        // Each is brought in by a `pop`, so there must be something to pop. The root's completion does nothing.
+        if (empty()) push(Cause::completion, 0);
+        Message* previous = tail_;
+        Message& message = push(static_cast<Argument&&>(event));
+        while (previous->next != &message) previous = previous->next;  // the event's constructor may have queued more
+        previous->next = nullptr;
+        tail_ = previous;
+        (last_head_ == nullptr ? last_head_ : last_tail_->next) = &message;
+        last_tail_ = &message;
+    }
+
     /// Drops the front message.
     STANCE_NOINLINE void pop() noexcept {
         STANCE_ASSERT(!empty());
         Message* const message = head_;
         if (message->destroy != nullptr) message->destroy(message->request.event.payload);
         head_ = message->next;
+        if (head_ == nullptr && last_head_ != nullptr) [[unlikely]] {
+            head_ = tail_ = last_head_;
+            last_head_ = std::exchange(head_->next, nullptr);
+        }
         --size_;
         recycle(message);
     }
@@ -123,7 +142,7 @@ private:
 
     /// The first spare message, made if there is none.
     STANCE_NOINLINE Message* spare() {
-        if (made_ == 0) spares_ = nullptr;
+        if (made_ == 0) spares_ = last_head_ = nullptr;
         if (spares_ == nullptr) {
             Message* const message = made_ < reserve ? &reserved_[made_] : new Message;
             message->on_heap = made_++ >= reserve;
@@ -154,9 +173,11 @@ private:
     Message* head_ = nullptr;
     std::uint32_t made_ = 0;
     std::uint32_t depth_ = 0;
-    Message* tail_;     // set by the first push
-    Message* spares_;   // likewise
-    std::size_t size_;  // likewise
+    Message* tail_;       // set by the first push
+    Message* spares_;     // likewise
+    std::size_t size_;    // likewise
+    Message* last_head_;  // likewise: those of `push_last`, which `size_` counts too
+    Message* last_tail_;
     Message reserved_[reserve];
 };
 

@@ -2,6 +2,7 @@
 
 #include <stance/detail/base/callable.hpp>
 #include <stance/detail/chart/chart_data.hpp>
+#include <stance/detail/chart/topology.hpp>
 
 namespace stance::detail {
 
@@ -85,16 +86,23 @@ private:
                 state = forced;
                 continue;
             }
-            StateIndex initial = chart_.states[state].initial;
-            while (is_history(chart_.states[initial].kind)) initial = chart_.states[initial].initial;
-            if (chart_.states[initial].lane == chart_.states[state].lane) {
-                state = initial;
-            } else {
-                add(initial);
-                if (fault_) break;
-            }
+            follow_initials(state, state);
+            if (fault_) break;
         }
         return state;
+    }
+
+    /// Moves `deepest` down to the initial state of `owner` that is in its lane, and adds those of later lanes.
+    void follow_initials(StateIndex owner, StateIndex& deepest) {
+        for (const StateIndex initial : initials_of(chart_, owner)) {
+            if (is_history(chart_.states[initial].kind)) {
+                follow_initials(initial, deepest);
+            } else if (chart_.states[initial].lane == chart_.states[deepest].lane) {
+                deepest = initial;
+            } else {
+                add(initial);
+            }
+        }
     }
 
     const ChartData& chart_;

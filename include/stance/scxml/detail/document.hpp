@@ -88,7 +88,6 @@ struct FileState {
     Block on_exit;
     std::vector<FileTransition> transitions;
     std::vector<Phrase> activities;
-    bool passing = false;  ///< not in the file: it stands for an initial transition that has several targets
 
     std::size_t done_event = absent;  ///< set by link_events, if the state can complete
 };

@@ -7,6 +7,7 @@
 
 namespace stance::detail::scxml {
 
+/// From the loosest to the tightest.
 enum class Operator : std::uint8_t {
     either,
     both,

@@ -31,8 +31,7 @@ inline void index_ids(Document& document, Problems& problems) {
     for (std::size_t index = 1; index < document.states.size(); ++index) {
         FileState& state = document.states[index];
         if (state.id && claim(state.id, index)) continue;
-        state.id.text =
-            concat({state.passing ? "(initial " : "(state ", Number{++unnamed_children[state.parent]}, ")"});
+        state.id.text = concat({"(state ", Number{++unnamed_children[state.parent]}, ")"});
     }
     for (const auto& [id, state] : document.idle_histories) claim(id, state);
 }

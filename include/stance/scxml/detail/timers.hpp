@@ -130,19 +130,11 @@ private:
                 return std::binary_search(transition.events.begin(), transition.events.end(), number);
             });
         if (taker == state.transitions.end() || taker->condition || !document_.exits(index, *taker)) return false;
-        if (could_be_outranked(index, *taker)) return false;
+        // In a tie, this timer was sent before those inside its state. But as an `after`, it would rank behind them.
+        if (document_.any_inside(timed_, index)) return false;
         taker->timer = &timer;
         timer.timing = Timing::after;
         return true;
-    }
-
-    /// An update takes one polled step, so a short timer that repeats could keep a rival from ever having its turn.
-    [[nodiscard]] bool could_be_outranked(std::size_t index, const FileTransition& transition) const {
-        const std::size_t parent = document_.states[index].parent;
-        const auto is_close = [&](std::size_t target) { return document_.encloses(parent, target); };
-        const bool keeps_to_its_region = document_.states[parent].kind == Kind::plain &&
-                                         std::all_of(transition.targets.begin(), transition.targets.end(), is_close);
-        return document_.any_inside(timed_, index) || (!keeps_to_its_region && document_.any_beside(timed_, index));
     }
 
     Document& document_;

@@ -141,6 +141,7 @@ template <class C>
 struct EventWord {
     std::function<void(TransitionRef<C>)> await;
     std::function<void(Control&)> raise;                      ///< null if the event cannot be made from nothing
+    std::function<void(Control&)> send;                       ///< likewise. It ranks behind all that is raised
     std::function<void(Builder<C>&, std::string_view)> name;  ///< null for a type, which has a name already
 };
 
@@ -148,6 +149,7 @@ template <class C, Enum Event>
 EventWord<C> event_word(Event value) {
     return {[value](TransitionRef<C> transition) { transition.on(value); },
             [value](Control& control) { control.raise(value); },
+            [value](Control& control) { Access::call_of(control).queue.push_last(value); },
             [value](Builder<C>& builder, std::string_view name) { builder.name_event(value, name); }};
 }
 
@@ -155,7 +157,10 @@ template <class C, EventValue Event>
 EventWord<C> event_word() {
     EventWord<C> word;
     word.await = [](TransitionRef<C> transition) { transition.template on<Event>(); };
-    if constexpr (std::default_initializable<Event>) word.raise = [](Control& control) { control.raise(Event{}); };
+    if constexpr (std::default_initializable<Event>) {
+        word.raise = [](Control& control) { control.raise(Event{}); };
+        word.send = [](Control& control) { Access::call_of(control).queue.push_last(Event{}); };
+    }
     return word;
 }
 

@@ -92,9 +92,7 @@ public:
             } else {
                 due.after(action.delay);
             }
-            due.when([timer](const C& context, const Control& control) {
-                return Access::call_of(control).queue.empty() && timer->is_waiting(context, control);
-            });
+            due.when([timer](const C& context, const Control& control) { return timer->is_waiting(context, control); });
             due.then([timer](C& context, Control& control) { timer->deliver(context, control); });
             if (action.outlives) {
                 state.on_exit([timer, outbox = outbox_, send = add_to_list(action)](C& context, Control& control) {
@@ -109,12 +107,10 @@ public:
     /// Makes the chart serve the list, if anything can join it.
     void finish_list(Builder<C>& builder) {
         if (outbox_->entries.empty()) return;
-        builder.any()
-            .react()
-            .immediately()
-            .named("delayed sends")
-            .when([](const Control& control) { return Outbox<C>::is_due(control); })
-            .then([outbox = outbox_](C& context, Control& control) { outbox->deliver(context, control); });
+        outbox_->alarm = builder.timer("delayed sends");
+        builder.any().react().on(outbox_->alarm).then([outbox = outbox_](C& context, Control& control) {
+            outbox->deliver(context, control);
+        });
     }
 
 private:
@@ -150,7 +146,8 @@ private:
             problems_.add(name.line, {"only the game can send ", quote(name.text),
                                       ", because its type has no default constructor. Name an action that raises it."});
         }
-        return {name.text, action.kind == FileAction::Kind::raise ? nullptr : words_.on_send, word.raise};
+        return {name.text, action.kind == FileAction::Kind::raise ? nullptr : words_.on_send,
+                action.internal ? word.raise : word.send};
     }
 
     std::shared_ptr<Group> group_of(std::string_view id) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -19,6 +20,14 @@ std::vector<StateId> ids_of(const std::vector<std::size_t>& numbers, const std::
     return ids;
 }
 
+/// A `Builder` has no call for this. The document numbers its states as the draft does.
+inline void declare_initials(Place state, const std::vector<std::size_t>& initials) {
+    Draft& draft = state.chart->draft;
+    const std::uint32_t first = draft.targets.size();
+    for (const std::size_t initial : initials) draft.targets.add(static_cast<std::uint32_t>(initial));
+    draft.states[state.index].initials = {first, draft.targets.size()};
+}
+
 template <class C>
 class StartBinder {
 public:
@@ -28,6 +37,7 @@ public:
         for (std::size_t index = 0; index < states.size(); ++index) {
             const std::vector<std::size_t>& targets = document.states[index].start.targets;
             if (!targets.empty()) states[index].initial(states[targets.front()]);
+            if (targets.size() > 1) declare_initials(Access::inside(states[index]), targets);
         }
         const auto acts = [](const FileState& state) { return !state.start.actions.empty(); };
         if (std::none_of(document.states.begin(), document.states.end(), acts)) return;

@@ -35,12 +35,6 @@ public:
     }
 
 private:
-    /// Where a state starts, or where a history leads before it has recorded anything.
-    struct Start {
-        std::size_t owner;
-        FileTransition transition;
-    };
-
     std::size_t add_state(Kind kind, Phrase id, std::size_t parent) {
         if (states_.size() > max_states) {
             problems_.stop(id.line,
@@ -72,13 +66,8 @@ private:
     }
 
     void read_content(const Element& element, std::size_t state, std::size_t depth, Names allowed) {
-        std::vector<Start> starts;
         bool has_initial = states_[state].kind == Kind::plain && xml_.attribute(element, "initial");
-        if (has_initial) {
-            starts.push_back({state, {}});
-            starts.back().transition.line = element.line;
-            starts.back().transition.target_ids = xml_.names(element, "initial");
-        }
+        if (has_initial) states_[state].start.target_ids = xml_.names(element, "initial");
         xml_.for_each_child(element, allowed, [&](const Element& child) {
             if (child.name == "transition") {
                 states_[state].transitions.push_back(read_transition(child));
@@ -94,7 +83,7 @@ private:
                 xml_.allow_attributes(child, {"id", "type"});
                 const Kind kind =
                     xml_.chooses(child, "type", "shallow", "deep") ? Kind::deep_history : Kind::shallow_history;
-                read_start(child, add_state(kind, {xml_.name(child, "id").text, child.line}, state), starts);
+                read_start(child, add_state(kind, {xml_.name(child, "id").text, child.line}, state));
             } else if (child.name != "initial") {
                 read_state(child, state, depth + 1);
             } else if (states_[state].kind == Kind::parallel) {
@@ -104,20 +93,20 @@ private:
                 problems_.add(child.line, {"the state has more than one initial attribute or <initial>. Keep one."});
             } else {
                 xml_.allow_attributes(child, {"id"});
-                if (!read_start(child, state, starts))
-                    problems_.add(child.line, {"<initial> has no <transition>. Add one."});
+                if (!read_start(child, state)) problems_.add(child.line, {"<initial> has no <transition>. Add one."});
             }
         });
-        for (Start& start : starts) place_start(std::move(start), state);
-        if (starts.empty()) drop_idle_histories(state);
+        drop_idle_histories(state);
         states_[state].end = states_.size();
     }
 
     /// A designer may draw a history before the states that it is for, and that should not hold up a reload.
     void drop_idle_histories(std::size_t state) {
         const auto children = states_.begin() + static_cast<std::ptrdiff_t>(state) + 1;
-        if (!std::all_of(children, states_.end(), [](const FileState& child) { return is_history(child.kind); }))
-            return;
+        const auto is_idle = [](const FileState& child) {
+            return is_history(child.kind) && child.start.target_ids.empty();
+        };
+        if (!std::all_of(children, states_.end(), is_idle)) return;
         for (; states_.size() != state + 1; states_.pop_back()) {
             const Phrase& id = states_.back().id;
             problems_.warn(id.line, {"this history has nothing to remember. Add states beside it, or remove it."});
@@ -162,7 +151,7 @@ private:
     }
 
     /// Reads the transition in an <initial> or a <history>. @return whether there is one.
-    bool read_start(const Element& element, std::size_t owner, std::vector<Start>& starts) {
+    bool read_start(const Element& element, std::size_t owner) {
         bool found = false;
         xml_.for_each_child(element, {"transition"}, [&](const Element& child) {
             FileTransition transition = read_transition(child);
@@ -174,26 +163,10 @@ private:
                 problems_.add(child.line, {"the <transition> of <", element.name,
                                            "> is always taken. Give it a target, and no event or cond."});
             } else {
-                starts.push_back({owner, std::move(transition)});
+                states_[owner].start = std::move(transition);
             }
         });
         return found;
-    }
-
-    /// A chart's `initial` is one state. A start that needs more goes through a passing state.
-    void place_start(Start start, std::size_t scope) {
-        FileTransition& transition = start.transition;
-        if (transition.target_ids.size() == 1) {
-            states_[start.owner].start = std::move(transition);
-        } else if (states_[scope].kind == Kind::parallel) {
-            problems_.add(transition.line, {"the <history> of a <parallel> can have one default target. "
-                                            "Give each region its own initial state instead."});
-        } else {
-            const std::size_t passing = add_state(Kind::plain, {{}, transition.line}, scope);
-            states_[passing].passing = true;
-            states_[passing].transitions.push_back(std::move(transition));
-            states_[start.owner].start.targets = {passing};
-        }
     }
 
     Xml& xml_;

@@ -41,7 +41,7 @@ constexpr double as_number(bool truth) noexcept { return truth ? 1 : 0; }
 constexpr bool is_truthy(double number) noexcept { return !is_nan(number) && number != 0; }
 
 /// `===` and `!==` are left here only between a number and a boolean. Any other has become `==` or `!=`.
-inline double operate(Operator joint, double left, double right) noexcept {
+STANCE_INLINE double operate(Operator joint, double left, double right) noexcept {
     switch (joint) {
     case Operator::either: return is_truthy(left) ? left : right;
     case Operator::both: return is_truthy(left) ? right : left;
@@ -91,32 +91,38 @@ struct Formula {
         return is_truthy(value(context, control));
     }
 
-    [[nodiscard]] double value(const C& context, const Control& control) const {
-        switch (kind) {
-        case Kind::constant: return number;
-        case Kind::variable:
-            // A reload may have added it, and a load has no context with which to work out its first value.
-            if (!Memory::of(control).has(cell)) fill_variables(*first_values, context, control);
-            return Memory::of(control).get(cell);
-        case Kind::reading: return read(context, control, operands.data());
-        case Kind::in_state: return as_number(control.is_in(state));
-        case Kind::prefixed: return apply_prefixes(text, operands.front().value(context, control));
-        case Kind::chain: break;
-        }
-        double result = operands.front().value(context, control);
-        for (auto next = operands.begin() + 1; next != operands.end(); ++next) {
-            if (next->joined_by == (is_truthy(result) ? Operator::either : Operator::both)) break;
-            result = operate(next->joined_by, result, next->value(context, control));
-        }
-        return result;
+    [[nodiscard]] STANCE_INLINE double value(const C& context, const Control& control) const {
+        if (kind == Kind::constant) return number;
+        return kind == Kind::reading ? read(context, control, operands.data()) : work_out(context, control);
     }
 
     /// Gives each variable that is empty its first value, which can only name those before it.
-    static void fill_variables(const std::vector<Formula>& values, const C& context, const Control& control) {
+    STANCE_NOINLINE static void fill_variables(const std::vector<Formula>& values, const C& context,
+                                               const Control& control) {
         Memory& memory = Memory::of(control);
         for (std::size_t at = 0; at < values.size(); ++at) {
             if (!memory.has(at)) memory.set(at, values[at].value(context, control));
         }
+    }
+
+private:
+    [[nodiscard]] double work_out(const C& context, const Control& control) const {
+        if (kind == Kind::variable) {
+            const Memory& memory = Memory::of(control);
+            // A reload may have added it, and a load has no context with which to work out its first value.
+            if (!memory.has(cell)) [[unlikely]]
+                fill_variables(*first_values, context, control);
+            return memory.get(cell);
+        }
+        if (kind == Kind::in_state) return as_number(control.is_in(state));
+        double result = operands.front().value(context, control);
+        if (kind == Kind::prefixed) return apply_prefixes(text, result);
+        for (auto next = operands.begin() + 1; next != operands.end(); ++next) {
+            const Operator joint = next->joined_by;
+            if (joint <= Operator::both && is_truthy(result) == (joint == Operator::either)) break;
+            result = operate(joint, result, next->value(context, control));
+        }
+        return result;
     }
 };
 

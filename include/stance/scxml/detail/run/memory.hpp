@@ -10,6 +10,7 @@
 #include <map>
 #include <new>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -61,6 +62,9 @@ public:
         Ticks due;  ///< by the root's time
         std::size_t send;
     };
+
+    /// In place of a send that a reload has removed. It keeps its place, since the alarm may be set for it.
+    static constexpr std::size_t gone = ~std::size_t{0};
 
     /// Gives each machine one. @pre The chart has no other object yet, and `layout` is complete and lives as long.
     static void add_to(Place root, const MemoryLayout& layout) {
@@ -131,8 +135,8 @@ private:
         }
         stream.write_number(waiting.size());
         for (const Waiting& entry : waiting) {
-            stream.text(layout_->sends[entry.send].first);
-            stream.text(layout_->sends[entry.send].second);
+            stream.text(entry.send == gone ? std::string_view{} : layout_->sends[entry.send].first);
+            stream.text(entry.send == gone ? std::string_view{} : layout_->sends[entry.send].second);
             stream.write_number(static_cast<std::uint64_t>(entry.due));
         }
     }
@@ -150,10 +154,10 @@ private:
             const auto due = static_cast<Ticks>(stream.read_number(static_cast<std::uint64_t>(2 * longest_span)));
             auto found = known.find(name);
             if (found == known.end()) found = known.lower_bound({name.first, {}});
-            if (found == known.end() || found->first.first != name.first) continue;
+            const bool is_gone = found == known.end() || found->first.first != name.first;
             if (!waiting.empty() && due < waiting.back().due)
                 return stream.fail(LoadStatus::corrupt, {"the delayed events are out of order"});
-            waiting.push_back({due, found->second});
+            if (!known.empty()) waiting.push_back({due, is_gone ? gone : found->second});
         }
     }
 

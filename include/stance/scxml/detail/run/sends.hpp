@@ -30,7 +30,7 @@ struct Send {
 /// A delay that is negative or NaN is none.
 inline bool is_a_wait(double seconds) noexcept { return to_ticks_or(seconds, longest_span) > slack; }
 
-/// Works each machine's list.
+/// Works each machine's list. While that has anything in it, one of the root's timers is set for the first.
 template <class C>
 struct Outbox {
     struct Entry {
@@ -39,33 +39,52 @@ struct Outbox {
     };
 
     std::vector<Entry> entries;  ///< as the layout numbers them
+    TimerId alarm;
 
     void post(std::size_t send, double seconds, C& context, Control& control) const {
         if (!is_a_wait(seconds)) return entries[send].send(context, control);
         std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
         if (waiting.size() == max_waiting_sends) return report_full_list(entries[send].send.event, control);
-        const Ticks due = now(control) + to_ticks_or(seconds, longest_span);
-        const auto is_no_later = [&](const Memory::Waiting& other) { return other.due <= due; };
-        waiting.insert(std::partition_point(waiting.begin(), waiting.end(), is_no_later), {due, send});
+        const Ticks delay = to_ticks_or(seconds, longest_span);
+        Ticks due = now(control) + delay;
+        // Times that differ only by the rounding of frames are one time, at which events keep their order.
+        const auto is_no_later = [&](const Memory::Waiting& other) { return other.due <= due + slack_of(delay); };
+        const auto next = std::partition_point(waiting.begin(), waiting.end(), is_no_later);
+        const bool is_first = next == waiting.begin();
+        if (!is_first && next[-1].due >= due - slack_of(delay)) due = next[-1].due;
+        waiting.insert(next, {due, send});
+        if (is_first) set_alarm(control);
     }
 
     void cancel(std::size_t id, Control& control) const {
-        std::erase_if(Memory::of(control).waiting,
-                      [&](const Memory::Waiting& each) { return entries[each.send].id == id; });
+        const auto has_id = [&](const Memory::Waiting& each) {
+            return each.send != Memory::gone && entries[each.send].id == id;
+        };
+        std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        if (waiting.empty()) return;
+        const Ticks first = waiting.front().due;
+        std::erase_if(waiting, has_id);
+        if (waiting.empty() || waiting.front().due != first) set_alarm(control);
     }
 
+    /// Runs when the alarm goes off. It sends all that are due at that time.
     void deliver(C& context, Control& control) const {
         std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
-        while (is_due(control)) {
+        if (waiting.empty()) return;
+        for (const Ticks due = waiting.front().due; !waiting.empty() && waiting.front().due == due;) {
             const std::size_t send = waiting.front().send;
             waiting.erase(waiting.begin());
-            entries[send].send(context, control);
+            set_alarm(control);  // first, in case the game throws
+            if (send != Memory::gone) entries[send].send(context, control);
         }
     }
 
-    static bool is_due(const Control& control) noexcept {
+    /// Call it only if the first time has changed. An alarm that is due now, and is set again, waits for the frame's
+    /// end.
+    void set_alarm(Control& control) const {
         const std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
-        return !waiting.empty() && waiting.front().due <= now(control) + slack;
+        if (waiting.empty()) return control.cancel_timer(alarm);
+        control.set_timer(alarm, to_seconds(waiting.front().due - now(control)));
     }
 
     static Ticks now(const Control& control) noexcept { return Access::call_of(control).focus().elapsed(0); }
