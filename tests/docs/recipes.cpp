@@ -69,7 +69,7 @@ TEST_CASE("a cooldown counts from the dash") {
     Game game{dash_with_cooldown};
     CHECK(game.send(Cue::dash));
     game.wait(2990ms);
-    CHECK(game.state() == "Player/Body/Idle");
+    CHECK(game.state() == "Idle");
     CHECK_FALSE(game.send(Cue::dash));
     game.wait(10ms);
     CHECK(game.send(Cue::dash));
@@ -221,10 +221,7 @@ TEST_CASE("no more heads bite than there are tokens, even two of one hydra") {
         crowd.update(hydras, 300ms);
         REQUIRE(tokens >= 0);
     }
-    while (!hydras.empty()) {
-        crowd.remove(hydras, hydras.size() - 1);
-        hydras.pop_back();
-    }
+    while (!hydras.empty()) crowd.erase(hydras, 0);
     CHECK(tokens == 3);
 
     tokens = 1;
