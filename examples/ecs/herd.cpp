@@ -81,10 +81,10 @@ struct Level {
 
 // The components.
 
-/// Where an entity's agent is now.
+/// An entity's agent. An id belongs to one crowd, so the agent gets a new one when it changes levels.
 struct Brain {
     Level* level;
-    std::size_t agent;
+    stance::AgentId agent;
 };
 
 /// What the rest of the game reads.
@@ -96,8 +96,6 @@ struct Sprite {
 class Herd {
 public:
     Vec player{4, 5};
-
-    Herd() { registry_.on_destroy<Brain>().connect<&Herd::remove_agent>(*this); }
 
     /// Each deer warns the one that came before it.
     void spawn(Vec place) {
@@ -121,7 +119,7 @@ public:
         }
         if (nearest == nullptr) return say("No deer is in sight");
         say("Deer ", nearest->number, " falls");
-        registry_.destroy(nearest->entity);
+        despawn(nearest->entity);
     }
 
     void update(float dt) {
@@ -173,27 +171,21 @@ private:
             say("Deer ", from.deer[agent].number, &to == &near_ ? " comes into sight" : " goes out of sight");
             to.deer.push_back(from.deer[agent]);
             const stance::FSM<Deer> machine = from.crowd.take(agent);
-            fill_gap(from, agent);
+            from.deer[agent] = from.deer.back();
+            from.deer.pop_back();
             note_arrival(to, to.crowd.adopt(machine));
         }
     }
 
-    /// Runs whenever an entity that has a `Brain` is destroyed. So never destroy one from a callback.
-    void remove_agent(entt::registry& registry, entt::entity entity) {
-        const Brain brain = registry.get<Brain>(entity);
-        brain.level->crowd.remove(brain.level->deer, brain.agent);
-        fill_gap(*brain.level, brain.agent);
-    }
-
-    /// `remove` and `take` move the crowd's last agent into the gap, so its context and its component must follow.
-    void fill_gap(Level& level, std::size_t agent) {
-        level.deer[agent] = level.deer.back();
-        registry_.get<Brain>(level.deer[agent].entity).agent = agent;
-        level.deer.pop_back();
+    /// The agent goes first, while the entity's components are still there for its exits.
+    void despawn(entt::entity entity) {
+        const auto [level, agent] = registry_.get<Brain>(entity);
+        level->crowd.erase(level->deer, level->crowd.find(agent).value());
+        registry_.destroy(entity);
     }
 
     void note_arrival(Level& level, std::size_t agent) {
-        registry_.emplace_or_replace<Brain>(level.deer[agent].entity, &level, agent);
+        registry_.emplace_or_replace<Brain>(level.deer[agent].entity, &level, level.crowd.id(agent));
         if (level.deer[agent].number == 1) stance::observe(level.crowd, agent, first_deer_);
     }
 
