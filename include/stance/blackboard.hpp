@@ -165,7 +165,7 @@ public:
         if (!seen || !seen->value.holds<T>()) return false;
         Node* node = values_.find(key.name_);
         if (!node) {
-            node = &values_.insert(key.name_, detail::AnyValue{seen->value});
+            node = &values_.insert(key.name_, detail::AnyValue{seen->value}, seen->type_name());
             node->declared = seen->declared;
         }
         {
@@ -340,7 +340,7 @@ private:
         if constexpr (detail::CString<Value>) reject_null(name.text, value);
         Node* const node = values_.find(name);
         if (!node || !node->value.holds<T>()) [[unlikely]] {
-            return place(name.text, node, detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)});
+            return place(name.text, node, detail::AnyValue::of<T>(std::forward<Value>(value)), detail::type_name<T>);
         }
         T& held = node->value.as<T>();
         if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
@@ -351,7 +351,7 @@ private:
             held = T(std::forward<Value>(value));  // a copy first: `value` may be a part of `held`, or fail to copy
             notify(*node);
         } else {
-            place(name.text, node, detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)});
+            place(name.text, node, detail::AnyValue::of<T>(std::forward<Value>(value)), detail::type_name<T>);
         }
     }
 
@@ -361,7 +361,8 @@ private:
         if constexpr (detail::CString<Value>) reject_null(name.text, value);
         Node* const node = values_.find(name);
         if (!node || !node->value.holds<T>()) {
-            return place(name.text, node, detail::AnyValue{std::in_place_type<T>, std::forward<Value>(value)}, true);
+            return place(name.text, node, detail::AnyValue::of<T>(std::forward<Value>(value)), detail::type_name<T>,
+                         true);
         }
         T copy(std::forward<Value>(value));
         node->declared = true;
@@ -386,18 +387,20 @@ private:
     }
 
     /// Adds an entry, or if there is a `node`, replaces its value with a new object.
-    STANCE_NOINLINE void place(std::string_view key, Node* node, detail::AnyValue&& value, bool declared = false) {
+    STANCE_NOINLINE void place(std::string_view key, Node* node, detail::AnyValue&& value, std::string_view type_name,
+                               bool declared = false) {
         const Name name{key};
         if (const Node* const declaration = declaration_for(name, value.type())) {
-            if (declaration->value.type() != value.type()) fail_to_retype(*declaration, value);
+            if (declaration->value.type() != value.type()) fail_to_retype(*declaration, type_name);
             declared = true;
         }
         if (node) {
             refuse_during_edit("made to replace that value", node);
+            node->set_type_name(type_name);
             node->declared = declared;
             node->value = std::move(value);
         } else {
-            node = &values_.insert(name, std::move(value));
+            node = &values_.insert(name, std::move(value), type_name);
             node->declared = declared;
         }
         notify(*node);
@@ -436,9 +439,9 @@ private:
                                    ". Do that after edit() has returned."});
     }
 
-    [[noreturn]] STANCE_COLD static void fail_to_retype(const Node& declared, const detail::AnyValue& value) {
-        detail::fail({"blackboard key \"", declared.name, "\" is declared as ", declared.value.type_name(),
-                      ", but was given ", value.type_name(), ". Convert the value, or erase the key first."});
+    [[noreturn]] STANCE_COLD static void fail_to_retype(const Node& declared, std::string_view given) {
+        detail::fail({"blackboard key \"", declared.name, "\" is declared as ", declared.type_name(),
+                      ", but was given ", given, ". Convert the value, or erase the key first."});
     }
 
     static void reject_null(std::string_view key, const char* text) {
@@ -446,7 +449,7 @@ private:
     }
 
     [[noreturn]] STANCE_COLD static void fail_to_get(std::string_view key, std::string_view wanted, const Node* found) {
-        const std::string fault = found ? detail::concat({"holds ", found->value.type_name()}) : "is absent";
+        const std::string fault = found ? detail::concat({"holds ", found->type_name()}) : "is absent";
         detail::fail({"blackboard key \"", key, "\" ", fault, ", but get() asked for ", wanted,
                       ". Store exactly that type first, or use get_or() or try_get()."});
     }

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] std::string_view name() const noexcept { return node_->name; }
 
     /// The compiler's name for the value's type: for people to read, not to compare or save.
-    [[nodiscard]] std::string_view type_name() const noexcept { return node_->value.type_name(); }
+    [[nodiscard]] std::string_view type_name() const noexcept { return node_->type_name(); }
 
     /// The value, or null if it has another type.
     template <BlackboardValue T>

@@ -86,7 +86,8 @@ public:
 
     /// As they were given to `to`, so one may be a history. A reaction has none. They last as long as the chart.
     [[nodiscard]] std::span<const StateId> targets(TransitionId id) const noexcept {
-        if (!owns(id)) return {};
+        constexpr std::span<const StateId> nothing;
+        if (!owns(id)) return nothing;
         const detail::Range targets = data().transitions[id.index()].targets;
         return {data().target_ids.begin() + targets.first, targets.size()};
     }

@@ -18,16 +18,17 @@ namespace detail {
 /// Saves and loads the blackboard values of one type.
 struct ValueCodec {
     TypeId type;
+    std::string_view type_name;
     /// Loading makes the value anew. `old`, which may be null, is what the key held: it lends its charts and roles.
     void (*transfer)(Archive& archive, AnyValue& value, const AnyValue* old);
 };
 
 template <class T>
 ValueCodec codec_for() noexcept {
-    return {type_id<T>(), [](Archive& archive, AnyValue& given_value, const AnyValue* given_old) {
+    return {type_id<T>(), type_name<T>, [](Archive& archive, AnyValue& given_value, const AnyValue* given_old) {
                 if (archive.saving()) return archive(given_value.as<T>());
                 load_anew(
-                    archive, [&]() -> T& { return (given_value = AnyValue{std::in_place_type<T>}).template as<T>(); },
+                    archive, [&]() -> T& { return (given_value = AnyValue::of<T>()).template as<T>(); },
                     [&] { return given_old ? given_old->try_as<T>() : nullptr; });
             }};
 }

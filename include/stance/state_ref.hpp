@@ -5,7 +5,6 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <stance/ids.hpp>
 #include <stance/seconds.hpp>
@@ -38,7 +37,7 @@ public:
     }
 
     STANCE_COLD TransitionRef<C> to(std::span<const StateRef<C>> targets) const {
-        return to(std::vector<StateId>(targets.begin(), targets.end()));
+        return to(Vector<StateId>(targets.begin(), targets.end()));
     }
 
     template <std::convertible_to<std::string_view> Name>

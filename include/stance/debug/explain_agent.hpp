@@ -101,7 +101,7 @@ template <class C>
     for (std::size_t goal = 0; goal < role.goals.size(); ++goal) {
         const detail::planning::GoalRecord& record = mind.goals[goal];
         const bool pursued = mind.goal == goal && (record.standing != Standing::postponed || !result.steps.empty());
-        result.goals.push_back({role.goals[goal].name, record.priority,
+        result.goals.push_back({std::string{role.goals[goal].name}, record.priority,
                                 pursued ? "pursued" : detail::planning::standing_of(domain, record, result.goal)});
     }
     std::stable_sort(result.goals.begin(), result.goals.end(),

@@ -15,6 +15,7 @@ import gdb.printing
 
 Child = tuple[str, Union[gdb.Value, str]]
 
+AS_BYTES, AS_STRING = 0, 2  # of AnyValue::Handling
 TICKS_PER_SECOND = 705_600_000
 MOST_STATES = 1 << 16
 LONGEST_TEXT = 1000
@@ -44,11 +45,6 @@ def read_text(address: int, size: int) -> str:
     text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
     charset = gdb.host_charset()
     return text.encode(charset, "backslashreplace").decode(charset)
-
-
-def is_string(kind: gdb.Type) -> bool:
-    return re.match(r"std::\w+::basic_string<char, ?std::(\w+::)?char_traits<char>, ?std::(\w+::)?allocator<",
-                    kind.strip_typedefs().tag or "") is not None
 
 
 def string_bytes(string: gdb.Value) -> tuple[int, int]:
@@ -243,13 +239,24 @@ class CrowdPrinter(Printer):
         return "of " + counted(int(shared["object"]["size_"]) if int(shared) else 0, "agent", "agents")
 
 
-def held_by(any_value: gdb.Value) -> gdb.Value | str:
-    """A blackboard's value. Its type is in the symbol of its table of operations, spelled as gdb spells it."""
-    operations = any_value["ops_"]
-    symbol = re.search(r"ops_for<(.*)>>$", operations.format_string(raw=True, symbols=True))
-    if symbol is None:
-        return "<unknown type>"
-    name = symbol[1].strip()
+def held_by(node: gdb.Value) -> gdb.Value | str:
+    """The value of a blackboard's entry."""
+    any_value = node["value"]
+    handling = int(any_value["handling_"])
+    short = node["short_type_name"]
+    name = read_text(address_of(short["letters_"]), int(short["size_"])).replace("{anonymous}", "(anonymous namespace)")
+    on_heap = handling != AS_BYTES
+    if handling == AS_STRING:
+        text = address_of(any_value["storage_"])
+        kind = node["name"].type  # which is laid out as a std::string is
+        text = text if kind.sizeof <= any_value["storage_"].type.sizeof else word_at(text)
+        return f'"{read_text(*string_bytes(gdb.Value(text).cast(kind.pointer()).dereference()))}"'
+    if handling > AS_STRING:
+        # The symbol of its table of operations spells a template as gdb does, with every default argument.
+        operations = gdb.Value(handling).cast(gdb.lookup_type("stance::detail::AnyValue::Ops").pointer())
+        symbol = re.search(r"ops_for<(.*)>>$", operations.format_string(raw=True, symbols=True))
+        name = symbol[1].strip() if symbol else name
+        on_heap = not int(operations["relocate"])
     try:
         kind = gdb.lookup_type(name)
     except gdb.error:
@@ -258,10 +265,7 @@ def held_by(any_value: gdb.Value) -> gdb.Value | str:
         except gdb.error:
             return f"<{name}>"
     address = address_of(any_value["storage_"])
-    if not operations["plain"] and not int(operations["relocate"]):
-        address = word_at(address)  # it is on the heap
-    value = gdb.Value(address).cast(kind.pointer()).dereference()
-    return f'"{read_text(*string_bytes(value))}"' if is_string(kind) else value
+    return gdb.Value(word_at(address) if on_heap else address).cast(kind.pointer()).dereference()
 
 
 class BlackboardPrinter(ParentPrinter):
@@ -280,7 +284,7 @@ class BlackboardPrinter(ParentPrinter):
         seen = {0}
         while int(node) not in seen:
             seen.add(int(node))
-            yield f'["{read_text(*string_bytes(node["name"]))}"]', held_by(node["value"])
+            yield f'["{read_text(*string_bytes(node["name"]))}"]', held_by(node)
             node = node["next"]
         if int(self.value["parent_"]):
             yield "parent", self.value["parent_"].dereference()

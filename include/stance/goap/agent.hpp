@@ -3,13 +3,13 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <stance/detail/archive/envelope.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/agent_data.hpp>
 #include <stance/goap/detail/agent_save.hpp>
 #include <stance/goap/phase.hpp>
@@ -134,7 +134,8 @@ public:
 
     /// Saves or loads the agent as a member of something larger.
     void serialize(Archive& archive) {
-        if (!detail::begin_embedded(archive, detail::SaveKind::planning_agent, inside_, inside_.role != nullptr))
+        if (!detail::begin_embedded(archive, detail::SaveKind::planning_agent, inside_,
+                                    static_cast<bool>(inside_.role)))
             return;
         if (archive.saving()) return write(archive);
         Data loaded = blank();
@@ -192,7 +193,7 @@ private:
     }
 
     Data inside_;
-    std::unique_ptr<detail::planning::Workspace> workspace_;
+    detail::Owned<detail::planning::Workspace> workspace_;
 };
 
 /// An agent as a state of a larger chart: it resumes on entry, updates on each stay and stops on exit. To end it

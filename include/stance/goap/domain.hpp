@@ -4,14 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <stance/detail/base/hash.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/error.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/detail/numbered_names.hpp>
@@ -122,14 +121,14 @@ private:
 
     struct Rule {
         double cost = 1;
-        std::vector<Condition> needs;
-        std::vector<Condition> causes;
+        detail::Vector<Condition> needs;
+        detail::Vector<Condition> causes;
     };
 
     /// The actions that need one condition, and those that cause it.
     struct Uses {
-        std::vector<std::uint32_t> consumers;
-        std::vector<std::uint32_t> providers;
+        detail::Vector<std::uint32_t> consumers;
+        detail::Vector<std::uint32_t> providers;
     };
 
     /// It differs once a fact, an action, a precondition or an effect has been added, or the domain has been replaced.
@@ -144,7 +143,7 @@ private:
     // The tag comes from an address that lives as long as the domain or any copy, which needs no global counter.
     void claim_tag() {
         if (identity_) return;
-        identity_ = std::make_shared<char>();
+        identity_ = detail::Shared<char>::make();
         const std::uint64_t hash = detail::hash_combine(0, reinterpret_cast<std::uintptr_t>(identity_.get()));
         tag_ = detail::planning::DomainTag{static_cast<std::uint32_t>(hash) | 1U};
     }
@@ -209,8 +208,8 @@ private:
         return false;
     }
 
-    void link(ActionId id, Condition condition, std::vector<Condition>& conditions,
-              std::vector<std::uint32_t>& actions) {
+    void link(ActionId id, Condition condition, detail::Vector<Condition>& conditions,
+              detail::Vector<std::uint32_t>& actions) {
         if (contains(conditions, condition)) return;
         detail::planning::make_room(conditions);
         actions.push_back(id.index_);
@@ -218,12 +217,12 @@ private:
         ++additions_;
     }
 
-    std::shared_ptr<const char> identity_;
+    detail::Shared<char> identity_;
     detail::planning::DomainTag tag_{};
     detail::planning::NumberedNames fact_names_;
     detail::planning::NumberedNames action_names_;
-    std::vector<Rule> actions_;
-    std::vector<Uses> uses_;  // by `Condition::index()`
+    detail::Vector<Rule> actions_;
+    detail::Vector<Uses> uses_;  // by `Condition::index()`
     std::size_t additions_ = 0;
 };
 

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <vector>
 
 #include <stance/detail/base/index_hash.hpp>
+#include <stance/detail/base/owners.hpp>
 
 namespace stance::detail::planning {
 
@@ -139,7 +139,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return conditions_.empty(); }
 
 private:
-    std::vector<Condition> conditions_;
+    detail::Vector<Condition> conditions_;
 };
 
 }  // namespace stance::goap

@@ -16,6 +16,10 @@
 #include <stance/goap/pricing.hpp>
 #include <stance/goap/world.hpp>
 
+namespace stance::detail::planning {
+struct Workspace;
+}
+
 namespace stance::goap {
 
 struct PlanOptions {
@@ -73,15 +77,31 @@ public:
     /// Expands at most `nodes` more nodes. However a search is divided, its result is the one that `plan` gives.
     /// If an allocation fails, nothing is lost and the call can be repeated.
     /// @return whether the search is over. Only then is `result` written.
-    [[nodiscard]] bool resume(Plan& result, std::size_t nodes) {
+    [[nodiscard]] bool resume(Plan& result, std::size_t nodes) { return resume_into(result, result.steps, nodes); }
+
+    /// Whether a search has been started and has not yet given its result.
+    [[nodiscard]] bool searching() const noexcept { return standing_.searching; }
+
+private:
+    friend detail::planning::Workspace;
+
+    struct Standing {
+        bool searching = false;
+        std::optional<Outcome> outcome;
+        std::optional<Condition> missing;
+    };
+
+    /// The steps go to `steps`, which an agent keeps in the engine's memory and not in a `Plan`.
+    template <class Steps>
+    bool resume_into(Plan& result, Steps& steps, std::size_t nodes) {
         if (!searching()) detail::fail({"Planner::resume() has no search to go on with. Call start() first."});
         if (!standing_.outcome) standing_.outcome = search_.advance(nodes);
         if (!standing_.outcome) return false;
 
         if (*standing_.outcome == Outcome::found) {
-            search_.trace(result);
+            result.cost = search_.trace(steps);
         } else {
-            result.steps.clear();
+            steps.clear();
             result.cost = 0;
         }
         result.outcome = *standing_.outcome;
@@ -90,16 +110,6 @@ public:
         standing_.searching = false;
         return true;
     }
-
-    /// Whether a search has been started and has not yet given its result.
-    [[nodiscard]] bool searching() const noexcept { return standing_.searching; }
-
-private:
-    struct Standing {
-        bool searching = false;
-        std::optional<Outcome> outcome;
-        std::optional<Condition> missing;
-    };
 
     /// The cost function may use this planner. So the pruner's notes are taken out of it meanwhile, and any search that
     /// the function leaves behind is dropped. The task is not written until the last cost is known.

@@ -22,7 +22,7 @@ constexpr bool is_cost(double value) noexcept { return !is_nan(value) && value >
 namespace stance::goap {
 
 /// The cost of an action that is not to be used. Infinity means the same.
-inline constexpr double ruled_out = (std::numeric_limits<double>::max)();
+STANCE_HIDDEN inline constexpr double ruled_out = (std::numeric_limits<double>::max)();
 
 /// One agent's own costs: a function `double(ActionId action, double usual_cost)`, which may return `ruled_out`.
 /// It is held by value and never allocates. A default one leaves every cost as it is.

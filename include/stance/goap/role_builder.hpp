@@ -2,12 +2,12 @@
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/action.hpp>
 #include <stance/goap/detail/role_data.hpp>
 #include <stance/goap/detail/turn.hpp>
@@ -40,13 +40,13 @@ template <class C>
 class Role {
 public:
     Role() = default;
-    explicit operator bool() const noexcept { return data_ != nullptr; }
+    explicit operator bool() const noexcept { return static_cast<bool>(data_); }
 
 private:
     friend Agent<C>;
     friend RoleBuilder<C>;
 
-    std::shared_ptr<const detail::planning::RoleData<C>> data_;
+    detail::Shared<detail::planning::RoleData<C>> data_;
 };
 
 /// Fills in a goal, while its builder lives. Each call replaces an earlier one of its kind.
@@ -207,9 +207,9 @@ public:
         if (name.empty()) detail::fail({"a goal has an empty name. Give it one."});
         if (role_.find_goal(name)) detail::fail({"there are two goals named \"", name, "\". Rename one of them."});
         for (const Condition condition : conditions) {
-            admit(role_.domain.owns(condition.fact()), detail::concat({"goal \"", name, "\" has a fact"}));
+            if (!role_.domain.owns(condition.fact())) admit(false, detail::concat({"goal \"", name, "\" has a fact"}));
         }
-        role_.goals.push_back({std::string{name}, std::move(conditions)});
+        role_.goals.push_back({detail::String{name}, std::move(conditions)});
         return {role_, role_.goals.size() - 1};
     }
 
@@ -233,7 +233,7 @@ public:
                           "\" has an object that was passed as one of its bases, so the copy would lose its overrides. "
                           "Pass it as its own class."});
         }
-        role_.prototypes.emplace_back(std::in_place, std::forward<From>(object));
+        role_.prototypes.emplace_back(std::in_place_t{}, std::forward<From>(object));
         rule.object = role_.prototypes.size() - 1;
         // Unless `move` is overridden, its name still refers to the base's member.
         using Inherited = Progress (Action<C>::*)(C&, Tick);
@@ -284,7 +284,7 @@ public:
     /// The builder can go on to make other roles, which does not affect this one.
     [[nodiscard]] Role<C> build() const {
         if (role_.goals.empty() && !role_.greedy) detail::fail({"a role has no goals. Add one, or call greedy()."});
-        auto data = std::make_shared<detail::planning::RoleData<C>>(role_);
+        auto data = detail::Shared<detail::planning::RoleData<C>>::make(role_);
         data->find_read_facts();
         data->states = detail::planning::Turn<C>::make_chart();
         Role<C> role;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/error.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/fact.hpp>
@@ -73,9 +73,9 @@ private:
         }
     }
 
-    std::vector<Word> words_;
+    detail::Vector<Word> words_;
     /// Read only in a stopped agent: the true facts that nobody has set since it was stopped.
-    std::vector<Word> left_over_;
+    detail::Vector<Word> left_over_;
     detail::planning::DomainTag domain_{};
 };
 

@@ -31,7 +31,7 @@ constexpr std::string_view describe(SaveKind kind) noexcept {
 
 namespace envelope {
 
-inline constexpr std::string_view magic = "STNC";
+STANCE_HIDDEN inline constexpr std::string_view magic = "STNC";
 
 inline constexpr std::size_t version_at = 4;
 inline constexpr std::size_t kind_at = 6;

@@ -18,7 +18,7 @@ public:
     void transfer(ByteStream& stream, Inside& inside) {
         if (stream.saving()) {
             stream.write_number(copies_.size());
-            copies_.emplace_back(std::in_place_type<Inside>, std::as_const(inside));
+            copies_.push_back(AnyValue::of<Inside>(std::as_const(inside)));
         } else if (const auto at = static_cast<std::size_t>(stream.read_number()); at < copies_.size()) {
             if (Inside* const copy = copies_[at].try_as<Inside>()) inside = std::move(*copy);
         }

@@ -8,11 +8,12 @@
 #include <new>
 
 #include <stance/detail/base/config.hpp>
+#include <stance/detail/base/memory.hpp>
 
 namespace stance::detail {
 
 /// An absent index.
-inline constexpr std::uint32_t none = 0xFFFFFFFFU;
+STANCE_HIDDEN inline constexpr std::uint32_t none = 0xFFFFFFFFU;
 
 /// Positions `first` up to, but not including, `last`.
 struct Range {
@@ -38,7 +39,6 @@ public:
     ArrayStorage() = default;
     ArrayStorage(const ArrayStorage&) = delete;
     ArrayStorage& operator=(const ArrayStorage&) = delete;
-    ~ArrayStorage() { ::operator delete(items_); }
 
     [[nodiscard]] STANCE_INLINE std::uint32_t size() const noexcept { return size_; }
     [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
@@ -47,6 +47,14 @@ public:
     void truncate(std::uint32_t size) noexcept { size_ = size; }
 
 protected:
+    static constexpr std::size_t alignment = alignof(std::max_align_t);
+
+    ~ArrayStorage() = default;
+
+    STANCE_NOINLINE void release(std::size_t item_size) noexcept {
+        deallocate(items_, capacity_ * item_size, alignment);
+    }
+
     [[nodiscard]] STANCE_INLINE void* items() const noexcept { return items_; }
 
     /// Adds a place for one element, if that needs no memory.
@@ -58,10 +66,11 @@ protected:
 
     STANCE_NOINLINE void add_copies(const void* item, std::size_t item_size, std::uint32_t count) {
         void* const old_items = items_;
+        const std::size_t old_bytes = capacity_ * item_size;
         if (count > capacity_ - size_) {
             const std::uint32_t room = size_ < least_room ? least_room : size_;
             const std::uint32_t capacity = size_ + (count > room ? count : room);
-            items_ = ::operator new(capacity* item_size);
+            items_ = allocate(capacity * item_size, alignment);
             if (size_ != 0) std::memcpy(items_, old_items, size_ * item_size);
             capacity_ = capacity;
         }
@@ -72,7 +81,8 @@ protected:
             std::memcpy(first + made, first, made < bytes - made ? made : bytes - made);
         }
         size_ += count;
-        if (items_ != old_items) ::operator delete(old_items);  // only now, since `item` may have been in it
+        // Only now, since `item` may have been in it.
+        if (items_ != old_items) deallocate(old_items, old_bytes, alignment);
     }
 
 private:
@@ -86,8 +96,12 @@ private:
 template <class T>
 class Array : public ArrayStorage {
     static_assert(__is_trivially_copyable(T));  // every compiler has it, and the standard trait is slow to compile
+    static_assert(alignof(T) <= alignment);
 
 public:
+    Array() = default;
+    STANCE_INLINE ~Array() { release(sizeof(T)); }  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+
     /// @return its position.
     std::uint32_t add(const T& item) {
         if (!extend()) return add(item, 1);

@@ -34,6 +34,17 @@
 #define STANCE_HIDDEN
 #endif
 
+// Without optimisation, libstdc++ takes the addresses of a few empty objects of its own, even to turn a vector into a
+// span. Only the assembler can hide those. GCC 14 renamed `__cust` to `_Cpo`, and a name that is not there does no
+// harm.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__ELF__)
+#define STANCE_HIDE_SYMBOL(name) ".weak " name "\n.hidden " name "\n"
+#define STANCE_HIDE_IN_RANGES(name) \
+    STANCE_HIDE_SYMBOL("_ZNSt6ranges6__cust" name "E") STANCE_HIDE_SYMBOL("_ZNSt6ranges4_Cpo" name "E")
+__asm__(STANCE_HIDE_IN_RANGES("4data") STANCE_HIDE_IN_RANGES("4size") STANCE_HIDE_IN_RANGES("9iter_move"));
+__asm__(STANCE_HIDE_SYMBOL("_ZNSt8__detail11__synth3wayE") STANCE_HIDE_SYMBOL("_ZSt19piecewise_construct"));
+#endif
+
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define STANCE_HAS_EXCEPTIONS 1
 #else
@@ -45,13 +56,21 @@
 // implementation.hpp.
 //
 // The tag gives a compiled entry a symbol of its own. So the two modes can meet in one program, and a game that lacks
-// the engine, or has one with the other setting for exceptions, gets a linker error that says what is missing.
+// the engine, or has one with another setting for exceptions or memory, gets a linker error that says what is missing.
+#if STANCE_HAS_EXCEPTIONS
+#define STANCE_EXCEPTIONS_TAG
+#else
+#define STANCE_EXCEPTIONS_TAG "_without_exceptions"
+#endif
+#if defined(STANCE_ALLOCATE)
+#define STANCE_MEMORY_TAG "_with_own_allocator"
+#else
+#define STANCE_MEMORY_TAG
+#endif
 #if !defined(STANCE_SEPARATE_COMPILATION)
 #define STANCE_ENTRY inline
-#elif defined(__GNUC__) && STANCE_HAS_EXCEPTIONS
-#define STANCE_ENTRY [[gnu::abi_tag("from_stance_implementation_hpp")]]
 #elif defined(__GNUC__)
-#define STANCE_ENTRY [[gnu::abi_tag("from_stance_implementation_hpp_without_exceptions")]]
+#define STANCE_ENTRY [[gnu::abi_tag("from_stance_implementation_hpp" STANCE_EXCEPTIONS_TAG STANCE_MEMORY_TAG)]]
 #else
 #define STANCE_ENTRY
 #endif

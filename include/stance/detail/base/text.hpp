@@ -29,6 +29,26 @@ private:
     std::size_t first_ = sizeof digits_;
 };
 
+/// A copy of a name that needs no heap. A longer one loses its end, and "..." shows that.
+template <std::size_t capacity>
+requires(capacity >= 3 && capacity <= 255) class ShortText {
+public:
+    ShortText() = default;
+    STANCE_NOINLINE ShortText(TextParts parts) noexcept {
+        for (const std::string_view part : parts) {
+            const std::size_t copied = part.copy(letters_ + size_, capacity - size_);
+            size_ = static_cast<unsigned char>(size_ + copied);
+            if (copied != part.size()) std::string_view{"..."}.copy(letters_ + capacity - 3, 3);
+        }
+    }
+
+    [[nodiscard]] std::string_view view() const noexcept { return {letters_, size_}; }
+
+private:
+    char letters_[capacity] = {};
+    unsigned char size_ = 0;
+};
+
 STANCE_COLD void append(std::string& text, TextParts parts) {
     for (const std::string_view part : parts) text.append(part.data(), part.size());
 }

@@ -98,15 +98,23 @@ bool is_part_of_another([[maybe_unused]] const std::remove_reference_t<Argument>
 
 /// Never written. It is not const because linkers fold equal constants into one address.
 template <class T>
-inline std::uint16_t type_tag = 0;
+STANCE_HIDDEN inline std::uint16_t type_tag = 0;
+
+/// The address is mixed with the type's name and size, since a library that is loaded later may have another tag there.
+template <class T>
+STANCE_INLINE TypeId private_type_id() noexcept {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+    constexpr std::uint64_t hash = hash_combine(hash_text(type_name<T>), sizeof(T));
+    return TypeId{reinterpret_cast<std::uintptr_t>(&type_tag<T>) + 2 * hash};
+}
 
 template <class T>
 requires std::is_object_v<T> TypeId type_id()
 noexcept {
     if constexpr (is_private_name(type_name<T>)) {
-        return TypeId{reinterpret_cast<std::uintptr_t>(&type_tag<T>)};
+        return private_type_id<T>();
     } else {
-        if (is_local_by_rtti<T>(type_name<T>)) return TypeId{reinterpret_cast<std::uintptr_t>(&type_tag<T>)};
+        if (is_local_by_rtti<T>(type_name<T>)) return private_type_id<T>();
         // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
         constexpr std::uint64_t hash = hash_combine(hash_type<T>(), sizeof(T));
         return TypeId{hash | 1U};

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include <stance/detail/base/config.hpp>
 #include <stance/detail/base/hash.hpp>
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -43,7 +44,7 @@ constexpr std::string_view name_in_signature(std::string_view signature) noexcep
 
 /// The compiler's name for `T`, for messages.
 template <class T>
-inline constexpr std::string_view type_name = name_in_signature(type_signature<T>());
+STANCE_HIDDEN inline constexpr std::string_view type_name = name_in_signature(type_signature<T>());
 
 // GCC prints or omits a template's default arguments, at any depth, according to how a file first spelled the type. So
 // a type is taken apart as far as the language allows, and only its parts' names are hashed.

@@ -30,16 +30,17 @@ STANCE_LAZY void transfer_bytes(Archive& archive, AnyValue& value, const AnyValu
     } else {
         const std::string_view text = stream_of(archive).text();
         const std::span<const std::byte> bytes = std::as_bytes(std::span<const char>{text.data(), text.size()});
-        value = AnyValue{std::in_place_type<Bytes>, bytes.begin(), bytes.end()};
+        value = AnyValue::of<Bytes>(bytes.begin(), bytes.end());
     }
 }
 
 /// The codecs of the values, then of their vectors, then of a vector of bytes.
 template <class... Values>
-std::span<const ValueCodec> codecs_with_vectors() {
+STANCE_HIDDEN std::span<const ValueCodec> codecs_with_vectors() {
+    using Bytes = std::vector<std::byte>;
     static const ValueCodec codecs[] = {codec_for<Values>()..., codec_for<std::vector<Values>>()...,
-                                        ValueCodec{type_id<std::vector<std::byte>>(), &transfer_bytes<>}};
-    return codecs;
+                                        ValueCodec{type_id<Bytes>(), type_name<Bytes>, &transfer_bytes<>}};
+    return {codecs, std::size(codecs)};
 }
 
 /// A type's code is its place here, from 1, so the order is part of the format. The fixed-width names come before
@@ -51,7 +52,8 @@ STANCE_LAZY std::span<const ValueCodec> built_in_codecs() {
                                char16_t, char32_t>();
 }
 
-STANCE_LAZY const ValueCodec* write_type(Archive& archive, const AnyValue& value, const SavedTypes& types) {
+STANCE_LAZY const ValueCodec* write_type(Archive& archive, const ValueTable::Node& node, const SavedTypes& types) {
+    const AnyValue& value = node.value;
     std::size_t code = listed_type_code;
     for (const NamedCodec& listed : SavedTypesAccess::codecs(types)) {
         if (listed.codec.type != value.type()) continue;
@@ -65,7 +67,7 @@ STANCE_LAZY const ValueCodec* write_type(Archive& archive, const AnyValue& value
         archive(code);
         return &codec;
     }
-    archive.reject(concat({"it holds ", value.type_name(), ". Add that type to a SavedTypes, or erase the key"}));
+    archive.reject(concat({"it holds ", node.type_name(), ". Add that type to a SavedTypes, or erase the key"}));
     return nullptr;
 }
 
@@ -92,7 +94,7 @@ STANCE_LAZY void write_values(Archive& archive, const ValueTable& values, const 
     stream.write_number(values.size());
     for (ValueTable::Node* node = values.first(); node && stream.ok(); node = node->next) {
         stream.text(node->name);
-        if (const ValueCodec* codec = write_type(archive, node->value, types)) {
+        if (const ValueCodec* codec = write_type(archive, *node, types)) {
             codec->transfer(archive, node->value, nullptr);
         }
         if (!stream.ok()) stream.blame({"blackboard key \"", node->name, "\""});
@@ -115,13 +117,12 @@ ValueTable read_values(Archive& archive, const ValueTable& old, const SavedTypes
         if (!stream.ok()) break;
         AnyValue value;
         const ValueTable::Node* const before = old.find(name);
-        if (const ValueCodec* codec = read_type(archive, types)) {
-            codec->transfer(archive, value, before ? &before->value : nullptr);
-        }
+        const ValueCodec* const codec = read_type(archive, types);
+        if (codec) codec->transfer(archive, value, before ? &before->value : nullptr);
         const ValueTable::Node* const declared = declaration_for(name, value.type());
         if (stream.ok() && declared && declared->value.type() != value.type()) {
             archive.reject(
-                concat({"it is declared as ", declared->value.type_name(), ", but was saved as ", value.type_name()}));
+                concat({"it is declared as ", declared->type_name(), ", but was saved as ", codec->type_name}));
         }
         if (!stream.ok()) {
             stream.blame({"blackboard key \"", name.text, "\""});
@@ -130,7 +131,7 @@ ValueTable read_values(Archive& archive, const ValueTable& old, const SavedTypes
         } else if (is_overfull(values.bucket(name.hash))) {
             stream.fail(LoadStatus::corrupt, {"too many blackboard keys have one hash"});
         } else {
-            values.insert(name, std::move(value)).declared = declared != nullptr;
+            values.insert(name, std::move(value), codec->type_name).declared = declared != nullptr;
         }
     }
     return values;

@@ -4,10 +4,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <string>
+#include <string_view>
 #include <utility>
 
-#include <stance/detail/base/config.hpp>
+#include <stance/detail/base/owners.hpp>
+#include <stance/detail/base/text.hpp>
 #include <stance/detail/board/hashed_name.hpp>
 
 namespace stance::detail {
@@ -18,13 +19,15 @@ namespace stance::detail {
 /// A default `Value` is empty and owns nothing; moving one does not throw.
 template <class Value>
 class NameTable {
+    static constexpr std::size_t longest_type_name = 39;
+
 public:
     // What a look-up reads comes first, to share a cache line.
     struct Node {
         Value value;
         std::uint64_t head = 0;
         std::uint64_t tail = 0;
-        std::string name;
+        String name;
         Node* next_in_bucket = nullptr;
         std::uint64_t hash = 0;
         Node* previous = nullptr;
@@ -33,6 +36,21 @@ public:
         std::atomic<unsigned> shares{0};
         /// The entry's type is fixed: see `Blackboard::declare`.
         bool declared = false;
+        /// For a value that does not know its type's name. It is a copy, since the library that stored the value may
+        /// be unloaded.
+        ShortText<longest_type_name> short_type_name;
+
+        [[nodiscard]] std::string_view type_name() const noexcept {
+            return value.type_name().empty() ? short_type_name.view() : value.type_name();
+        }
+
+        /// A name that is too long loses its outer scopes first.
+        void set_type_name(std::string_view type) noexcept {
+            while (type.size() > longest_type_name && type.find("::") < type.find('<')) {
+                type.remove_prefix(type.find("::") + 2);
+            }
+            short_type_name = {type};
+        }
     };
 
     NameTable() = default;
@@ -65,7 +83,7 @@ public:
         if (first() && first()->shares-- != 0) return;
         delete_list(parts_.first);
         delete_list(parts_.spare);
-        delete[] parts_.buckets;
+        free_buckets();
     }
 
     [[nodiscard]] std::size_t size() const noexcept { return parts_.size; }
@@ -87,12 +105,13 @@ public:
     }
 
     /// Adds a name that is absent. If it throws, the contents are unchanged.
-    Node& insert(const HashedName& name, Value&& value) {
+    Node& insert(const HashedName& name, Value&& value, std::string_view type_name = {}) {
         STANCE_ASSERT(find(name) == nullptr);
         if (2 * size() >= bucket_count()) grow();
-        if (!parts_.spare) parts_.spare = new Node;
+        if (!parts_.spare) parts_.spare = create<Node>();
         Node& node = *parts_.spare;
         node.name = name.text;
+        node.set_type_name(type_name);
         parts_.spare = node.next;
         node.value = std::move(value);
         node.declared = false;
@@ -141,10 +160,14 @@ private:
         return parts_.buckets[static_cast<std::size_t>(hash >> parts_.shift)];
     }
 
+    void free_buckets() noexcept { Allocator<Node*>{}.deallocate(parts_.buckets, bucket_count()); }
+
     void grow() {
         const std::size_t count = parts_.buckets ? 2 * bucket_count() : fewest_buckets;
-        delete[] std::exchange(
-            parts_.buckets, new Node* [count] {});
+        Node** const buckets = Allocator<Node*>{}.allocate(count);
+        for (std::size_t at = 0; at != count; ++at) buckets[at] = nullptr;
+        free_buckets();
+        parts_.buckets = buckets;
         parts_.shift = 64 - static_cast<unsigned>(std::countr_zero(count));
         for (Node* node = first(); node; node = node->next) {
             node->next_in_bucket = std::exchange(bucket_link(node->hash), node);
@@ -165,7 +188,7 @@ private:
         Node* mine = first();
         const Node* theirs = other.first();
         for (; mine && theirs && mine->name == theirs->name; mine = mine->next, theirs = theirs->next) {
-            mine->value = theirs->value;
+            copy_value(*mine, *theirs);
             mine->declared = theirs->declared;
         }
         while (mine) {
@@ -175,11 +198,17 @@ private:
         for (; theirs; theirs = theirs->next) append_copy(*theirs).declared = theirs->declared;
     }
 
+    static void copy_value(Node& node, const Node& original) {
+        const bool retyped = node.value.type() != original.value.type();
+        node.value = original.value;
+        if (retyped) node.short_type_name = original.short_type_name;
+    }
+
     Node& append_copy(const Node& original) {
         const HashedName name{original.name};
         Node* const node = find(name);
-        if (!node) return insert(name, Value{original.value});
-        node->value = original.value;
+        if (!node) return insert(name, Value{original.value}, original.short_type_name.view());
+        copy_value(*node, original);
         unlink(*node);
         link_last(*node);
         return *node;
@@ -197,7 +226,7 @@ private:
     }
 
     static void delete_list(Node* node) noexcept {
-        while (node) delete std::exchange(node, node->next);
+        while (node) dispose(std::exchange(node, node->next));
     }
 
     Parts parts_;

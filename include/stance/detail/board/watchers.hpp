@@ -2,11 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/board/heirs.hpp>
 #include <stance/detail/board/name_table.hpp>
@@ -32,7 +31,7 @@ public:
     /// @return the new watcher's serial number, which is never zero.
     template <class Callback>
     std::uint64_t add(const HashedName& name, Callback callback) {
-        Place place{++last_serial_, std::make_unique<WatcherOf<Callback>>(std::move(callback))};
+        Place place{++last_serial_, Boxed<Watcher>{detail::create<WatcherOf<Callback>>(std::move(callback))}};
         if (Node* node = lists_.find(name)) {
             node->value.places.push_back(std::move(place));
         } else {
@@ -48,7 +47,7 @@ public:
             Place* const place = node->hash == hash ? node->value.find(serial) : nullptr;
             if (!place) continue;
             // Destroyed last, because a capture's destructor may remove other watchers.
-            const std::unique_ptr<Watcher> removed = std::move(place->watcher);
+            const Boxed<Watcher> removed = std::move(place->watcher);
             place->removed = true;
             ++node->value.removed;
             tidy(*node);
@@ -69,7 +68,7 @@ public:
             tidy(*node);
         }};
         for (std::size_t at = 0, count = list.places.size(); at < count && owner_; ++at) {
-            std::unique_ptr<Watcher> running = std::move(list.places[at].watcher);
+            Boxed<Watcher> running = std::move(list.places[at].watcher);
             if (!running) continue;
             const ScopeGuard put_back{[&] {
                 if (!list.places[at].removed) list.places[at].watcher = std::move(running);
@@ -79,14 +78,15 @@ public:
     }
 
 private:
-    struct Watcher {
-        virtual ~Watcher() = default;
+    struct Watcher : Disposable {
         virtual void call(Owner& owner) = 0;
     };
 
     template <class Callback>
     struct WatcherOf final : Watcher {
         explicit WatcherOf(Callback&& function) : callback{std::move(function)} {}
+
+        void dispose() const noexcept override { detail::dispose(this); }
 
         void call([[maybe_unused]] Owner& owner) override {
             if constexpr (std::is_invocable_v<Callback&, Owner&>) {
@@ -101,12 +101,12 @@ private:
 
     struct Place {
         std::uint64_t serial;
-        std::unique_ptr<Watcher> watcher;  // null while it runs, and once it is removed
+        Boxed<Watcher> watcher;  // null while it runs, and once it is removed
         bool removed = false;
     };
 
     struct List {
-        std::vector<Place> places;  // in the order of their serials
+        Vector<Place> places;  // in the order of their serials
         std::size_t removed = 0;
         unsigned notifications = 0;
 

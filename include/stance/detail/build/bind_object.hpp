@@ -52,7 +52,7 @@ void reconstruct(void* object, T&& from) noexcept {
 }
 
 template <class T, class Base>
-inline constexpr ObjectClass object_class{
+STANCE_HIDDEN inline constexpr ObjectClass object_class{
     type_id<T>,
     sizeof(T),
     alignof(T),

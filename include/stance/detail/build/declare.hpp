@@ -28,14 +28,14 @@ STANCE_COLD_ENTRY void*& hold(ChartData& chart, void (*destroy)(void*) noexcept)
 
 template <class T>
 void delete_object(void* object) noexcept {
-    delete static_cast<T*>(object);
+    detail::dispose(static_cast<T*>(object));
 }
 
 /// Makes a `T` that lives as long as the chart.
 template <class T, class From>
 const T* keep(ChartData& chart, From&& from) {
     void*& slot = hold(chart, &delete_object<T>);
-    T* const object = new T(static_cast<From&&>(from));
+    T* const object = detail::create<T>(static_cast<From&&>(from));
     slot = object;
     return object;
 }

@@ -9,7 +9,7 @@
 
 namespace stance::detail {
 
-STANCE_COLD_ENTRY ChartData* new_chart() { return new ChartData; }
+STANCE_COLD_ENTRY ChartData* new_chart() { return create<ChartData>(); }
 
 STANCE_COLD_ENTRY bool editable(const ChartData* chart) {
     if (chart == nullptr) fail({"a null handle or a moved-from Builder was used. Get handles from a live Builder."});
@@ -19,7 +19,7 @@ STANCE_COLD_ENTRY bool editable(const ChartData* chart) {
 
 STANCE_COLD Range keep_text(Draft& draft, std::string_view text) {
     const auto first = static_cast<std::uint32_t>(draft.texts.size());
-    append(draft.texts, {text});
+    draft.texts.append(text.data(), text.size());
     return {first, static_cast<std::uint32_t>(draft.texts.size())};
 }
 

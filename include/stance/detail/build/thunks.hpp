@@ -96,23 +96,23 @@ constexpr Role role_of(Hook hook, bool may_be_polled) noexcept {
 // Constants and not functions, which are several times quicker to compile.
 template <class C, Role role, class I>
 struct ThunksFor {
-    static constexpr Thunks value{call_action<C, I>};
+    STANCE_HIDDEN static constexpr Thunks value{call_action<C, I>};
 };
 template <class C, class I>
 struct ThunksFor<C, Role::stay, I> {
-    static constexpr Thunks value{call_stay<C, I>, run_batch<C, I, false>};
+    STANCE_HIDDEN static constexpr Thunks value{call_stay<C, I>, run_batch<C, I, false>};
 };
 template <class C, class I>
 struct ThunksFor<C, Role::delay, I> {
-    static constexpr Thunks value{call_delay<C, I>};
+    STANCE_HIDDEN static constexpr Thunks value{call_delay<C, I>};
 };
 template <class C, class I>
 struct ThunksFor<C, Role::event_guard, I> {
-    static constexpr Thunks value{call_guard<C, I>};
+    STANCE_HIDDEN static constexpr Thunks value{call_guard<C, I>};
 };
 template <class C, class I>
 struct ThunksFor<C, Role::polled_guard, I> {
-    static constexpr Thunks value{call_guard<C, I>, run_batch<C, I, true>, call_guard<C, I, false>};
+    STANCE_HIDDEN static constexpr Thunks value{call_guard<C, I>, run_batch<C, I, true>, call_guard<C, I, false>};
 };
 
 }  // namespace stance::detail

@@ -70,6 +70,9 @@ struct ChartData {
     void (*error_handler)(const void* object, const Error& error) = nullptr;
     const void* error_object = nullptr;
     mutable std::atomic<std::size_t> users{1};
+    /// Those who only read its names and tables, and one more while it has users. What it holds goes with the last
+    /// user, so a reader can outlive the library that built the chart.
+    mutable std::atomic<std::size_t> readers{1};
 
     // It delegates, so that the destructor cleans up after a failure and no second copy of that code is compiled.
     STANCE_COLD ChartData() : ChartData{nullptr} {
@@ -77,9 +80,7 @@ struct ChartData {
     }
     ChartData(const ChartData&) = delete;
     ChartData& operator=(const ChartData&) = delete;
-    STANCE_COLD ~ChartData() {
-        for (const Held& item : held) item.destroy(item.object);
-    }
+    STANCE_COLD ~ChartData() {}  // NOLINT(modernize-use-equals-default): the attribute keeps it out of line
 
     [[nodiscard]] STANCE_INLINE bool uses(Features some) const noexcept { return (features & some) != 0; }
 
@@ -181,8 +182,14 @@ inline const ChartData* retain(const ChartData* chart) noexcept {
     return chart;
 }
 
+STANCE_NOINLINE void stop_reading(const ChartData* chart) noexcept {
+    if (chart != nullptr && chart->readers.fetch_sub(1, std::memory_order_acq_rel) == 1) dispose(chart);
+}
+
 STANCE_NOINLINE void release(const ChartData* chart) noexcept {
-    if (chart != nullptr && chart->users.fetch_sub(1, std::memory_order_acq_rel) == 1) delete chart;
+    if (chart == nullptr || chart->users.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+    for (const Held& item : chart->held) item.destroy(item.object);
+    stop_reading(chart);
 }
 
 /// One share of a chart.

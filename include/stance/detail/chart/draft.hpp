@@ -9,6 +9,7 @@
 #include <stance/detail/base/array.hpp>
 #include <stance/detail/base/hash.hpp>
 #include <stance/detail/base/index_table.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/base/text.hpp>
 #include <stance/detail/base/time.hpp>
 #include <stance/detail/chart/callback.hpp>
@@ -210,7 +211,7 @@ struct Draft {
     Array<NamedEvent> named_events;
     IndexTable named_event_index;  ///< a type and a value to their place in `named_events`; set by the Validator
     Array<Fault> faults;
-    std::string texts;
+    String texts;
     std::size_t objects_size = 0;
     std::size_t objects_alignment = alignof(Ticks);
 

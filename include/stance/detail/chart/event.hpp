@@ -46,10 +46,10 @@ constexpr const char* spell_enumerators(std::integer_sequence<int, numbers...>) 
 }
 
 template <class E>
-inline constexpr EventNames event_names{type_name<E>, nullptr, false};
+STANCE_HIDDEN inline constexpr EventNames event_names{type_name<E>, nullptr, false};
 template <Enum E>
-inline constexpr EventNames event_names<E>{type_name<E>, spell_enumerators<E>(std::make_integer_sequence<int, 32>{}),
-                                           true};
+STANCE_HIDDEN inline constexpr EventNames event_names<E>{
+    type_name<E>, spell_enumerators<E>(std::make_integer_sequence<int, 32>{}), true};
 
 /// A view of one event.
 struct Event {

@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t none_yet = ~std::uint32_t{0};
+    STANCE_HIDDEN static constexpr std::uint32_t none_yet = ~std::uint32_t{0};
 
     /// A null id's is past the end of any list.
     STANCE_INLINE static std::size_t handle_of(std::uint64_t number) noexcept {

@@ -9,7 +9,7 @@
 namespace stance::detail {
 
 using GroupIndex = std::uint16_t;
-inline constexpr GroupIndex no_group = 0xFFFF;
+STANCE_HIDDEN inline constexpr GroupIndex no_group = 0xFFFF;
 
 /// The agents that are in one leaf with work on every frame.
 struct Group {

@@ -72,7 +72,7 @@ public:
 private:
     static constexpr std::uint32_t most_event_candidates = 8;
     static constexpr std::uint32_t most_levels = 32;  // for events, each of which walks all of a leaf's ancestors
-    static constexpr std::uint32_t unknown = 0;       // the candidates with these two verdicts
+    STANCE_HIDDEN static constexpr std::uint32_t unknown = 0;  // the candidates with these two verdicts
     static constexpr std::uint32_t nothing = 1;
 
     /// What a state hands down in its lane; and its candidates as positions, which stay true while those grow.

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <stance/detail/base/memory.hpp>
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/chart/callback.hpp>
 #include <stance/detail/chart/event.hpp>
@@ -76,7 +77,7 @@ public:
             if constexpr (fits) {
                 payload = ::new (static_cast<void*>(message->payload)) E(static_cast<Argument&&>(event));
             } else {
-                payload = new E(static_cast<Argument&&>(event));
+                payload = detail::create<E>(static_cast<Argument&&>(event));
             }
         }
         return commit({Cause::event, 0, view_of(*payload)}, &destroy_payload<E, fits>);
@@ -121,7 +122,7 @@ public:
         while (made_ != 0 && spares_ != nullptr) {
             const Message* const message = spares_;
             spares_ = message->next;
-            if (message->on_heap) delete message;
+            if (message->on_heap) dispose(message);
         }
         made_ = 0;
     }
@@ -136,7 +137,7 @@ private:
         if constexpr (in_place) {
             static_cast<const E*>(payload)->~E();
         } else {
-            delete static_cast<const E*>(payload);
+            detail::dispose(static_cast<const E*>(payload));
         }
     }
 
@@ -144,7 +145,7 @@ private:
     STANCE_NOINLINE Message* spare() {
         if (made_ == 0) spares_ = last_head_ = nullptr;
         if (spares_ == nullptr) {
-            Message* const message = made_ < reserve ? &reserved_[made_] : new Message;
+            Message* const message = made_ < reserve ? &reserved_[made_] : create<Message>();
             message->on_heap = made_++ >= reserve;
             recycle(message);
         }

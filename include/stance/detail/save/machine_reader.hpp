@@ -341,7 +341,7 @@ private:
     void read_object(const OwnedObject& object, void* address) {
         const std::size_t size = stream_.remaining();
         if (size == 0) {
-            Archive nothing = Archive::reading({});
+            Archive nothing = archive_on(ByteStream{nullptr, 0});
             return object.type->serialize(address, nothing);
         }
         object.type->serialize(address, archive_);

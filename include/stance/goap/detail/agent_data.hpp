@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/fsm.hpp>
 #include <stance/goap/detail/turn.hpp>
 #include <stance/goap/phase.hpp>
@@ -14,12 +13,12 @@ namespace stance::detail::planning {
 template <class C>
 struct AgentData {
     FSM<Turn<C>> machine;
-    std::shared_ptr<const RoleData<C>> role;
+    Shared<RoleData<C>> role;
     Mind mind;
-    std::vector<OwnedAction<C>> objects;
+    Vector<OwnedAction<C>> objects;
 
     AgentData() = default;
-    explicit AgentData(const std::shared_ptr<const RoleData<C>>& shared)
+    explicit AgentData(const Shared<RoleData<C>>& shared)
         : machine{shared->states.chart},
           role{shared},
           mind{shared->domain, shared->goals.size()},

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include <stance/archive.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/agent_data.hpp>
 
 namespace stance::detail::planning {
@@ -169,7 +169,7 @@ void read_agent(Archive& archive, AgentData<C>& agent) {
     mind.action = domain.find_action(action).value_or(goap::ActionId{});
     if (!action.empty() && !mind.action && phase != goap::Phase::stopped) phase = goap::Phase::plan;  // patched away
     mind.goal = role.find_goal(stream.text());
-    std::vector<goap::ActionId> steps;
+    Vector<goap::ActionId> steps;
     read_list(stream, [&](std::string_view name) {
         if (const auto step = domain.find_action(name)) steps.push_back(*step);
     });

@@ -4,7 +4,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+
+#include <stance/detail/base/owners.hpp>
 
 namespace stance::detail::planning {
 
@@ -31,13 +32,13 @@ constexpr bool overlap(const Word* a, const Word* b, std::size_t words) noexcept
 
 /// After this, `extra` insertions cannot fail.
 template <class T>
-void make_room(std::vector<T>& items, std::size_t extra = 1) {
+void make_room(Vector<T>& items, std::size_t extra = 1) {
     if (items.capacity() - items.size() < extra) items.reserve(items.size() * 2 + extra);
 }
 
 /// Makes the first `size` items usable, whatever they hold.
 template <class T>
-T* at_least(std::vector<T>& items, std::size_t size) {
+T* at_least(Vector<T>& items, std::size_t size) {
     if (items.size() < size) items.resize(size + size / 2);
     return items.data();
 }

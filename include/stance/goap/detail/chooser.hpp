@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/mind.hpp>
 #include <stance/goap/detail/performer.hpp>
 #include <stance/goap/detail/role_data.hpp>
@@ -18,8 +17,8 @@ template <class C>
 struct AgentCall {
     const RoleData<C>& role;
     Mind& mind;
-    const std::vector<OwnedAction<C>>& objects;
-    std::unique_ptr<Workspace>& spare;
+    const Vector<OwnedAction<C>>& objects;
+    Owned<Workspace>& spare;
     C& context;
 
     [[nodiscard]] Performer<C> performer(goap::ActionId action) const noexcept {
@@ -68,7 +67,8 @@ private:
     }
 
     [[nodiscard]] std::span<const goap::Condition> effects_under_way() const {
-        return performing_ ? role.domain.effects(mind.action) : std::span<const goap::Condition>{};
+        constexpr std::span<const goap::Condition> nothing;
+        return performing_ ? role.domain.effects(mind.action) : nothing;
     }
 
     [[nodiscard]] bool is_early(goap::Condition effect) const {
@@ -163,7 +163,7 @@ private:
         // After an early effect, any search would leave the action out. So other surprises wait for its end.
         if ((calm || (mind.goal == goal && has_early_effect())) && can_go_on()) return true;
 
-        if (!spare) spare = std::make_unique<Workspace>();
+        if (!spare) spare = make_owned<Workspace>();
         const std::optional<double> present_cost = mind.goal == goal ? cost_of_plan() : std::nullopt;
         if (calm && present_cost) return true;
         if (role.may_search && !role.may_search(context)) {
@@ -172,18 +172,23 @@ private:
         }
 
         goap::Plan& plan = spare->plan;
-        planner().plan_into(plan, role.domain, mind.world, rule.conditions, {role.max_nodes, pricing()});
+        goap::Planner& searcher = planner();
+        searcher.start(role.domain, mind.world, rule.conditions, {role.max_nodes, pricing()});
+        spare->finish(searcher);
         if (present_cost && (!plan || plan.cost >= *present_cost)) {
             settle_on(goal);  // a plan that still works gives way only to a cheaper one
             return true;
         }
         if (plan) {
-            mind.steps.assign(plan.steps);
+            mind.steps.assign(spare->steps);
             settle_on(goal);
         } else {
             block(goal, plan);
         }
-        if (role.on_plan) role.on_plan(context, rule.name, plan);
+        if (role.on_plan) {
+            plan.steps.assign(spare->steps.begin(), spare->steps.end());
+            role.on_plan(context, rule.name, plan);
+        }
         return static_cast<bool>(plan);
     }
 
@@ -226,7 +231,7 @@ private:
 
     [[nodiscard]] goap::Planner& planner() const {
         if (role.shared_planner) return role.shared_planner(context);
-        if (!spare->planner) spare->planner = std::make_unique<goap::Planner>();
+        if (!spare->planner) spare->planner = make_owned<goap::Planner>();
         return *spare->planner;
     }
 

@@ -9,9 +9,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <stance/detail/base/config.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/detail/task.hpp>
 #include <stance/goap/pricing.hpp>
@@ -113,12 +113,12 @@ private:
         return count;
     }
 
-    std::vector<double> worth_;  // of each of the goal's bits
-    std::vector<Word> zones_;
+    Vector<double> worth_;  // of each of the goal's bits
+    Vector<Word> zones_;
     double tolls_[most_zones][2] = {};  // outside each zone and inside it, so that adding them needs no branch
     std::size_t zone_count_ = 0;
-    std::vector<double> unspent_;  // of each move's cost
-    std::vector<std::uint32_t> entrances_;
+    Vector<double> unspent_;  // of each move's cost
+    Vector<std::uint32_t> entrances_;
 };
 
 }  // namespace stance::detail::planning

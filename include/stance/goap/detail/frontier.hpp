@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include <stance/detail/base/bit_cast.hpp>
 #include <stance/detail/base/config.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/buffers.hpp>
 
 namespace stance::detail::planning {
@@ -59,7 +59,7 @@ private:
         heap[hole] = entry;
     }
 
-    std::vector<Entry> entries_;
+    Vector<Entry> entries_;
     std::size_t size_ = 0;
 };
 

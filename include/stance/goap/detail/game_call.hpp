@@ -1,10 +1,10 @@
 // The game's lambdas, functions and member pointers, as an agent keeps them.
 #pragma once
 
-#include <memory>
 #include <type_traits>
 #include <utility>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/build/bind_callable.hpp>
 #include <stance/goap/action.hpp>
 #include <stance/goap/world.hpp>
@@ -68,19 +68,19 @@ public:
             return false;
         } else {
             if (is_null(function)) return false;
-            function_ = std::make_shared<F>(std::move(function));
-            call_ = &call<F>;
+            function_ = [kept = std::move(function)](Context& given_context, Extra... given_extra) -> Result {
+                return call(kept, given_context, given_extra...);
+            };
             return true;
         }
     }
 
-    explicit operator bool() const noexcept { return call_ != nullptr; }
-    Result operator()(Context& context, Extra... extra) const { return call_(function_.get(), context, extra...); }
+    explicit operator bool() const noexcept { return static_cast<bool>(function_); }
+    Result operator()(Context& context, Extra... extra) const { return function_(context, extra...); }
 
 private:
     template <class F>
-    static Result call(const void* erased, Context& context, Extra... extra) {
-        const F& function = *static_cast<const F*>(erased);
+    static Result call(const F& function, Context& context, Extra... extra) {
         if constexpr (std::is_same_v<Result, goap::Progress> &&
                       std::is_void_v<CallResult<false, F, Context, Extra...>>) {
             call_with<false>(function, context, extra...);
@@ -90,8 +90,7 @@ private:
         }
     }
 
-    std::shared_ptr<const void> function_;
-    Result (*call_)(const void*, Context&, Extra...) = nullptr;
+    Function<Result(Context&, Extra...)> function_;
 };
 
 }  // namespace stance::detail::planning

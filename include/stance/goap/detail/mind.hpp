@@ -3,11 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/base/time.hpp>
 #include <stance/goap/planner.hpp>
 
@@ -22,7 +21,7 @@ public:
 
     [[nodiscard]] std::size_t room() const noexcept { return room_.size(); }
     [[nodiscard]] std::span<const goap::ActionId> left() const noexcept {
-        return room_.empty() ? std::span<const goap::ActionId>{} : std::span{room_}.last(count_);
+        return std::span{room_}.last(room_.empty() ? 0 : count_);
     }
     /// Null if there are none.
     [[nodiscard]] goap::ActionId next() const noexcept { return left().empty() ? goap::ActionId{} : left().front(); }
@@ -36,7 +35,7 @@ public:
     void clear() noexcept { count_ = 0; }
 
 private:
-    std::vector<goap::ActionId> room_;  // the steps are at its end
+    Vector<goap::ActionId> room_;  // the steps are at its end
     std::size_t count_ = 0;
 };
 
@@ -60,8 +59,8 @@ struct Mind {
     /// The world as the plan expects it. A difference in a fact that matters calls for a new search.
     goap::World expected;
     Steps steps;
-    std::vector<GoalRecord> goals;
-    std::vector<Ticks> rests;  // for each action, the time for which it is ruled out because it failed
+    Vector<GoalRecord> goals;
+    Vector<Ticks> rests;  // for each action, the time for which it is ruled out because it failed
     std::optional<std::size_t> goal;
     goap::ActionId action;  // begun and not yet ended
     Ticks elapsed = 0;      // in its moving or its performing
@@ -142,9 +141,13 @@ inline std::optional<double> replay(const goap::Domain& domain, std::span<const 
 
 /// Memory for searching, made when it is first needed. It is no part of an agent's value.
 struct Workspace {
-    std::unique_ptr<goap::Planner> planner;  // unless the game shares one
-    goap::Plan plan;
+    Owned<goap::Planner> planner;  // unless the game shares one
+    goap::Plan plan;               // its own `steps` are filled in only for a game that asks to see it
+    Vector<goap::ActionId> steps;
     goap::World world;
+
+    /// Takes the search that `searcher` has started to its end.
+    void finish(goap::Planner& searcher) { searcher.resume_into(plan, steps, ~std::size_t{0}); }
 };
 
 }  // namespace stance::detail::planning

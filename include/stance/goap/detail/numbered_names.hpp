@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/buffers.hpp>
 
 namespace stance::detail::planning {
@@ -49,8 +49,8 @@ private:
         return low;
     }
 
-    std::vector<std::string> names_;
-    std::vector<std::uint32_t> sorted_;
+    Vector<std::string> names_;
+    Vector<std::uint32_t> sorted_;
 };
 
 }  // namespace stance::detail::planning

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <utility>
 
 #include <stance/detail/base/config.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/base/type_id.hpp>
 #include <stance/goap/action.hpp>
 
@@ -16,7 +16,7 @@ template <class C>
 class OwnedAction {
 public:
     template <class T>
-    OwnedAction(std::in_place_t, T given_object) : box_{std::make_unique<Typed<T>>(std::move(given_object))} {}
+    OwnedAction(std::in_place_t, T given_object) : box_{detail::create<Typed<T>>(std::move(given_object))} {}
     OwnedAction(const OwnedAction& other) : box_{other.box_->clone()} {}
     OwnedAction(OwnedAction&&) noexcept = default;
     OwnedAction& operator=(const OwnedAction& other) { return *this = OwnedAction{other}; }
@@ -42,11 +42,10 @@ public:
     }
 
 private:
-    struct Box {
-        virtual ~Box() = default;
+    struct Box : Disposable {
         virtual goap::Action<C>& action() noexcept = 0;
         [[nodiscard]] virtual TypeId type() const noexcept = 0;
-        [[nodiscard]] virtual std::unique_ptr<Box> clone() const = 0;
+        [[nodiscard]] virtual Boxed<Box> clone() const = 0;
         virtual void stage(const Box& other) = 0;
         virtual void commit() noexcept = 0;
         virtual void serialize(Archive& archive) = 0;
@@ -58,7 +57,8 @@ private:
 
         goap::Action<C>& action() noexcept override { return *rooms[live]; }
         [[nodiscard]] TypeId type() const noexcept override { return type_id<T>(); }
-        [[nodiscard]] std::unique_ptr<Box> clone() const override { return std::make_unique<Typed>(*rooms[live]); }
+        [[nodiscard]] Boxed<Box> clone() const override { return Boxed<Box>{detail::create<Typed>(*rooms[live])}; }
+        void dispose() const noexcept override { detail::dispose(this); }
 
         void stage(const Box& other) override {
             const auto& from = static_cast<const Typed&>(other);
@@ -73,7 +73,7 @@ private:
         int live = 0;
     };
 
-    std::unique_ptr<Box> box_;
+    Boxed<Box> box_;
 };
 
 }  // namespace stance::detail::planning

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/detail/task.hpp>
 #include <stance/goap/domain.hpp>
@@ -181,9 +181,9 @@ private:
         task.find_spans();
     }
 
-    std::vector<LiteralNotes> literals_;
-    std::vector<ActionNotes> actions_;
-    std::vector<Literal> queue_;  // has a spare place, so that a push can be written first and counted after
+    Vector<LiteralNotes> literals_;
+    Vector<ActionNotes> actions_;
+    Vector<Literal> queue_;  // has a spare place, so that a push can be written first and counted after
     std::size_t wanted_count_ = 0;
 };
 

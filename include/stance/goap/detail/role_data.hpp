@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <stance/chart.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/base/time.hpp>
 #include <stance/goap/action.hpp>
 #include <stance/goap/detail/game_call.hpp>
@@ -29,7 +29,7 @@ struct SensorRule {
 
 template <class C>
 struct GoalRule {
-    std::string name;
+    String name;
     goap::Goal conditions;
     double fixed_priority = 0;
     GameCall<double, const C> priority{};
@@ -63,10 +63,10 @@ struct AgentChart {
 template <class C>
 struct RoleData {
     goap::Domain domain;
-    std::vector<SensorRule<C>> sensors;
-    std::vector<GoalRule<C>> goals;
-    std::vector<ActionRule<C>> actions;  // by the domain's index
-    std::vector<OwnedAction<C>> prototypes;
+    Vector<SensorRule<C>> sensors;
+    Vector<GoalRule<C>> goals;
+    Vector<ActionRule<C>> actions;  // by the domain's index
+    Vector<OwnedAction<C>> prototypes;
     GameCall<void, C, std::string_view, const goap::Plan&> on_plan;
     GameCall<goap::Planner&, C> shared_planner;
     GameCall<bool, C> may_search;

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <stance/detail/base/hash.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/detail/estimator.hpp>
 #include <stance/goap/detail/frontier.hpp>
@@ -47,21 +47,22 @@ public:
 
     [[nodiscard]] std::size_t node_count() const noexcept { return count_; }
 
-    /// Writes the steps and the cost of the plan that was found. A failed allocation changes nothing.
-    void trace(goap::Plan& plan) const {
+    /// Writes the steps of the plan that was found. A failed allocation changes nothing. @return its cost.
+    template <class Steps>
+    [[nodiscard]] double trace(Steps& steps) const {
         std::size_t length = 0;
         for (std::uint32_t node = last_; node != 0; node = nodes_[node].parent) ++length;
-        plan.steps.resize(length);
+        steps.resize(length);
         for (std::uint32_t node = last_; node != 0; node = nodes_[node].parent) {
-            plan.steps[--length] = task_.moves[nodes_[node].move].action;
+            steps[--length] = task_.moves[nodes_[node].move].action;
         }
-        plan.cost = nodes_[last_].spent;
+        return nodes_[last_].spent;
     }
 
 private:
     static constexpr std::size_t any_width = 0;
     static constexpr std::size_t most_nodes = std::size_t{1} << 30U;
-    static constexpr std::uint32_t no_node = ~std::uint32_t{0};
+    STANCE_HIDDEN static constexpr std::uint32_t no_node = ~std::uint32_t{0};
 
     struct Node {
         double spent;
@@ -194,10 +195,10 @@ private:
     Task task_;
     Estimator estimator_;
     Frontier frontier_;
-    std::vector<Node> nodes_;           // the first `count_`; node 0 is the start
-    std::vector<Word> states_;          // each node's state
-    std::vector<std::uint32_t> slots_;  // nodes by state, with open addressing
-    std::vector<std::uint32_t> ready_;
+    Vector<Node> nodes_;           // the first `count_`; node 0 is the start
+    Vector<Word> states_;          // each node's state
+    Vector<std::uint32_t> slots_;  // nodes by state, with open addressing
+    Vector<std::uint32_t> ready_;
     std::size_t count_ = 0;
     std::size_t max_nodes_ = 0;
     unsigned slot_bits_ = 0;

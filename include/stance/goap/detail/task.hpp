@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include <stance/detail/base/array.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/goap/detail/buffers.hpp>
 #include <stance/goap/fact.hpp>
 
@@ -30,14 +30,14 @@ struct Task {
     /// The bit sets that each move has, in this order.
     enum Mask : std::size_t { needs, gives, takes, masks_per_move };
 
-    std::size_t width = 1;    // words in a state
-    std::vector<Move> moves;  // in the order of declaration
-    std::vector<Word> masks;
-    std::vector<Word> start;
-    std::vector<Word> goal;
+    std::size_t width = 1;  // words in a state
+    Vector<Move> moves;     // in the order of declaration
+    Vector<Word> masks;
+    Vector<Word> start;
+    Vector<Word> goal;
     std::size_t goal_bits = 0;
     /// For a wide task: the words of a state in which each move needs or gives anything.
-    std::vector<Range> spans;
+    Vector<Range> spans;
 
     void find_spans() {
         spans.clear();

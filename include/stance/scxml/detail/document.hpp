@@ -18,7 +18,7 @@
 
 namespace stance::detail::scxml {
 
-inline constexpr std::size_t absent = ~std::size_t{0};
+STANCE_HIDDEN inline constexpr std::size_t absent = ~std::size_t{0};
 
 /// Some text of the file, and where it stands.
 struct Phrase {

@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    static constexpr std::string_view done_prefix = "done.state.";
+    STANCE_HIDDEN static constexpr std::string_view done_prefix = "done.state.";
 
     std::size_t add(std::string_view name, bool delivered) {
         const auto [entry, is_new] = numbers_.emplace(name, document_.events.size());

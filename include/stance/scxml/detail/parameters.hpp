@@ -128,10 +128,20 @@ private:
         };
     }
 
+    /// The chart's own text, unless the callable insists on a `std::string`.
+    template <class T>
+    static decltype(auto) text_for(const String& text) {
+        if constexpr (std::is_same_v<std::remove_cvref_t<T>, std::string>) {
+            return std::string{text};
+        } else {
+            return text;
+        }
+    }
+
     template <class T, class C>
     static decltype(auto) constant(const Formula<C>& argument) {
         if constexpr (TextArgument<T>) {
-            return (argument.text);
+            return text_for<T>(argument.text);
         } else {
             return convert<T>(argument.number);
         }
@@ -141,7 +151,7 @@ private:
     static decltype(auto) evaluate(const Formula<C>& argument, [[maybe_unused]] const C& context,
                                    [[maybe_unused]] const Control& control) {
         if constexpr (TextArgument<T>) {
-            return (argument.text);
+            return text_for<T>(argument.text);
         } else {
             return convert<T>(argument.value(context, control));
         }

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include <stance/builder.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/parameters.hpp>
 
 namespace stance::detail::scxml {
@@ -38,12 +38,12 @@ struct Site {
 };
 
 template <class C>
-using Deed = std::function<void(C&, Control&)>;
+using Deed = Function<void(C&, Control&)>;
 
 template <class C>
 struct ActionWord {
     std::vector<Need> needs;
-    std::function<void(C&, Control&, const Formula<C>* arguments)> run;
+    Function<void(C&, Control&, const Formula<C>* arguments)> run;
     std::function<void(const Site<C>&)> add_to;  ///< null if it takes arguments
 };
 
@@ -140,8 +140,8 @@ ReadingWord<C> reading_word([[maybe_unused]] F reading) {
 template <class C>
 struct EventWord {
     std::function<void(TransitionRef<C>)> await;
-    std::function<void(Control&)> raise;                      ///< null if the event cannot be made from nothing
-    std::function<void(Control&)> send;                       ///< likewise. It ranks behind all that is raised
+    Function<void(Control&)> raise;                           ///< null if the event cannot be made from nothing
+    Function<void(Control&)> send;                            ///< likewise. It ranks behind all that is raised
     std::function<void(Builder<C>&, std::string_view)> name;  ///< null for a type, which has a name already
 };
 
@@ -166,11 +166,11 @@ EventWord<C> event_word() {
 
 /// All the sends, or logs, of a chart share one. It may be null.
 template <class C>
-using Listener = std::shared_ptr<const std::function<void(C&, std::string_view)>>;
+using Listener = Shared<const std::function<void(C&, std::string_view)>>;
 
 template <class C>
 Listener<C> share_listener(std::function<void(C&, std::string_view)> hear) {
-    return hear ? std::make_shared<decltype(hear)>(std::move(hear)) : nullptr;
+    return hear ? Listener<C>::make(std::move(hear)) : nullptr;
 }
 
 template <class Word>

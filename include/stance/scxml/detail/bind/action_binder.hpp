@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/bind/data.hpp>
 #include <stance/scxml/detail/bind/send_binder.hpp>
 
@@ -52,7 +52,7 @@ public:
 
     /// The whole block as one callable.
     Script<C> bind_script(const Block& block, std::size_t state) {
-        const auto route = std::make_shared<Route<C>>();
+        const auto route = Shared<Route<C>>::make();
         Script<C> script{route, {}};
         for (std::size_t at = 0; at < block.size(); ++at) {
             const FileAction& action = block[at];
@@ -70,8 +70,8 @@ private:
 
     /// A transition that matches many events shares one copy of its deeds.
     static typename Actions::value_type adder_of(Deed<C> deed) {
-        return [shared = std::make_shared<const Deed<C>>(std::move(deed))](const Site<C>& site) {
-            site.add([shared](C& context, Control& control) { (*shared)(context, control); });
+        return [shared = std::move(deed)](const Site<C>& site) {
+            site.add([shared](C& context, Control& control) { shared(context, control); });
         };
     }
 
@@ -95,7 +95,7 @@ private:
     }
 
     Deed<C> bind_log(const FileAction& action) {
-        Log<C> log{action.subject.text, resolver_.try_resolve(action.code), words_.on_log};
+        Log<C> log{String{action.subject.text}, resolver_.try_resolve(action.code), words_.on_log};
         std::string rest;
         if (!log.formula && action.code) {
             rest = action.code.text;
@@ -103,9 +103,9 @@ private:
                                               " cannot be worked out, so it is logged as it is written. "
                                               "Give it one number, boolean or quoted text."});
         } else if (log.formula && log.formula->sort == sort::text) {
-            rest = std::exchange(log.formula, std::nullopt)->text;
+            rest = std::exchange(log.formula, {})->text;
         }
-        append(log.text, {!log.text.empty() && (log.formula || !rest.empty()) ? ": " : "", rest});
+        log.text.append(!log.text.empty() && (log.formula || !rest.empty()) ? ": " : "").append(rest);
         return log;
     }
 

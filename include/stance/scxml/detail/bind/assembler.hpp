@@ -3,14 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <stance/builder.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/bind/guards.hpp>
 #include <stance/scxml/detail/bind/origins.hpp>
 #include <stance/scxml/detail/bind/start_binder.hpp>
@@ -94,8 +93,8 @@ private:
         while (document_.states[state].done_event != absent) {
             const std::size_t event = document_.states[state].done_event;
             if (!document_.events[event].hearers.empty() || document_.events[event].bound) {
-                std::shared_ptr<const Formula<C>>& test = completions_[state];
-                if (!test) test = std::make_shared<Formula<C>>(completion_test(state));
+                Shared<const Formula<C>>& test = completions_[state];
+                if (!test) test = Shared<Formula<C>>::make(completion_test(state));
                 states_[final_state].on_enter([test, raise = sends_.event(event).raise](C& context, Control& control) {
                     if (raise && test->holds(context, control)) raise(control);
                 });
@@ -125,7 +124,7 @@ private:
         if (transition.condition) guards.emplace(resolver_.resolve(transition.condition), words_);
         const auto actions = actions_.bind(transition.actions, source);
         if (transition.targets.size() != transition.target_ids.size()) return;
-        const std::vector<StateId> targets = ids_of(transition.targets, states_);
+        const Vector<StateId> targets = ids_of(transition.targets, states_);
         const std::string condition = excerpt(transition.condition.text);
 
         origins_.begin(transition.line);
@@ -144,7 +143,7 @@ private:
         if (const FileAction* const timer = transition.timer) {
             declare(timer->subject.text, [&](TransitionRef<C> declared) {
                 declared.after(timer->delay);
-                if (words_.on_send) declared.then(Send<C>{timer->subject.text, words_.on_send, nullptr});
+                if (words_.on_send) declared.then(Send<C>{String{timer->subject.text}, words_.on_send, nullptr});
             });
         }
         for (const std::size_t event : transition.events) {
@@ -183,7 +182,7 @@ private:
     SendBinder<C> sends_;
     ActionBinder<C> actions_;
     StartBinder<C> starts_;
-    std::vector<std::shared_ptr<const Formula<C>>> completions_;  // for each state, once a final state has needed it
+    std::vector<Shared<const Formula<C>>> completions_;  // for each state, once a final state has needed it
 };
 
 }  // namespace stance::detail::scxml

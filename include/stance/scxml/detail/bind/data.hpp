@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include <stance/detail/base/hash.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/bind/resolver.hpp>
 
 namespace stance::detail::scxml {
@@ -61,7 +61,7 @@ private:
     /// Formulas and memories point into it, and the root's action keeps it alive.
     struct Kept {
         MemoryLayout layout;
-        std::vector<Formula<C>> first_values;
+        Vector<Formula<C>> first_values;
     };
 
     void declare(const FileData& data) {
@@ -85,7 +85,7 @@ private:
         }
         // A saved value is forgotten if its kind has changed. So is one that nothing assigns, if its formula has.
         const std::uint64_t version = is_assigned ? first.sort : fingerprint(first);
-        Formula<C> variable{Is::variable, first.sort, 0, concat({name, "=", Number{version}})};
+        Formula<C> variable{Is::variable, first.sort, 0, String{concat({name, "=", Number{version}})}};
         variable.cell = layout().add_cell(variable.text, is_fixed ? bits_of(first.number) : empty_cell);
         variable.first_values = &kept_->first_values;
         kept_->first_values.push_back(std::move(first));
@@ -102,7 +102,7 @@ private:
     Resolver<C>& resolver_;
     Problems& problems_;
     std::set<std::string_view> assigned_;
-    std::shared_ptr<Kept> kept_ = std::make_shared<Kept>();
+    Shared<Kept> kept_ = Shared<Kept>::make();
 };
 
 }  // namespace stance::detail::scxml

@@ -1,12 +1,10 @@
 // Makes a transition's guards of its cond.
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <optional>
 #include <utility>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/bind/resolver.hpp>
 
 namespace stance::detail::scxml {
@@ -30,7 +28,7 @@ template <class C>
 class Guards {
 public:
     Guards(Formula<C> condition, const Words<C>& words)
-        : condition_{std::make_shared<const Formula<C>>(std::move(condition))}, words_{words} {}
+        : condition_{Shared<const Formula<C>>::make(std::move(condition))}, words_{words} {}
 
     /// Each operand of an outermost && becomes a guard of its own, so that `explain` can say which one is false.
     void add_to(TransitionRef<C> transition) const {
@@ -66,11 +64,12 @@ private:
         }
         if (reading->kind != Is::reading || !are_constants(reading->operands)) return false;
         if (negated) comparison.accepted ^= Comparison::all;
-        words_.readings.find(reading->text)->second.add_to(transition, reading->operands.data(), comparison);
+        words_.readings.find(std::string_view{reading->text})
+            ->second.add_to(transition, reading->operands.data(), comparison);
         return true;
     }
 
-    std::shared_ptr<const Formula<C>> condition_;
+    Shared<const Formula<C>> condition_;
     const Words<C>& words_;
 };
 

@@ -26,7 +26,7 @@ inline std::string_view describe(Sort given) noexcept {
 }
 
 template <class C>
-bool are_constants(const std::vector<Formula<C>>& formulas) noexcept {
+bool are_constants(const Vector<Formula<C>>& formulas) noexcept {
     return std::all_of(formulas.begin(), formulas.end(),
                        [](const auto& each) { return each.kind == Formula<C>::Kind::constant; });
 }
@@ -39,7 +39,7 @@ public:
              Problems& problems)
         : document_{document}, words_{words}, states_{states}, problems_{problems} {
         for (const auto& [name, word] : words.readings) {
-            Formula<C>& reading = names_[name] = {Is::reading, word.sort, 0, name};
+            Formula<C>& reading = names_[name] = {Is::reading, word.sort, 0, String{name}};
             reading.read = word.read;
         }
     }
@@ -66,7 +66,7 @@ public:
         return formula;
     }
 
-    std::vector<Formula<C>> resolve_arguments(const Code& call, const std::vector<Need>& needs) {
+    Vector<Formula<C>> resolve_arguments(const Code& call, const std::vector<Need>& needs) {
         line_ = call.line;
         return resolve_arguments(*call.expression, needs);
     }
@@ -108,7 +108,7 @@ private:
         switch (expression.kind) {
         case Expression::Kind::number: return {Is::constant, sort::number, expression.number};
         case Expression::Kind::boolean: return {Is::constant, sort::boolean, expression.number};
-        case Expression::Kind::text: return {Is::constant, sort::text, 0, expression.text};
+        case Expression::Kind::text: return {Is::constant, sort::text, 0, String{expression.text}};
         case Expression::Kind::in_state: return resolve_state(expression.text);
         case Expression::Kind::prefixed: return resolve_prefixed(expression);
         case Expression::Kind::chain: return resolve_chain(expression);
@@ -133,8 +133,8 @@ private:
     }
 
     /// Gives one for each need, even after a problem.
-    std::vector<Formula<C>> resolve_arguments(const Expression& call, const std::vector<Need>& needs) {
-        std::vector<Formula<C>> arguments(needs.size());
+    Vector<Formula<C>> resolve_arguments(const Expression& call, const std::vector<Need>& needs) {
+        Vector<Formula<C>> arguments(needs.size());
         if (call.operands.size() != needs.size()) {
             std::string list;
             for (const Need& need : needs) append(list, {list.empty() ? " (" : "; ", describe(need.sort)});
@@ -161,7 +161,7 @@ private:
         if (state == absent) return {};
         if (is_history(document_.states[state].kind))
             return refuse({"In() cannot ask for ", quote(id), ", since a history is never active. Name a state."});
-        Formula<C> formula{Is::in_state, sort::boolean, 0, id};
+        Formula<C> formula{Is::in_state, sort::boolean, 0, String{id}};
         formula.state = states_[state];
         return formula;
     }
@@ -172,7 +172,7 @@ private:
         const Sort result = expression.text.front() == '!' ? sort::boolean : sort::number;
         if (operand.kind == Is::constant)
             return {Is::constant, result, apply_prefixes(expression.text, operand.number)};
-        Formula<C> formula{Is::prefixed, result, 0, expression.text};
+        Formula<C> formula{Is::prefixed, result, 0, String{expression.text}};
         formula.operands.push_back(std::move(operand));
         return formula;
     }

@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/bind/resolver.hpp>
 #include <stance/scxml/detail/run/sends.hpp>
 #include <stance/scxml/detail/timers.hpp>
@@ -62,10 +62,10 @@ public:
     }
 
     /// For the action at this place in a state's <onentry>. It also gives the state what waits for the timer.
-    Deed<C> bind_timer(std::size_t state, std::size_t place, std::shared_ptr<const Route<C>> route) {
+    Deed<C> bind_timer(std::size_t state, std::size_t place, Shared<const Route<C>> route) {
         const FileAction& action = document_.states[state].on_entry[place];
         const std::size_t cell = layout_.add_cell(name_of_timer(state, action));
-        const auto timer = std::make_shared<const StateTimer<C>>(
+        const auto timer = Shared<const StateTimer<C>>::make(
             StateTimer<C>{states_[state], cell, delay_of(action), send_of(action), std::move(route), place});
         if (!action.id.empty()) group_of(action.id)->timers.push_back(timer);
         // The actions of its <onentry> are added after this one.
@@ -118,7 +118,7 @@ private:
     struct Group {
         std::size_t id = 0;
         bool is_listed = false;
-        std::vector<std::shared_ptr<const StateTimer<C>>> timers{};
+        Vector<Shared<const StateTimer<C>>> timers{};
     };
 
     /// A delayexpr that is constant is a fixed delay.
@@ -146,13 +146,13 @@ private:
             problems_.add(name.line, {"only the game can send ", quote(name.text),
                                       ", because its type has no default constructor. Name an action that raises it."});
         }
-        return {name.text, action.kind == FileAction::Kind::raise ? nullptr : words_.on_send,
+        return {String{name.text}, action.kind == FileAction::Kind::raise ? nullptr : words_.on_send,
                 action.internal ? word.raise : word.send};
     }
 
-    std::shared_ptr<Group> group_of(std::string_view id) {
-        std::shared_ptr<Group>& group = groups_[id];
-        if (!group) group = std::make_shared<Group>(Group{groups_.size()});
+    Shared<Group> group_of(std::string_view id) {
+        Shared<Group>& group = groups_[id];
+        if (!group) group = Shared<Group>::make(Group{groups_.size()});
         return group;
     }
 
@@ -160,7 +160,7 @@ private:
         Group& group = *group_of(action.id);
         group.is_listed = true;
         outbox_->entries.push_back({send_of(action), group.id});
-        return layout_.add_send({action.subject.text, action.id});
+        return layout_.add_send({String{action.subject.text}, String{action.id}});
     }
 
     /// A save knows a state by its path, so this has the path too. Timers that send one event are counted.
@@ -179,10 +179,10 @@ private:
     MemoryLayout& layout_;
     Problems& problems_;
     std::vector<EventWord<C>> events_;  // for each of the document's
-    std::shared_ptr<Outbox<C>> outbox_ = std::make_shared<Outbox<C>>();
-    std::map<std::string_view, std::shared_ptr<Group>> groups_;
+    Shared<Outbox<C>> outbox_ = Shared<Outbox<C>>::make();
+    std::map<std::string_view, Shared<Group>> groups_;
     std::map<std::string, std::size_t> namesakes_;
-    std::vector<std::pair<const FileAction*, std::shared_ptr<const StateTimer<C>>>> unfinished_;
+    std::vector<std::pair<const FileAction*, Shared<const StateTimer<C>>>> unfinished_;
     const FileAction* refused_ = nullptr;  // so that a send that is bound twice is one problem
 };
 

@@ -4,17 +4,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/bind/action_binder.hpp>
 #include <stance/scxml/detail/run/starts.hpp>
 
 namespace stance::detail::scxml {
 
 template <class C>
-std::vector<StateId> ids_of(const std::vector<std::size_t>& numbers, const std::vector<StateRef<C>>& states) {
-    std::vector<StateId> ids;
+Vector<StateId> ids_of(const std::vector<std::size_t>& numbers, const std::vector<StateRef<C>>& states) {
+    Vector<StateId> ids;
     ids.reserve(numbers.size());
     for (const std::size_t number : numbers) ids.push_back(states[number]);
     return ids;
@@ -41,7 +41,7 @@ public:
         }
         const auto acts = [](const FileState& state) { return !state.start.actions.empty(); };
         if (std::none_of(document.states.begin(), document.states.end(), acts)) return;
-        starts_ = std::make_shared<Starts<C>>();
+        starts_ = Shared<Starts<C>>::make();
         starts_->of_state.resize(states.size());
         for (std::size_t index = 0; index < states.size(); ++index) {
             const FileState& state = document.states[index];
@@ -87,7 +87,7 @@ private:
 
     const Document& document_;
     const std::vector<StateRef<C>>& states_;
-    std::shared_ptr<Starts<C>> starts_;
+    Shared<Starts<C>> starts_;
 };
 
 }  // namespace stance::detail::scxml

@@ -44,7 +44,7 @@ private:
 
     static constexpr int precedences = 6;
     /// Each comes before any that it starts with.
-    static constexpr Spelling spellings[] = {
+    STANCE_HIDDEN static constexpr Spelling spellings[] = {
         {"||", Operator::either, 0},    {"&&", Operator::both, 1},     {"===", Operator::same, 2},
         {"!==", Operator::not_same, 2}, {"==", Operator::equal, 2},    {"!=", Operator::not_equal, 2},
         {"<=", Operator::at_most, 3},   {">=", Operator::at_least, 3}, {"<", Operator::less, 3},

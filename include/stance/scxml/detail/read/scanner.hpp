@@ -9,9 +9,11 @@
 #include <string_view>
 #include <utility>
 
+#include <stance/detail/base/config.hpp>
+
 namespace stance::detail::scxml {
 
-inline constexpr std::string_view blanks = " \t\r\n";
+STANCE_HIDDEN inline constexpr std::string_view blanks = " \t\r\n";
 
 constexpr bool is_digit(char letter) noexcept { return letter >= '0' && letter <= '9'; }
 

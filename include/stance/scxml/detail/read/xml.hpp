@@ -40,7 +40,7 @@ inline std::string_view remedy_for(std::string_view name) noexcept {
     return name == "src" ? "A chart is one file. Write the content here." : "";
 }
 
-inline constexpr std::string_view scxml_namespace = "http://www.w3.org/2005/07/scxml";
+STANCE_HIDDEN inline constexpr std::string_view scxml_namespace = "http://www.w3.org/2005/07/scxml";
 
 struct Element {
     pugi::xml_node node;

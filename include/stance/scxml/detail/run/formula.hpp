@@ -5,11 +5,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <string>
 #include <string_view>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/expression.hpp>
 #include <stance/scxml/detail/run/memory.hpp>
 
@@ -74,18 +72,18 @@ template <class C>
 struct Formula {
     enum class Kind : std::uint8_t { constant, variable, reading, in_state, prefixed, chain };
     /// Calls one of the vocabulary's guards or values.
-    using Read = std::function<double(const C&, const Control&, const Formula* arguments)>;
+    using Read = Function<double(const C&, const Control&, const Formula* arguments)>;
 
     Kind kind = Kind::constant;
     Sort sort = sort::unknown;
     double number = 0;
-    std::string text{};               ///< the quoted text, the name or the prefixes
-    std::vector<Formula> operands{};  ///< or a reading's arguments
+    String text{};               ///< the quoted text, the name or the prefixes
+    Vector<Formula> operands{};  ///< or a reading's arguments
     Operator joined_by = Operator::either;
     Read read{};
     StateId state{};
     std::size_t cell = 0;
-    const std::vector<Formula>* first_values = nullptr;  ///< for each variable, by its cell
+    const Vector<Formula>* first_values = nullptr;  ///< for each variable, by its cell
 
     [[nodiscard]] bool holds(const C& context, const Control& control) const {
         return is_truthy(value(context, control));
@@ -97,7 +95,7 @@ struct Formula {
     }
 
     /// Gives each variable that is empty its first value, which can only name those before it.
-    STANCE_NOINLINE static void fill_variables(const std::vector<Formula>& values, const C& context,
+    STANCE_NOINLINE static void fill_variables(const Vector<Formula>& values, const C& context,
                                                const Control& control) {
         Memory& memory = Memory::of(control);
         for (std::size_t at = 0; at < values.size(); ++at) {

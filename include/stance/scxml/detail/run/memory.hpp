@@ -9,13 +9,12 @@
 #include <functional>
 #include <map>
 #include <new>
-#include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <stance/archive.hpp>
 #include <stance/control.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/build/declare.hpp>
 #include <stance/scxml/detail/limits.hpp>
 
@@ -31,19 +30,21 @@ constexpr std::uint64_t bits_of(double number) noexcept {
 }
 
 /// A cell that holds no number.
-inline constexpr std::uint64_t empty_cell = ~std::uint64_t{0};
+STANCE_HIDDEN inline constexpr std::uint64_t empty_cell = ~std::uint64_t{0};
 
 /// A save knows cells and sends by name, so that it still means the same once the file is edited.
 struct MemoryLayout {
-    using SendName = std::pair<std::string, std::string>;  ///< its event and its id
+    template <class Name>
+    using Numbers = std::map<Name, std::size_t, std::less<>, Allocator<std::pair<const Name, std::size_t>>>;
+    using SendName = std::pair<String, String>;  ///< its event and its id
 
-    std::vector<std::uint64_t> first_cells;
-    std::map<std::string, std::size_t, std::less<>> cell_numbers;
-    std::vector<SendName> sends;  ///< those that can wait in the list
-    std::map<SendName, std::size_t> send_numbers;
+    Vector<std::uint64_t> first_cells;
+    Numbers<String> cell_numbers;
+    Vector<SendName> sends;  ///< those that can wait in the list
+    Numbers<SendName> send_numbers;
 
-    std::size_t add_cell(std::string name, std::uint64_t first = empty_cell) {
-        cell_numbers.emplace(std::move(name), first_cells.size());
+    std::size_t add_cell(std::string_view name, std::uint64_t first = empty_cell) {
+        cell_numbers.emplace(name, first_cells.size());
         first_cells.push_back(first);
         return first_cells.size() - 1;
     }
@@ -92,7 +93,7 @@ public:
         waiting.clear();
     }
 
-    std::vector<Waiting> waiting;  ///< the delayed events, earliest first
+    Vector<Waiting> waiting;  ///< the delayed events, earliest first
 
 private:
     explicit Memory(const MemoryLayout& layout) noexcept : layout_{&layout} {}
@@ -150,10 +151,10 @@ private:
         }
         const auto& known = layout_->send_numbers;
         for (std::uint64_t left = stream.read_number(max_waiting_sends); left != 0 && stream.ok(); --left) {
-            const MemoryLayout::SendName name{std::string{stream.text()}, std::string{stream.text()}};
+            const MemoryLayout::SendName name{String{stream.text()}, String{stream.text()}};
             const auto due = static_cast<Ticks>(stream.read_number(static_cast<std::uint64_t>(2 * longest_span)));
             auto found = known.find(name);
-            if (found == known.end()) found = known.lower_bound({name.first, {}});
+            if (found == known.end()) found = known.lower_bound(MemoryLayout::SendName{name.first, {}});
             const bool is_gone = found == known.end() || found->first.first != name.first;
             if (!waiting.empty() && due < waiting.back().due)
                 return stream.fail(LoadStatus::corrupt, {"the delayed events are out of order"});

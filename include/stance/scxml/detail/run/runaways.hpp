@@ -4,17 +4,16 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdio>
-#include <memory>
+#include <span>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include <stance/control.hpp>
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/limits.hpp>
 
 namespace stance::detail::scxml {
 
-inline constexpr std::string_view full_list_ending = " delayed events wait already.\n";
+STANCE_HIDDEN inline constexpr std::string_view full_list_ending = " delayed events wait already.\n";
 
 STANCE_COLD void report_full_list(std::string_view event, const Control& control) {
     const CallState& call = Access::call_of(control);
@@ -28,8 +27,8 @@ STANCE_COLD void report_full_list(std::string_view event, const Control& control
 class RunawayPrinter {
 public:
     /// `lines` has the line of the root, and then of each state in the order declared.
-    explicit RunawayPrinter(std::vector<std::size_t> lines)
-        : lines_{std::move(lines)}, printed_{std::make_shared<std::vector<std::atomic<bool>>>(lines_.size())} {}
+    explicit RunawayPrinter(std::span<const std::size_t> lines)
+        : lines_(lines.begin(), lines.end()), printed_{Shared<Vector<std::atomic<bool>>>::make(lines_.size())} {}
 
     void operator()(const Error& error) const {
         const std::string_view message = error.what();
@@ -47,8 +46,8 @@ public:
     }
 
 private:
-    std::vector<std::size_t> lines_;
-    std::shared_ptr<std::vector<std::atomic<bool>>> printed_;
+    Vector<std::size_t> lines_;
+    Shared<Vector<std::atomic<bool>>> printed_;
 };
 
 }  // namespace stance::detail::scxml

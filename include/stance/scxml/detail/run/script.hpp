@@ -3,14 +3,12 @@
 
 #include <cstddef>
 #include <cstdio>
-#include <functional>
 #include <locale>
-#include <memory>
 #include <optional>
 #include <sstream>
 #include <string>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/words.hpp>
 
 namespace stance::detail::scxml {
@@ -23,7 +21,7 @@ struct Route {
         std::optional<Formula<C>> condition{};
     };
 
-    std::vector<Fork> forks;  ///< for each action
+    Vector<Fork> forks;  ///< for each action
 
     [[nodiscard]] std::size_t after(std::size_t action, const C& context, const Control& control) const {
         const Fork& fork = forks[action];
@@ -40,8 +38,8 @@ struct Route {
 
 template <class C>
 struct Script {
-    std::shared_ptr<const Route<C>> route;
-    std::vector<Deed<C>> deeds;  ///< null where an action has nothing to do
+    Shared<const Route<C>> route;
+    Vector<Deed<C>> deeds;  ///< null where an action has nothing to do
 
     void operator()(C& context, Control& control) const {
         for (std::size_t at = 0; at < deeds.size(); at = route->after(at, context, control)) {
@@ -63,17 +61,17 @@ inline std::string text_of(double number, Sort given) {
 
 template <class C>
 struct Log {
-    std::string text;
+    String text;
     std::optional<Formula<C>> formula;  ///< whose value follows the text
     Listener<C> listener;
 
     void operator()(C& context, const Control& control) const {
         if (!formula) return write(context, text);
-        write(context, text + text_of(formula->value(context, control), formula->sort));
+        write(context, concat({text, text_of(formula->value(context, control), formula->sort)}));
     }
 
-    void write(C& context, const std::string& line) const {
-        listener ? (*listener)(context, line) : static_cast<void>(std::fprintf(stderr, "%s\n", line.c_str()));
+    void write(C& context, std::string_view line) const {
+        listener ? (*listener)(context, line) : static_cast<void>(std::fputs(concat({line, "\n"}).c_str(), stderr));
     }
 };
 

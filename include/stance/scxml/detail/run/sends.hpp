@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
-#include <memory>
 #include <string>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/scxml/detail/run/runaways.hpp>
 #include <stance/scxml/detail/run/script.hpp>
 
@@ -17,9 +15,9 @@ namespace stance::detail::scxml {
 /// Tells the game of an event, and queues it.
 template <class C>
 struct Send {
-    std::string event;
+    String event;
     Listener<C> listener;
-    std::function<void(Control&)> queue;  ///< null if a transition's `after` has done the event's work
+    Function<void(Control&)> queue;  ///< null if a transition's `after` has done the event's work
 
     void operator()(C& context, Control& control) const {
         if (listener) (*listener)(context, event);
@@ -38,12 +36,12 @@ struct Outbox {
         std::size_t id;  ///< the same for all that one <cancel> ends
     };
 
-    std::vector<Entry> entries;  ///< as the layout numbers them
+    Vector<Entry> entries;  ///< as the layout numbers them
     TimerId alarm;
 
     void post(std::size_t send, double seconds, C& context, Control& control) const {
         if (!is_a_wait(seconds)) return entries[send].send(context, control);
-        std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        Vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
         if (waiting.size() == max_waiting_sends) return report_full_list(entries[send].send.event, control);
         const Ticks delay = to_ticks_or(seconds, longest_span);
         Ticks due = now(control) + delay;
@@ -60,7 +58,7 @@ struct Outbox {
         const auto has_id = [&](const Memory::Waiting& each) {
             return each.send != Memory::gone && entries[each.send].id == id;
         };
-        std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        Vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
         if (waiting.empty()) return;
         const Ticks first = waiting.front().due;
         std::erase_if(waiting, has_id);
@@ -69,7 +67,7 @@ struct Outbox {
 
     /// Runs when the alarm goes off. It sends all that are due at that time.
     void deliver(C& context, Control& control) const {
-        std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        Vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
         if (waiting.empty()) return;
         for (const Ticks due = waiting.front().due; !waiting.empty() && waiting.front().due == due;) {
             const std::size_t send = waiting.front().send;
@@ -82,7 +80,7 @@ struct Outbox {
     /// Call it only if the first time has changed. An alarm that is due now, and is set again, waits for the frame's
     /// end.
     void set_alarm(Control& control) const {
-        const std::vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
+        const Vector<Memory::Waiting>& waiting = Memory::of(control).waiting;
         if (waiting.empty()) return control.cancel_timer(alarm);
         control.set_timer(alarm, to_seconds(waiting.front().due - now(control)));
     }
@@ -100,8 +98,8 @@ struct StateTimer {
     std::size_t cell;
     Formula<C> delay;
     Send<C> send;
-    std::shared_ptr<const Route<C>> route;  ///< of the state's <onentry>
-    std::size_t action;                     ///< its place there
+    Shared<const Route<C>> route;  ///< of the state's <onentry>
+    std::size_t action;            ///< its place there
 
     void start(C& context, Control& control) const {
         const double seconds = delay.value(context, control);

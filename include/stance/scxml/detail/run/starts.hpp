@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <optional>
-#include <vector>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/detail/machine/history.hpp>
 #include <stance/scxml/detail/words.hpp>
 
@@ -15,17 +15,17 @@ template <class C>
 class Starts {
 public:
     struct Start {
-        std::vector<StateId> targets;
+        Vector<StateId> targets;
         Deed<C> actions;
         /// A state's is set if this step passes through it, and a history's if this step takes its default.
         std::optional<std::size_t> mark;
-        std::vector<std::size_t> histories;  ///< those of the state that have actions
+        Vector<std::size_t> histories;  ///< those of the state that have actions
     };
 
-    std::vector<Start> of_state;  ///< for the root and each of the file's states, in the order declared
+    Vector<Start> of_state;  ///< for the root and each of the file's states, in the order declared
 
     /// Runs after the step's exits, and before it enters any of `targets`.
-    void aim(const std::vector<StateId>& targets, C& context, Control& control) const {
+    void aim(const Vector<StateId>& targets, C& context, Control& control) const {
         const Machine& machine = Access::call_of(control).focus();
         const ChartData& chart = *machine.chart;
         const auto pass_down_to = [&](StateIndex state) {
