@@ -1,4 +1,5 @@
 stance_add_test(debug diagrams.cpp explain.cpp lint.cpp observing.cpp random_charts.cpp)
+stance_add_test(recording recording.cpp LABELS threads)
 
 # Real readers judge the formats: Graphviz the DOT, and CMake's own parser the JSON.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -1,8 +1,5 @@
-#include <array>
 #include <cstdint>
 #include <iterator>
-#include <random>
-#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,11 +32,6 @@ struct Watched {
 
     [[nodiscard]] const stance::Observation& last() const { return recorder[recorder.size() - 1]; }
 };
-
-std::string slice(const std::string& name, int run, int track, int start_ms, int length_ms) {
-    return R"("name":")" + name + R"(","pid":)" + std::to_string(run) + R"(,"tid":)" + std::to_string(track) +
-           R"(,"ts":)" + std::to_string(start_ms * 1000) + R"(,"dur":)" + std::to_string(length_ms * 1000) + ',';
-}
 
 }  // namespace
 
@@ -206,84 +198,12 @@ TEST_CASE("one agent of a crowd is observed as its own machine would be, through
     w.fsm.send(w.guard, Order::resume);
     CHECK(recorder.size() == 7);
     CHECK(recorder.log() == w.recorder.log());
+    recorder.name({crowd, 0}, "Ada");
+    w.recorder.name(w.fsm, "Ada");
     CHECK(recorder.chrome_trace({crowd, 0}) == w.recorder.chrome_trace(w.fsm));
 
     unobserve(crowd, 0);
     crowd.broadcast(guards, Noise{});
     CHECK(recorder.size() == 7);
     CHECK(mentions(support::error_of([&] { observe(crowd, 2, recorder); }), "observe() was given agent 2"));
-}
-
-TEST_CASE("a trace has a track for each region, and runs up to the machine's present") {
-    Watched w;
-    w.guard.sees_player = true;
-    w.fsm.update(w.guard, 1);
-    w.fsm.update(w.guard, 0.5);
-    w.fsm.send(w.guard, Hit{1});
-    w.fsm.update(w.guard, 0.25);
-    const std::string trace = w.recorder.chrome_trace(w.fsm);
-    CHECK(mentions(trace, slice("Patrol", 1, 1, 0, 1000)));
-    CHECK(mentions(trace, slice("Combat", 1, 1, 1000, 750)));
-    CHECK(mentions(trace, slice("Chase", 1, 6, 1000, 500)));
-    CHECK(mentions(trace, slice("Cover", 1, 6, 1500, 250)));
-    CHECK(mentions(trace, slice("Shoot", 1, 9, 1000, 750)));
-    CHECK(mentions(trace, R"("tid":9,"args":{"name":"Combat/Arms"})"));
-    CHECK(mentions(w.recorder.chrome_trace(), slice("Shoot", 1, 9, 1000, 500)));
-}
-
-TEST_CASE("a trace has the whole stay of a state whose entry was forgotten") {
-    Watched w{3};
-    w.fsm.update(w.guard, 2);
-    w.fsm.send(w.guard, Noise{});
-    const std::string trace = w.recorder.chrome_trace(w.fsm);
-    CHECK(mentions(trace, slice("Patrol", 1, 1, 0, 2000)));
-    CHECK(mentions(trace, slice("Duty", 1, 1, 0, 2000)));
-    CHECK(mentions(trace, slice("Search", 1, 1, 2000, 0)));
-}
-
-TEST_CASE("after a rollback the trace goes on in a new run") {
-    Watched w;
-    const stance::FSM before = w.fsm;
-    w.fsm.update(w.guard, 3);
-    w.fsm.send(w.guard, Noise{});
-    w.fsm = before;
-    w.fsm.update(w.guard, 1);
-    w.fsm.send(w.guard, Noise{});
-    const std::string trace = w.recorder.chrome_trace(w.fsm);
-    CHECK(mentions(trace, slice("Patrol", 1, 1, 0, 3000)));
-    CHECK(mentions(trace, slice("Patrol", 2, 1, 0, 1000)));
-    CHECK(stance::Recorder{}.chrome_trace() == "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n]}\n");
-}
-
-TEST_CASE("the slices of a track nest, whatever is loaded between observations") {
-    for (unsigned seed = 0; seed < 40; ++seed) {
-        INFO("seed " << seed);
-        std::mt19937 dice{seed};
-        Watched w{seed % 2 == 0 ? 1000U : 25U};
-        stance::FSM unseen = w.fsm;
-        for (int turn = 0; turn < 60; ++turn) {
-            stance::FSM<Guard>& fsm = dice() % 2 == 0 ? w.fsm : unseen;
-            w.guard.sees_player = dice() % 3 == 0;
-            fsm.update(w.guard, static_cast<double>(dice() % 4));
-            dice() % 2 == 0 ? fsm.send(w.guard, Noise{}) : fsm.send(w.guard, Hit{1});
-            if (dice() % 8 == 0) REQUIRE(w.fsm.load(unseen.save()));
-        }
-
-        std::vector<std::array<long long, 4>> slices;  // run, track, start and end
-        std::istringstream lines{w.recorder.chrome_trace(w.fsm)};
-        for (std::string line; std::getline(lines, line);) {
-            if (!mentions(line, R"("ph":"X")")) continue;
-            const auto field = [&](const std::string& name) {
-                return std::stoll(line.substr(line.find(name) + name.size()));
-            };
-            slices.push_back({field("pid\":"), field("tid\":"), field("ts\":"), field("ts\":") + field("dur\":")});
-        }
-        REQUIRE(slices.size() > 3);
-        int overlaps = 0;
-        for (const auto& a : slices) {
-            for (const auto& b : slices)
-                overlaps += a[0] == b[0] && a[1] == b[1] && a[2] < b[2] && b[2] < a[3] && a[3] < b[3];
-        }
-        REQUIRE(overlaps == 0);
-    }
 }

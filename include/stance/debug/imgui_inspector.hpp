@@ -99,11 +99,12 @@ inline void draw_why_not(const Explanation& explanation) {
     }
 }
 
-inline void draw_recent(const Recorder& recorder, std::size_t most) {
+inline void draw_recent(const Recorder& recorder, const MachineView& view, std::size_t most) {
+    const Actor actor = Access::inside(recorder).find(Access::inside(view).source);
     for (std::size_t at = recorder.size(); at-- != 0 && most != 0;) {
         const Observation& observation = recorder[at];
         const bool fired = observation.kind() == Observation::Kind::fired;
-        if (!fired && observation.kind() != Observation::Kind::dropped) continue;
+        if (actor_of(observation) != actor || (!fired && observation.kind() != Observation::Kind::dropped)) continue;
         --most;
         show(fixed_seconds(Access::inside(observation).time), dim_colour());
         ImGui::SameLine();
@@ -139,7 +140,7 @@ inline StateId draw(const MachineView& view, const Explanation& explanation, con
     if (!running) show("This machine is not running.", dim_colour());
     if (section("States")) draw_children(machine, 0, clicked);
     if (running && section("Why not?")) draw_why_not(explanation);
-    if (options.recorder != nullptr && section("Recent")) draw_recent(*options.recorder, options.recent);
+    if (options.recorder != nullptr && section("Recent")) draw_recent(*options.recorder, view, options.recent);
     if (options.blackboard != nullptr && section("Blackboard")) draw_blackboard(options);
     ImGui::PopID();
     return running && options.can_force ? machine.chart->state_id(clicked) : StateId{};

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include <stance/debug/detail/names.hpp>
 #include <stance/detail/machine/misuse.hpp>
@@ -11,24 +13,73 @@ namespace stance {
 
 namespace detail {
 
+/// Keeps a chart's names and tables, but not its callbacks.
+class ChartReader {
+public:
+    explicit ChartReader(const ChartData& chart) noexcept : chart_{&chart} {
+        chart.readers.fetch_add(1, std::memory_order_relaxed);
+    }
+    ChartReader(const ChartReader& other) noexcept : ChartReader{*other.chart_} {}
+    ChartReader& operator=(ChartReader other) noexcept {
+        std::swap(chart_, other.chart_);
+        return *this;
+    }
+    ~ChartReader() { stop_reading(chart_); }
+
+    [[nodiscard]] const ChartData& get() const noexcept { return *chart_; }
+
+private:
+    const ChartData* chart_;
+};
+
+/// An event without its payload. Its name is a copy, since the library that sent it may be unloaded.
+struct SeenEvent {
+    TypeId type{};
+    std::uint64_t value = 0;
+    ShortText<79> name;
+
+    static SeenEvent of(const Event* event) noexcept {
+        if (event == nullptr) return {};
+        return {event->type, event->value, spell_event(*event, [](TextParts parts) { return decltype(name){parts}; })};
+    }
+};
+
+/// Whose observation it is, and where it lies on a recorder's timeline.
+struct Origin {
+    AgentId member;             ///< null outside a crowd
+    const void* address;        ///< of a machine outside a crowd, unless it came by a channel; only ever compared
+    std::uint32_t channel = 0;  ///< the number of a recorder's channel, or 0
+    Ticks shift = 0;            ///< from the observation's time to the timeline
+
+    static Origin of(const Machine& machine) noexcept {
+        if (machine.call->crowd == nullptr) return {{}, &machine, 0, machine.entry_time(0)};
+        return {machine.call->crowd->id(), nullptr, 0, machine.entry_time(0)};
+    }
+};
+
 /// A trace event that outlives its call.
 struct KeptTraceEvent {
-    ChartShare share;
+    ChartReader reader;
+    Origin origin;
     Ticks time = 0;
     Ticks entered = 0;  ///< when a state that exits was entered
-    Event event{};      ///< its `names` is null if there was none
+    SeenEvent event;
     std::uint32_t transition = none;
     StateIndex state = 0;
     TraceEvent::What what{};
     Cause cause{};
     std::size_t agent = 0;
-    AgentId agent_id;
 
-    [[nodiscard]] const ChartData& chart() const noexcept { return *share.get(); }
+    [[nodiscard]] const ChartData& chart() const noexcept { return reader.get(); }
+
+    [[nodiscard]] std::string event_name() const {
+        const std::string_view given = declared_name(chart().draft, event.type, event.value);
+        return concat({given.empty() ? event.name.view() : given});
+    }
 };
 
 inline std::string cause_text(const KeptTraceEvent& seen) {
-    const std::string event = seen.event.names == nullptr ? std::string{} : event_name(seen.chart().draft, seen.event);
+    const std::string event = seen.event_name();
     switch (seen.cause) {
     case Cause::start: return "start";
     case Cause::stop: return "stop";
@@ -46,7 +97,7 @@ inline std::string cause_text(const KeptTraceEvent& seen) {
 
 }  // namespace detail
 
-/// One thing that a machine did. It is a value, and keeps its chart alive.
+/// One thing that a machine did. It is a value, and may outlive the machine, its chart and the library that made them.
 class Observation {
 public:
     enum class Kind : std::uint8_t {
@@ -90,7 +141,9 @@ public:
     [[nodiscard]] std::size_t agent() const noexcept { return inside_.agent; }
 
     /// That agent's id, as `Control::agent_id` gives it.
-    [[nodiscard]] AgentId agent_id() const noexcept { return inside_.agent_id; }
+    [[nodiscard]] AgentId agent_id() const noexcept {
+        return inside_.origin.member ? inside_.origin.member : detail::first_agent_id();
+    }
 
     /// The state entered or exited, a transition's source, or the target of a `go_to`. Otherwise null.
     [[nodiscard]] StateId state() const noexcept { return inside_.chart().state_id(inside_.state); }
@@ -99,10 +152,7 @@ public:
     [[nodiscard]] TransitionId transition() const noexcept { return inside_.chart().transition_id(inside_.transition); }
 
     /// The event that was dropped or that caused the step, such as "Hit" or "Input::jump"; empty if there was none.
-    [[nodiscard]] std::string event_name() const {
-        return inside_.event.names == nullptr ? std::string{}
-                                              : detail::event_name(inside_.chart().draft, inside_.event);
-    }
+    [[nodiscard]] std::string event_name() const { return inside_.event_name(); }
 
     /// That event, or null if it was not an `E`. Only the observation handed to an observer has it: a copy does not.
     template <detail::EventValue E>
@@ -143,19 +193,19 @@ private:
     };
 
     Observation(const detail::Machine& machine, const detail::TraceEvent& trace_event) noexcept
-        : inside_{detail::ChartShare{detail::retain(machine.chart)},
+        : inside_{detail::ChartReader{*machine.chart},
+                  detail::Origin::of(machine),
                   machine.now - machine.entry_time(0),
                   (trace_event.what == detail::TraceEvent::What::exited ? machine.entry_time(trace_event.state)
                                                                         : machine.now) -
                       machine.entry_time(0),
-                  trace_event.event == nullptr ? detail::Event{} : *trace_event.event,
+                  detail::SeenEvent::of(trace_event.event),
                   trace_event.transition,
                   trace_event.state,
                   trace_event.what,
                   trace_event.cause,
-                  detail::agent_of(machine.call).value_or(0),
-                  detail::agent_id_of(*machine.call)} {
-        payload_.address = std::exchange(inside_.event.payload, nullptr);
+                  detail::agent_of(machine.call).value_or(0)} {
+        if (trace_event.event != nullptr) payload_.address = trace_event.event->payload;
     }
 
     detail::KeptTraceEvent inside_;

@@ -8,6 +8,10 @@
 
 namespace stance {
 
+namespace detail {
+struct Attach;
+}
+
 /// Sees what a machine does, as it happens: an entry before the state's hooks, an exit after them, and a transition
 /// before its actions. Machines refer to it by address, so it cannot be copied or moved.
 class Observer {
@@ -21,7 +25,10 @@ public:
     virtual void see(const Observation& observation) = 0;
 
 private:
-    friend struct detail::Access;
+    friend struct detail::Attach;
+
+    /// The sink through which it is to see one more machine, crowd or agent.
+    virtual detail::TraceSink& sink_for(const detail::Observed& /*observed*/) { return adapter_; }
 
     struct Adapter final : detail::TraceSink {
         explicit Adapter(Observer& observer) noexcept : owner{observer} {}
@@ -33,15 +40,26 @@ private:
         Observer& owner;
     };
 
-    Adapter inside_{*this};
+    Adapter adapter_{*this};
+};
+
+struct detail::Attach {
+    static void to_machine(Machine& machine, Observer& observer) {
+        machine.attach(&observer.sink_for(as_observed(machine)));
+    }
+
+    template <class Core>
+    static void to_crowd(Core& crowd, std::size_t agent, Observer& observer) {
+        crowd.attach(agent, &observer.sink_for(as_observed(crowd, agent)));
+    }
 };
 
 /// Attaches an observer in place of any other. It must live for as long as the machine is driven, or until
 /// `unobserve`. It follows the machine through moves and stays through rollbacks and loads; a copy is not observed.
 /// A growing `std::vector` copies elements whose move may throw, so give the machine's owner a `noexcept` move.
 template <class C>
-void observe(FSM<C>& fsm, Observer& observer) noexcept {
-    detail::Access::inside(fsm).attach(&detail::Access::inside(observer));
+void observe(FSM<C>& fsm, Observer& observer) {
+    detail::Attach::to_machine(detail::Access::inside(fsm), observer);
 }
 
 template <class C>
@@ -56,7 +74,7 @@ template <class C>
 void observe(Crowd<C>& crowd, std::size_t agent, Observer& observer) {
     auto& core = detail::Access::inside(crowd);
     if (core.is_at_rest("observe()") && core.has_agent("observe()", agent)) {
-        core.attach(agent, &detail::Access::inside(observer));
+        detail::Attach::to_crowd(core, agent, observer);
     }
 }
 
@@ -71,7 +89,7 @@ void unobserve(Crowd<C>& crowd, std::size_t agent) {
 template <class C>
 void observe(Crowd<C>& crowd, Observer& observer) {
     auto& core = detail::Access::inside(crowd);
-    if (core.is_at_rest("observe()")) core.attach(detail::everyone, &detail::Access::inside(observer));
+    if (core.is_at_rest("observe()")) detail::Attach::to_crowd(core, detail::everyone, observer);
 }
 
 /// Undoes that. Observers of single agents stay.
@@ -84,7 +102,7 @@ void unobserve(Crowd<C>& crowd) {
 /// Observes a planning agent as it goes between "Agent/Plan", "Agent/MoveTo" and "Agent/Animate", on the same terms as
 /// an `FSM`.
 template <class C>
-void observe(goap::Agent<C>& agent, Observer& observer) noexcept {
+void observe(goap::Agent<C>& agent, Observer& observer) {
     stance::observe(detail::Access::inside(agent).machine, observer);
 }
 

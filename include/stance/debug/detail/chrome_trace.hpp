@@ -1,58 +1,50 @@
-// Turns observations into Chrome trace-event JSON: a slice for each stay in a state, on a track for each region.
+// Writes Chrome trace-event JSON. A group of tracks is what that format calls a process, and a track is a thread.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <stance/debug/detail/escape.hpp>
-#include <stance/debug/detail/relations.hpp>
-#include <stance/debug/observation.hpp>
+#include <stance/debug/detail/visit_finder.hpp>
 
 namespace stance::detail {
 
-/// A run is a stretch in which the chart stays the same, the clock goes forward, and the machine's past agrees with
-/// what was seen. Each is one process of the trace, so that a restart, a rollback or a load does not draw over what
-/// came before. Viewers need the slices of one track to nest.
 class ChromeTrace {
 public:
-    void add(const Observation& observation) {
-        const KeptTraceEvent& seen = Access::inside(observation);
-        advance(seen.chart(), seen.time);
-        switch (seen.what) {
-        case TraceEvent::What::entered: return open(seen.state, seen.time);
-        case TraceEvent::What::exited:
-            find_or_open(seen.state, seen.entered);  // its entry may be older than the oldest observation
-            return close_from(seen.state);
-        default: break;
-        }
-        const std::string place = placed(seen.state, seen.time);
-        add_event({R"("ph":"i","s":"t","cat":")", seen.what == TraceEvent::What::fired ? "transition" : "dropped",
-                   R"(","name":)", json_string(observation.text()), place});
+    /// It belongs to no group, so viewers show it at the top.
+    void add_note(Ticks time, std::string_view text) {
+        add_event(
+            {R"("ph":"i","s":"g","cat":"note","name":)", json_string(text), R"(,"ts":)", Number{microseconds(time)}});
     }
 
-    /// Brings the trace up to the machine's present, with states that have been active all along.
-    void add_present(const Machine& machine) {
-        if (machine.leaf == 0) return;
-        const Ticks start = machine.entry_time(0);  // which observations count from, even in a crowd
-        advance(*machine.chart, machine.now - start);
-        for (StateIndex state = 1; state < chart_->states[0].end; ++state) {
-            if (machine.is_active(state)) find_or_open(state, machine.entry_time(state) - start);
+    /// One machine's runs. A run that would be drawn over the one before, as after a rollback, gets a group of its own.
+    void add_machine(std::string_view name, std::span<const TraceRun> runs) {
+        const TraceRun* previous = nullptr;
+        std::uint32_t takes = 0;
+        for (const TraceRun& run : runs) {
+            if (previous == nullptr || previous->chart != run.chart || previous->to > run.from) {
+                add_group(++takes == 1 ? concat({name}) : concat({name, " (run ", Number{takes}, ")"}));
+                // A viewer hides a mark that shares a track with slices.
+                marks_track_ = add_track("events");
+                region_tracks_.clear();
+            }
+            for (const TraceMark& mark : run.marks) add_mark(mark);
+            for (const SeenVisit& visit : run.visits) add_slice(*run.chart, visit);
+            previous = &run;
         }
     }
 
-    [[nodiscard]] std::string finish() {
-        end_run();
+    [[nodiscard]] std::string finish() const {
         return concat({R"({"displayTimeUnit":"ms","traceEvents":[)", events_, "\n]}\n"});
     }
 
 private:
-    struct Stay {
-        StateIndex state;
-        Ticks from;
-        Ticks to;
+    struct RegionTrack {
+        StateIndex region;
+        std::string track;
     };
 
     static std::uint64_t microseconds(Ticks ticks) noexcept {
@@ -62,95 +54,54 @@ private:
     }
 
     /// The innermost region that holds a state, or the root.
-    [[nodiscard]] StateIndex region_of(StateIndex state) const noexcept {
-        const Array<StateNode>& states = chart_->states;
-        state = yield_state(*chart_, state);
-        while (state != 0 && states[states[state].parent].kind != Kind::parallel) state = states[state].parent;
+    static StateIndex region_of(const ChartData& chart, StateIndex state) noexcept {
+        while (state != 0 && chart.states[chart.states[state].parent].kind != Kind::parallel) {
+            state = chart.states[state].parent;
+        }
         return state;
     }
 
-    void advance(const ChartData& chart, Ticks time) {
-        if (&chart != chart_ || time < now_) start_run(chart);
-        now_ = time;
+    static std::string reason_field(const char* field, const Observation* reason) {
+        if (reason == nullptr) return {};
+        const bool fired = reason->kind() == Observation::Kind::fired;
+        return concat({",\"", field, "\":", json_string(fired ? reason->text() : cause_text(Access::inside(*reason)))});
     }
 
-    void start_run(const ChartData& chart) {
-        end_run();
-        chart_ = &chart;
-        has_track_.assign(chart.states.size(), false);
-        add_event({R"("ph":"M","name":"process_name","pid":)", Number{++run_}, R"(,"args":{"name":"run"})"});
+    void add_slice(const ChartData& chart, const SeenVisit& visit) {
+        const std::string& track = track_of(chart, region_of(chart, visit.state));
+        add_event({R"("ph":"X","cat":"state","name":)", json_string(name_of(chart, visit.state)), track, R"(,"ts":)",
+                   Number{microseconds(visit.from)}, R"(,"dur":)",
+                   Number{microseconds(visit.to) - microseconds(visit.from)}, R"(,"args":{"path":)",
+                   json_string(path_of(chart, visit.state)), reason_field("began", visit.began),
+                   reason_field("ended", visit.ended), "}"});
     }
 
-    /// Whether `known` could not have been, had `state` been active from `time` until now.
-    [[nodiscard]] bool contradicts(const Stay& known, bool has_ended, StateIndex state, Ticks time) const noexcept {
-        if (known.state == state || !can_coexist(*chart_, state, known.state)) return true;
-        if (chart_->contains(state, known.state)) return known.from < time;
-        return chart_->contains(known.state, state) && (has_ended || known.from > time);
+    void add_mark(const TraceMark& mark) {
+        const bool fired = mark.observation->kind() == Observation::Kind::fired;
+        add_event({R"("ph":"i","s":"t","cat":")", fired ? "transition" : "dropped", R"(","name":)",
+                   json_string(mark.observation->text()), marks_track_, R"(,"ts":)", Number{microseconds(mark.time)}});
     }
 
-    [[nodiscard]] bool fits_run(StateIndex state, Ticks time) const noexcept {
-        for (auto stay = closed_.rbegin(); stay != closed_.rend() && stay->to > time; ++stay) {
-            if (contradicts(*stay, true, state, time)) return false;
+    const std::string& track_of(const ChartData& chart, StateIndex region) {
+        for (const RegionTrack& known : region_tracks_) {
+            if (known.region == region) return known.track;
         }
-        return std::none_of(open_.begin(), open_.end(),
-                            [&](const Stay& stay) { return contradicts(stay, false, state, time); });
+        region_tracks_.push_back({region, add_track(region == 0 ? "states" : path_of(chart, region))});
+        return region_tracks_.back().track;
     }
 
-    void open(StateIndex state, Ticks time) {
-        const auto same = [&](const Stay& stay) { return stay.state == state && stay.from == time; };
-        if (std::any_of(open_.begin(), open_.end(), same)) return;
-        // Assignment and load change states unseen, and an exception can skip an exit.
-        if (!fits_run(state, time)) start_run(*chart_);
-        open_.push_back({state, time, time});
+    /// Groups and tracks share one series of numbers, as processes and threads do.
+    void add_group(std::string_view name) {
+        group_ = ++last_number_;
+        add_event({R"("ph":"M","name":"process_name","pid":)", Number{group_}, R"(,"args":{"name":)", json_string(name),
+                   "}"});
     }
 
-    /// Likewise for an active state whose own clock says that it began at `time`. A pause makes that later than the
-    /// entry, and a `carry_over` earlier, so there what was seen counts for more.
-    void find_or_open(StateIndex state, Ticks time) {
-        if (chart_->uses(feature::pause | feature::late_start)) {
-            if (std::any_of(open_.begin(), open_.end(), [&](const Stay& stay) { return stay.state == state; })) return;
-            for (const std::vector<Stay>* const stays : {&open_, &closed_}) {
-                for (const Stay& stay : *stays) {
-                    if (stay.state != state && chart_->contains(state, stay.state)) time = earlier(time, stay.from);
-                }
-            }
-        }
-        open(state, time < 0 ? 0 : time);  // an adopted agent's state can be older than its crowd
-    }
-
-    void close_from(StateIndex state) {
-        std::erase_if(open_, [&](const Stay& stay) {
-            if (!chart_->contains(state, stay.state)) return false;
-            closed_.push_back({stay.state, stay.from, now_});
-            return true;
-        });
-    }
-
-    void end_run() {
-        close_from(0);
-        // Viewers nest slices that start together in the order given.
-        std::stable_sort(closed_.begin(), closed_.end(), [](const Stay& a, const Stay& b) {
-            return a.from != b.from ? a.from < b.from : a.to != b.to ? a.to > b.to : a.state < b.state;
-        });
-        for (const Stay& stay : closed_) {
-            const std::string place = placed(stay.state, stay.from);
-            add_event({R"("ph":"X","cat":"state","name":)", json_string(name_of(*chart_, stay.state)), place,
-                       R"(,"dur":)", Number{microseconds(stay.to) - microseconds(stay.from)}, R"(,"args":{"path":)",
-                       json_string(path_of(*chart_, stay.state)), "}"});
-        }
-        closed_.clear();
-    }
-
-    /// The fields that put an event on its state's track, which is named on first use.
-    std::string placed(StateIndex state, Ticks time) {
-        const StateIndex region = region_of(state);
-        const std::string track = concat({R"(,"pid":)", Number{run_}, R"(,"tid":)", Number{region + 1U}});
-        if (!has_track_[region]) {
-            has_track_[region] = true;
-            add_event({R"("ph":"M","name":"thread_name")", track, R"(,"args":{"name":)",
-                       json_string(region == 0 ? "machine" : path_of(*chart_, region)), "}"});
-        }
-        return concat({track, R"(,"ts":)", Number{microseconds(time)}});
+    /// @return the fields that put an event on it.
+    std::string add_track(std::string_view name) {
+        std::string track = concat({R"(,"pid":)", Number{group_}, R"(,"tid":)", Number{++last_number_}});
+        add_event({R"("ph":"M","name":"thread_name")", track, R"(,"args":{"name":)", json_string(name), "}"});
+        return track;
     }
 
     void add_event(TextParts fields) {
@@ -159,12 +110,10 @@ private:
         events_ += '}';
     }
 
-    const ChartData* chart_ = nullptr;
-    Ticks now_ = 0;
-    std::uint32_t run_ = 0;
-    std::vector<Stay> open_;
-    std::vector<Stay> closed_;  // in the order that they ended
-    std::vector<bool> has_track_;
+    std::uint32_t last_number_ = 0;
+    std::uint32_t group_ = 0;
+    std::string marks_track_;
+    std::vector<RegionTrack> region_tracks_;
     std::string events_;
 };
 

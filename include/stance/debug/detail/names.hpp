@@ -51,15 +51,19 @@ inline std::string_view enumerator_name(std::string_view signature, std::uint64_
     }
 }
 
-/// "Hit", "Input::jump", or "Input(40)" for a value whose name is not known.
-inline std::string event_name(const Event& event) {
+/// "Hit", "Input::jump", or "Input(40)" for a value whose name is not known. `join` makes a text of the parts.
+template <CallableWith<TextParts> Join>
+auto spell_event(const Event& event, Join join) {
     const std::string_view type = unqualified(event.names->type);
-    if (!event.names->is_enum) return concat({type});
+    if (!event.names->is_enum) return join({type});
     const char* const spelled = event.names->enumerators;
     const std::string_view name = spelled == nullptr ? std::string_view{} : enumerator_name(spelled, event.value);
-    if (!name.empty()) return concat({type, "::", name});
-    return concat({type, "(", std::to_string(static_cast<std::int64_t>(event.value)), ")"});
+    if (!name.empty()) return join({type, "::", name});
+    const bool negative = static_cast<std::int64_t>(event.value) < 0;
+    return join({type, negative ? "(-" : "(", Number{negative ? 0 - event.value : event.value}, ")"});
 }
+
+inline std::string event_name(const Event& event) { return spell_event(event, concat); }
 
 /// The event that a transition waits for.
 inline std::string awaited_event(const DeclaredTransition& transition) {
@@ -67,11 +71,17 @@ inline std::string awaited_event(const DeclaredTransition& transition) {
     return concat({unqualified(transition.event.names->type)});
 }
 
-/// The name that the chart gives an event, or else the compiler's.
+/// What `name_event` called an event, or empty.
+inline std::string_view declared_name(const Draft& draft, TypeId type, std::uint64_t value) noexcept {
+    if (draft.named_events.empty()) return {};
+    const std::uint32_t named = draft.named_event_index.find(static_cast<std::uint64_t>(type), value);
+    return named == none ? std::string_view{} : draft.text(draft.named_events[named].name);
+}
+
+/// That, or else the compiler's name.
 inline std::string event_name(const Draft& draft, const Event& event) {
-    if (draft.named_events.empty()) return event_name(event);
-    const std::uint32_t named = draft.named_event_index.find(static_cast<std::uint64_t>(event.type), event.value);
-    return named == none ? event_name(event) : concat({draft.text(draft.named_events[named].name)});
+    const std::string_view given = declared_name(draft, event.type, event.value);
+    return given.empty() ? event_name(event) : concat({given});
 }
 
 inline std::string awaited_event(const Draft& draft, const DeclaredTransition& transition) {

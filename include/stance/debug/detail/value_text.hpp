@@ -1,10 +1,12 @@
 // A blackboard's value as text.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include <stance/blackboard_entry.hpp>
 #include <stance/detail/base/text.hpp>
@@ -18,7 +20,9 @@ bool print_value_as(const BlackboardEntry& entry, std::string& text) {
     if constexpr (std::is_same_v<T, bool>) {
         text = *value ? "true" : "false";
     } else if constexpr (std::is_integral_v<T>) {
-        text = std::to_string(*value);
+        const bool negative = std::cmp_less(*value, 0);
+        const auto bits = static_cast<std::uint64_t>(*value);
+        text = concat({negative ? "-" : "", Number{negative ? 0 - bits : bits}});
     } else if constexpr (std::is_floating_point_v<T>) {
         char digits[32];
         std::snprintf(digits, sizeof digits, "%g", static_cast<double>(*value));
