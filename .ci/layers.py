@@ -4,7 +4,8 @@
 A header may reach its own layer and those before it. That holds through public headers too: one of them belongs to the
 highest layer that it reaches. The modules, such as goap/ and debug/, lie above every layer.
 
-It also checks that separate compilation compiles each header that defines an entry once, through implementation.hpp.
+It also checks that separate compilation compiles each header that defines an entry once, through implementation.hpp,
+and that each public header sets a macro named `new` aside.
 """
 
 from __future__ import annotations
@@ -24,6 +25,8 @@ Graph = dict[Header, list[Header]]
 
 IMPLEMENTATION = Header("implementation.hpp")
 ENTRY_DEFINITION = re.compile(r"^\s*STANCE_(COLD_|LAZY_)?ENTRY\b[^;]*?\)[\w\s]*\{", re.MULTILINE)
+SET_NEW_ASIDE = '#pragma once\n#pragma push_macro("new")\n#undef new\n'
+PUT_NEW_BACK = '#pragma pop_macro("new")\n'
 HEADER_ONLY_PART = re.compile(r"#ifndef STANCE_SEPARATE_COMPILATION\n.*?#endif", re.DOTALL)
 
 
@@ -63,6 +66,15 @@ def misplaced_entries(texts: dict[Header, str]) -> Iterator[str]:
             yield f"{header} includes {included}, which defines an entry. Use #ifndef STANCE_SEPARATE_COMPILATION."
 
 
+def unshielded(texts: dict[Header, str]) -> Iterator[str]:
+    """An engine may define `new` as a macro, which neither our code nor the standard library's survives."""
+    for header, text in texts.items():
+        is_public = header.suffix == ".hpp" and "detail" not in header.parts
+        has_code = re.search(r"^#include <(?!stance/)|^#include <.*/detail/", text, re.MULTILINE)
+        if is_public and has_code and not (SET_NEW_ASIDE in text and text.endswith(PUT_NEW_BACK)):
+            yield f"{header} must open with\n{SET_NEW_ASIDE}and end with\n{PUT_NEW_BACK}"
+
+
 def problems() -> Iterator[str]:
     graph: Graph = {}
     texts: dict[Header, str] = {}
@@ -73,6 +85,7 @@ def problems() -> Iterator[str]:
             yield f"{header} includes {name}. Write <stance/...>, which this check and the single header can follow."
 
     yield from misplaced_entries(texts)
+    yield from unshielded(texts)
 
     for header in graph:
         layer = layer_of(header)

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <cstddef>
@@ -329,3 +331,5 @@ void detail::load_anew(Archive& archive, Make make, Model model) {
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

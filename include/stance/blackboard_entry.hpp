@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <string_view>
@@ -61,3 +63,5 @@ private:
 
 }  // namespace detail
 }  // namespace stance
+
+#pragma pop_macro("new")

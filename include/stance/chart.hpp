@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <cstdint>
@@ -122,3 +124,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

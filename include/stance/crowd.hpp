@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <cstddef>
@@ -312,3 +314,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

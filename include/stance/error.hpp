@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <cstdio>
@@ -76,3 +78,5 @@ STANCE_COLD Error make_error(TextParts parts, const Subject& subject = {}) {
 
 }  // namespace detail
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <cstddef>
@@ -193,3 +195,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

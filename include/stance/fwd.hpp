@@ -1,6 +1,8 @@
 // Declares Stance's classes without defining them, for a game's headers that only name them in declarations.
 // No other header includes it, so it adds names only where it is asked for.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <stance/detail/build/transition_ref_fwd.hpp>
 
@@ -79,3 +81,5 @@ class World;
 
 }  // namespace goap
 }  // namespace stance
+
+#pragma pop_macro("new")

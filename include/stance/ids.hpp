@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <compare>
 #include <concepts>
@@ -103,3 +105,5 @@ struct std::hash<stance::AgentId> {
         return static_cast<std::size_t>(stance::detail::Access::inside(id));
     }
 };
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <string>
 #include <utility>
@@ -46,3 +48,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <string>
@@ -70,3 +72,5 @@ struct detail::SavedTypesAccess {
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,5 +1,7 @@
 // Charts from W3C SCXML files. This is the only public header that needs pugixml, so stance.hpp leaves it out.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <string_view>
 #include <utility>
@@ -32,3 +34,5 @@ ScxmlResult<C> read_scxml(std::string_view text, const Vocabulary<C>& vocabulary
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

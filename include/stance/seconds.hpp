@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <chrono>
 #include <type_traits>
@@ -37,3 +39,5 @@ struct Seconds {
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

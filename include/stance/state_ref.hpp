@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <initializer_list>
@@ -280,3 +282,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

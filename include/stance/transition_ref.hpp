@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <string_view>
 #include <type_traits>
@@ -191,3 +193,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

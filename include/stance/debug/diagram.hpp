@@ -1,5 +1,7 @@
 // Diagrams of a chart. Every name shows as written, and a chart that tests false gives an empty diagram.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <string>
@@ -64,3 +66,5 @@ template <class C>
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,5 +1,7 @@
 // Why is this machine not doing something? These run guards and nothing else, and change nothing.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <memory>
@@ -74,3 +76,5 @@ Explanation explain(const T& /*agent*/) {
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

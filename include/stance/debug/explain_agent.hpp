@@ -1,5 +1,7 @@
 // Why a planning agent is doing what it does.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <algorithm>
 #include <cstddef>
@@ -110,3 +112,5 @@ template <class C>
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,5 +1,7 @@
 // A live view of one machine, for Dear ImGui 1.86 or later. No other header includes this one.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <functional>
@@ -171,3 +173,5 @@ bool draw_inspector(Crowd<C>& crowd, std::span<std::type_identity_t<C>> agents, 
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstdint>
 #include <string>
@@ -121,3 +123,5 @@ template <class C>
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 
@@ -70,3 +72,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

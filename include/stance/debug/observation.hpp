@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstdint>
 #include <string>
@@ -213,3 +215,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

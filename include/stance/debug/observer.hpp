@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 
@@ -112,3 +114,5 @@ void unobserve(goap::Agent<C>& agent) noexcept {
 }
 
 }  // namespace stance
+
+#pragma pop_macro("new")

@@ -1,5 +1,7 @@
 // How an action is carried out.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstdint>
 
@@ -58,3 +60,5 @@ public:
 };
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

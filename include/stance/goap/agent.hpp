@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <cstddef>
@@ -223,3 +225,5 @@ public:
 };
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

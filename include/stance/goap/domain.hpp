@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <cstddef>
@@ -305,3 +307,5 @@ inline ActionRef Domain::action(std::string_view name) {
 }
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

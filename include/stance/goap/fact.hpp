@@ -1,5 +1,7 @@
 // The small values that a planning problem is written in.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <compare>
 #include <concepts>
@@ -152,3 +154,5 @@ struct std::hash<stance::goap::Condition> : stance::detail::IndexHash<stance::go
 
 template <>
 struct std::hash<stance::goap::Fact> : stance::detail::IndexHash<stance::goap::Fact> {};
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstdint>
 
@@ -8,3 +10,5 @@ namespace stance::goap {
 enum class Phase : std::uint8_t { stopped, plan, move_to, animate };
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <cstdint>
@@ -62,3 +64,5 @@ namespace stance::goap {
 }
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

@@ -1,5 +1,7 @@
 // The planner alone. It knows nothing of state machines.
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <limits>
@@ -128,3 +130,5 @@ private:
 };
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <cstddef>
@@ -61,3 +63,5 @@ private:
 };
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

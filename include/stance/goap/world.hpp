@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 
@@ -80,3 +82,5 @@ private:
 };
 
 }  // namespace stance::goap
+
+#pragma pop_macro("new")

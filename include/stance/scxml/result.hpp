@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <cstddef>
 #include <string>
@@ -44,3 +46,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")

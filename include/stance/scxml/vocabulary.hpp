@@ -1,4 +1,6 @@
 #pragma once
+#pragma push_macro("new")
+#undef new
 
 #include <concepts>
 #include <functional>
@@ -114,3 +116,5 @@ private:
 };
 
 }  // namespace stance
+
+#pragma pop_macro("new")
