@@ -90,6 +90,10 @@ TEST_CASE("the inspector shows states with their times, why not, recent transiti
     fsm.send(guard, Order::hold);
     fsm.send(guard, Noise{});
     fsm.update(guard, 1.5);
+    stance::FSM other{fsm.chart()};
+    observe(other, recorder);
+    other.start(guard);
+    other.send(guard, Order::hold);  // which is not this machine's to show
 
     stance::Blackboard squad;
     squad["ammo"] = 99;
