@@ -190,6 +190,14 @@ TEST_CASE("a value that is compared with a constant gives what the same comparis
     }
 }
 
+TEST_CASE("a value that stands alone in a cond is false if it is 0 or NaN") {
+    for (const double health : {0.0, std::nan(""), -1.0}) {
+        Actor actor{"", false, false, false, health};
+        CHECK(Game{read_cond("health")}.fsm.send(actor, Cue::go) == (health == -1));
+        CHECK(Game{read_cond("!health")}.fsm.send(actor, Cue::go) == (health != -1));
+    }
+}
+
 TEST_CASE("&& and || do not ask their right side when the left decides") {
     Words words = usual_words();
     words.guard("boom", []() -> bool { throw 0; });

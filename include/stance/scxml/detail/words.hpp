@@ -65,18 +65,10 @@ ActionWord<C> action_word([[maybe_unused]] F action) {
     return word;
 }
 
-/// A test of a number against a constant. One type serves all the comparisons, so that a value is compiled once.
+/// A test of a guard or a value, on the left, against a constant.
 struct Comparison {
-    enum Outcome : unsigned { unordered = 1, below = 2, above = 4, level = 8, all = 15 };
-
+    Operator joint;  ///< from `equal` to `greater`
     double constant;
-    unsigned accepted;  ///< the outcomes for which it holds
-
-    [[nodiscard]] STANCE_INLINE bool holds(double number) const noexcept {
-        const unsigned bit =
-            (number < constant ? 1U : 0U) + (number > constant ? 2U : 0U) + (number == constant ? 3U : 0U);
-        return (accepted >> bit & 1U) != 0;
-    }
 };
 
 /// A guard or a value.
@@ -89,16 +81,38 @@ struct ReadingWord {
     std::function<void(TransitionRef<C>, const Formula<C>* arguments, Comparison)> add_to;
 };
 
+/// Each form is compiled for every value, so a change of sign turns > into <.
+template <class C, class Read>
+void add_comparison(const Read& read, TransitionRef<C> transition, Comparison comparison) {
+    const Operator joint = comparison.joint;
+    const double sign = joint == Operator::greater || joint == Operator::at_least ? -1 : 1;
+    const double bound = sign * comparison.constant;
+    if (joint == Operator::less || joint == Operator::greater) {
+        transition.when([read, sign, bound](const C& context, const Control& control) {
+            return sign * static_cast<double>(read(context, control)) < bound;
+        });
+    } else if (joint == Operator::at_most || joint == Operator::at_least) {
+        transition.when([read, sign, bound](const C& context, const Control& control) {
+            return sign * static_cast<double>(read(context, control)) <= bound;
+        });
+    } else {
+        transition.when([read, bound, wanted = joint == Operator::equal](const C& context, const Control& control) {
+            return (static_cast<double>(read(context, control)) == bound) == wanted;
+        });
+    }
+}
+
 template <class C, class S, bool is_boolean, class F>
 void add_reading(const F& reading, TransitionRef<C> transition, const Formula<C>* arguments, Comparison comparison) {
     const auto read = S::with_constants(reading, arguments);
+    [[maybe_unused]] const auto passes = [&](bool truth) {
+        return is_truthy(operate(comparison.joint, as_number(truth), comparison.constant));
+    };
     if constexpr (!is_boolean) {
-        transition.when([read, comparison](const C& context, const Control& control) {
-            return comparison.holds(static_cast<double>(read(context, control)));
-        });
-    } else if (comparison.holds(0) == comparison.holds(1)) {
-        if (!comparison.holds(0)) transition.when([] { return false; });
-    } else if (comparison.holds(0)) {
+        add_comparison(read, transition, comparison);
+    } else if (passes(true) == passes(false)) {
+        if (!passes(true)) transition.when([] { return false; });
+    } else if (passes(false)) {
         transition.when(
             [read](const C& context, const Control& control) { return !static_cast<bool>(read(context, control)); });
     } else if constexpr (S::takes_arguments) {

@@ -1,7 +1,6 @@
 // Makes a transition's guards of its cond.
 #pragma once
 
-#include <optional>
 #include <utility>
 
 #include <stance/detail/base/owners.hpp>
@@ -9,18 +8,14 @@
 
 namespace stance::detail::scxml {
 
-/// The outcomes for which `left joint right` holds; nothing if `joint` is no comparison.
-constexpr std::optional<unsigned> outcomes_of(Operator joint, bool constant_is_left) noexcept {
-    const unsigned less = constant_is_left ? Comparison::above : Comparison::below;
-    const unsigned greater = constant_is_left ? Comparison::below : Comparison::above;
+/// The comparison that means the same once its sides have changed places.
+constexpr Operator mirrored(Operator joint) noexcept {
     switch (joint) {
-    case Operator::equal: return Comparison::level;
-    case Operator::not_equal: return less | greater | Comparison::unordered;
-    case Operator::at_most: return less | Comparison::level;
-    case Operator::at_least: return greater | Comparison::level;
-    case Operator::less: return less;
-    case Operator::greater: return greater;
-    default: return std::nullopt;
+    case Operator::at_most: return Operator::at_least;
+    case Operator::at_least: return Operator::at_most;
+    case Operator::less: return Operator::greater;
+    case Operator::greater: return Operator::less;
+    default: return joint;
     }
 }
 
@@ -42,28 +37,28 @@ private:
 
     void add(const Formula<C>& part, TransitionRef<C> transition) const {
         if (part.kind == Is::constant && is_truthy(part.number)) return;
-        if (add_directly(part, false, transition)) return;
+        if (add_directly(part, transition)) return;
         transition.when([whole = condition_, &part](const C& context, const Control& control) {
             return part.holds(context, control);
         });
     }
 
     /// One of the vocabulary's words, alone or compared with a constant, needs no formula. @return whether it is that.
-    [[nodiscard]] bool add_directly(const Formula<C>& part, bool negated, TransitionRef<C> transition) const {
-        if (part.kind == Is::prefixed && part.text == "!")
-            return add_directly(part.operands.front(), !negated, transition);
-        const Formula<C>* reading = &part;
-        Comparison comparison{0, Comparison::below | Comparison::above};
+    [[nodiscard]] bool add_directly(const Formula<C>& part, TransitionRef<C> transition) const {
+        const bool negated = part.kind == Is::prefixed && part.text == "!";
+        const Formula<C>* reading = negated ? &part.operands.front() : &part;
+        Comparison comparison{negated ? Operator::equal : Operator::not_equal, 0};
         if (part.kind == Is::chain && part.operands.size() == 2) {
             const bool constant_is_left = part.operands.front().kind == Is::constant;
             const Formula<C>& constant = part.operands[constant_is_left ? 0 : 1];
-            const std::optional<unsigned> outcomes = outcomes_of(part.operands.back().joined_by, constant_is_left);
-            if (constant.kind != Is::constant || !outcomes) return false;
+            const Operator joint = part.operands.back().joined_by;
+            if (constant.kind != Is::constant || joint < Operator::equal || joint > Operator::greater) return false;
             reading = &part.operands[constant_is_left ? 1 : 0];
-            comparison = {constant.number, *outcomes};
+            comparison = {constant_is_left ? mirrored(joint) : joint, constant.number};
+        } else if (reading->sort != sort::boolean) {
+            return false;  // NaN is not 0, and yet is false
         }
         if (reading->kind != Is::reading || !are_constants(reading->operands)) return false;
-        if (negated) comparison.accepted ^= Comparison::all;
         words_.readings.find(std::string_view{reading->text})
             ->second.add_to(transition, reading->operands.data(), comparison);
         return true;
