@@ -60,19 +60,6 @@ add_executable(test_own_assert own_assert.cpp)
 target_link_libraries(test_own_assert PRIVATE stance::stance stance_warnings)
 add_test(NAME own_assert COMMAND test_own_assert)
 
-include(${PROJECT_SOURCE_DIR}/.cmake/pugixml.cmake)
-add_library(optional_pugixml INTERFACE)
-if(TARGET pugixml::pugixml AND NOT CMAKE_CROSSCOMPILING)
-    target_link_libraries(optional_pugixml INTERFACE pugixml::pugixml)
-    target_compile_definitions(optional_pugixml INTERFACE STANCE_HAS_PUGIXML)
-endif()
-
-add_executable(test_own_allocator own_allocator.cpp ../support/allocations.cpp)
-target_include_directories(test_own_allocator PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(test_own_allocator PRIVATE stance::stance stance_warnings optional_pugixml Threads::Threads)
-set_target_properties(test_own_allocator PROPERTIES UNITY_BUILD OFF)
-add_test(NAME own_allocator COMMAND test_own_allocator)
-
 # A machine's own faults are in tests/machine.
 function(expect_abort_without_exceptions fault message)
     add_test(NAME no_exceptions.${fault}
@@ -106,28 +93,44 @@ if(NOT EMSCRIPTEN)
     stance_add_test(mixed_modes $<TARGET_OBJECTS:test_plugin> $<TARGET_OBJECTS:game_plugin>)
 endif()
 
-# Two versions of a plugin in each mode, for a host to load and unload. A sanitizer's runtime can keep a library loaded.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+# Memory and reloading. A sanitizer's runtime can keep a library loaded, and these programs check their own blocks.
+if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    add_library(header_only_gameplay OBJECT gameplay.cpp)
+    target_link_libraries(header_only_gameplay PUBLIC stance::stance stance_warnings Threads::Threads)
+    add_library(compiled_gameplay OBJECT EXCLUDE_FROM_ALL gameplay.cpp)
+    target_link_libraries(compiled_gameplay PUBLIC stance::compiled stance_warnings)
+    set_target_properties(header_only_gameplay compiled_gameplay PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(compiled_gameplay PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # clang-tidy reads it once
+    include(${PROJECT_SOURCE_DIR}/.cmake/pugixml.cmake)
+    if(TARGET pugixml::pugixml)
+        get_target_property(has_installed_pugixml pugixml::pugixml IMPORTED)
+    endif()
+    if(has_installed_pugixml) # a fetched one is a static library, which a plugin cannot link
+        target_link_libraries(header_only_gameplay PUBLIC pugixml::pugixml)
+        target_compile_definitions(header_only_gameplay PRIVATE STANCE_HAS_PUGIXML)
+    endif()
+
+    add_executable(test_own_allocator own_allocator.cpp ../support/allocations.cpp)
+    target_include_directories(test_own_allocator PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(test_own_allocator PRIVATE header_only_gameplay)
+    add_test(NAME own_allocator COMMAND test_own_allocator)
+endif()
+
+# Two versions of a plugin in each mode, for a host to load and unload.
+if(TARGET header_only_gameplay AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     stance_add_test(reload reload_host.cpp)
     target_link_libraries(test_reload PRIVATE ${CMAKE_DL_LIBS})
     target_compile_definitions(test_reload PRIVATE STANCE_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
-    set(header_only_stance stance::stance)
-    set(compiled_stance stance::compiled)
     foreach(mode header_only compiled)
-        add_library(${mode}_gameplay OBJECT reload_plugin.cpp)
-        target_link_libraries(${mode}_gameplay PUBLIC ${${mode}_stance} stance_warnings)
-        set_target_properties(${mode}_gameplay PROPERTIES POSITION_INDEPENDENT_CODE ON)
         foreach(version 1 2)
-            file(CONFIGURE OUTPUT version_${version}.cpp CONTENT "int version() { return ${version}; }\n")
-            add_library(${mode}_${version} MODULE ${CMAKE_CURRENT_BINARY_DIR}/version_${version}.cpp)
+            add_library(${mode}_${version} MODULE reload_plugin.cpp)
+            target_compile_definitions(${mode}_${version} PRIVATE STANCE_PLUGIN_VERSION=${version})
             target_link_libraries(${mode}_${version} PRIVATE ${mode}_gameplay)
-            set_target_properties(${mode}_${version} PROPERTIES PREFIX "" EXPORT_COMPILE_COMMANDS OFF
+            set_target_properties(${mode}_${version} PROPERTIES PREFIX ""
                                   LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
             add_dependencies(test_reload ${mode}_${version})
         endforeach()
     endforeach()
-    target_link_libraries(header_only_gameplay PUBLIC optional_pugixml)
-    set_target_properties(compiled_gameplay PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # clang-tidy reads it once
 endif()
 
 # A game that lacks the engine, or has one with other settings for exceptions or memory, must fail to link, and be told why.

@@ -2,14 +2,11 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <optional>
 #include <span>
-#include <string>
 
 #include <stance/crowd.hpp>
-#include <stance/debug.hpp>
-#include <stance/debug/explain_agent.hpp>
+#include <stance/debug/recorder.hpp>
 #include <stance/goap.hpp>
 #include <stance/stance.hpp>
 
@@ -87,52 +84,5 @@ struct Game {
     goap::Planner planner;
     goap::Agent<Knight> agent;
 };
-
-/// It calls nothing that returns a standard container.
-inline void play(Game& game) {
-    struct Rumour {};
-    enum class Mood { calm, wary };
-
-    game.fsm = stance::FSM<Knight>{game.chart};
-    observe(game.fsm, game.recorder);
-    game.recorder.name(game.fsm, "The hero, in a name too long for a short string");
-    game.fsm.start(game.hero);
-    game.fsm.send(game.hero, Rumour{});
-    game.fsm.send(game.hero, Mood::wary);
-    game.fsm.send(game.hero, Order::charge);
-    game.fsm.update(game.hero, 11);
-    game.recorder.note("A note that is too long for a short string");
-
-    for (Knight& knight : game.knights) game.crowd.add(knight);
-    observe(game.crowd, 1, game.recorder);
-    game.crowd.broadcast(game.knights, Order::charge);
-    game.crowd.update(game.knights, 11, [](std::size_t count, const auto& job) {
-        for (std::size_t at = 0; at < count; ++at) job(at);
-    });
-    game.snapshot.emplace(game.crowd);
-
-    game.board["a key that is too long for a short string"] = 7;
-    game.board["name"] = "Ada";
-    game.board["order"] = Order::halt;
-    game.board["place"] = Transform{{1, 2}};
-    game.checkpoint = game.board;
-
-    game.planner.start(game.domain, {}, {game.domain.fact("Fed")});
-    game.agent = goap::Agent<Knight>{game.role};
-    game.agent.start(game.hero);
-    game.agent.update(game.hero, 1);
-}
-
-/// Saves, loads and debugs it. @return the text of the tools.
-inline std::string examine(Game& game) {
-    stance::SavedTypes types;
-    types.add<Order>("Order");
-    game.checkpoint.erase("place");
-    const bool loaded = game.fsm.load(game.fsm.save()) && game.crowd.load(game.crowd.save()) &&
-                        game.agent.load(game.agent.save()) && game.checkpoint.load(game.checkpoint.save(types), types);
-    if (!loaded || game.crowd.checksum() != game.snapshot->checksum() || !lint(game.chart).empty()) return {};
-    return explain(game.fsm, game.hero).text() + stance::explain(game.agent).text() + to_dot(game.fsm) +
-           to_mermaid(game.chart) + game.recorder.log() + game.recorder.chrome_trace(game.fsm, game.crowd);
-}
 
 }  // namespace game

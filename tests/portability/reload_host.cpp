@@ -60,5 +60,5 @@ TEST_CASE("all that the host owns outlives a plugin that called it") {
     game.agent = stance::goap::Agent{game.agent};
     game.agent.update(game.hero, 1);
     CHECK(game.domain.name(game.domain.fact_at(0)) == "Fed");
-    CHECK_FALSE(examine(game).empty());
+    CHECK(mentions(game.recorder.chrome_trace(), "Awake"));
 }

@@ -1,29 +1,17 @@
-// A gameplay library, built with the compiler's default flags.
-#include "game.hpp"
-#ifdef STANCE_HAS_PUGIXML
-#include "file_chart.hpp"
-#endif
+// The rest of the plugin whose code is in gameplay.cpp.
+#include <new>
 
-int version();
+#include "gameplay.hpp"
 
-namespace {
-struct Whistle {};
-}  // namespace
+extern const int plugin_version = STANCE_PLUGIN_VERSION;
 
-/// @return the version, if all went well.
-extern "C" int play_in_plugin(game::Game& game) {
-    play(game);
-#ifdef STANCE_HAS_PUGIXML
-    if (!play_file(game.hero).is_in("Fight/Rest")) return 0;
-#endif
+// The host has no allocator of its own, so these share its heap.
+void* Allocator::take(std::size_t size, std::size_t alignment) {
+    if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) return ::operator new(size);
+    return ::operator new (size, std::align_val_t{alignment});
+}
 
-    // The host's recorder also sees a machine whose chart is the plugin's, and is gone before the unload.
-    stance::Builder<int> b;
-    b.state("Asleep").to(b.state("Awake")).on<Whistle>().then([said = version()](int& out) { out = said; });
-    stance::FSM<int> own{b.build()};
-    observe(own, game.recorder);
-    int said = 0;
-    own.start(said);
-    own.send(said, Whistle{});
-    return examine(game).empty() ? 0 : said;
+void Allocator::give_back(void* block, std::size_t /*size*/, std::size_t alignment) {
+    if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) return ::operator delete(block);
+    ::operator delete (block, std::align_val_t{alignment});
 }
