@@ -20,7 +20,7 @@ int run_plugin(const std::string& mode, int version, game::Game& game) {
     REQUIRE(library != nullptr);
     const int result = reinterpret_cast<int (*)(game::Game&)>(dlsym(library, "play_in_plugin"))(game);
     dlclose(library);
-    INFO("`nm -DC " << path << " | grep ' u '` lists the symbols that pin it. See STANCE_HIDDEN in config.hpp.");
+    INFO("The test no_unique_symbols lists what pins it.");
     REQUIRE(dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr);
     return result;
 }

@@ -123,7 +123,8 @@ private:
         if (is_nan(priority)) fail({"goal \"", rule.name, "\" was given a NaN priority. Give it a number."});
         if (present && performing_ && !mind.least_priority) mind.least_priority = priority;  // after an old save
         record.stated_priority = priority;
-        record.priority = present && mind.least_priority > priority ? *mind.least_priority : priority;
+        record.priority =
+            present && mind.least_priority.value_or(priority) > priority ? *mind.least_priority : priority;
         if (record.missing && seems_to_hold(*record.missing)) record.wait = 0;
         record.standing = rule.wanted && !rule.wanted(context) ? Standing::unwanted
                           : is_met(rule.conditions, present)   ? Standing::met
