@@ -67,7 +67,9 @@ struct Fighter {
     [[nodiscard]] bool falling() const { return rise <= 0; }
     [[nodiscard]] bool grounded() const { return height <= 0; }
 
-    [[nodiscard]] std::uint32_t checksum() const { return mix(seed, hitstop, patience, hitboxes, x, height, rise, swings); }
+    [[nodiscard]] std::uint32_t checksum() const {
+        return mix(seed, hitstop, patience, hitboxes, x, height, rise, swings);
+    }
 };
 
 stance::Chart<Fighter> fighter_chart() {
@@ -106,7 +108,11 @@ stance::Chart<Fighter> fighter_chart() {
     rise.to(fall).when<&Fighter::falling>();
     fall.to(idle).when<&Fighter::grounded>();
     first.to(second).on(Press::attack).within(buffer).after(frames(jab.cancel_from)).before(frames(jab.cancel_until));
-    second.to(third).on(Press::attack).within(buffer).after(frames(cross.cancel_from)).before(frames(cross.cancel_until));
+    second.to(third)
+        .on(Press::attack)
+        .within(buffer)
+        .after(frames(cross.cancel_from))
+        .before(frames(cross.cancel_until));
     block.react().on<Struck>();
     alive.to(stun).on<Struck>().local();
     return b.build();
@@ -169,8 +175,10 @@ struct FighterSwitch {
             attack = buffer_frames + 1;
             attack_is_older = false;
             if (standing) take_attack(State::first);
-            if (!f.in_hitstop() && state == State::first && !standing) cancel(f, jab, State::second);
-            else if (!f.in_hitstop() && state == State::second) cancel(f, cross, State::third);
+            if (!f.in_hitstop() && state == State::first && !standing)
+                cancel(f, jab, State::second);
+            else if (!f.in_hitstop() && state == State::second)
+                cancel(f, cross, State::third);
         } else if (press == Press::jump) {
             jump = buffer_frames + 1;
             attack_is_older = true;
@@ -247,7 +255,8 @@ struct Brawl {
         for (std::size_t left = game.agents.size() * 3 / 100; left != 0; --left) {
             const std::size_t fighter = game.anyone();
             const int kind = roll(game.seed, 0, 8);
-            kind == 7 ? game.send(fighter, Struck{}) : game.send(fighter, kind < 4 ? Press::attack : static_cast<Press>(kind - 3));
+            kind == 7 ? game.send(fighter, Struck{})
+                      : game.send(fighter, kind < 4 ? Press::attack : static_cast<Press>(kind - 3));
         }
         game.update(frame_seconds);
     }

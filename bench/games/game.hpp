@@ -1,5 +1,5 @@
-// What the whole games share. Each game's frame has its events, its update and whatever else it does, and is played by a
-// switch for each agent, by an FSM for each, and by a crowd.
+// What the whole games share. Each game's frame has its events, its update and whatever else it does, and is played by
+// a switch for each agent, by an FSM for each, and by a crowd.
 #pragma once
 
 #include <cstddef>
@@ -108,8 +108,10 @@ bool register_game(const std::string& name) {
     using Switches = Game<Singly<Switch, A>, Play>;
     constexpr int agents = 20'000;
     benchmark::RegisterBenchmark((name + "/switch").c_str(), crowd<Switches, Switches>)->Arg(agents);
-    benchmark::RegisterBenchmark((name + "/crowd").c_str(), crowd<Game<Together<make_chart, A>, Play>, Switches>)->Arg(agents);
-    benchmark::RegisterBenchmark((name + "/fsm").c_str(), crowd<Game<Singly<OwnFsm<make_chart, A>, A>, Play>, Switches>)->Arg(agents);
+    benchmark::RegisterBenchmark((name + "/crowd").c_str(), crowd<Game<Together<make_chart, A>, Play>, Switches>)
+        ->Arg(agents);
+    benchmark::RegisterBenchmark((name + "/fsm").c_str(), crowd<Game<Singly<OwnFsm<make_chart, A>, A>, Play>, Switches>)
+        ->Arg(agents);
     return true;
 }
 

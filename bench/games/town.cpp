@@ -1,5 +1,5 @@
-// "town": villagers with nested routines that complete, an `every`, and state objects of their own. An alarm sends a few
-// to hide in each frame, and deep history brings them back.
+// "town": villagers with nested routines that complete, an `every`, and state objects of their own. An alarm sends a
+// few to hide in each frame, and deep history brings them back.
 #include <cstdint>
 
 #include "games/game.hpp"
@@ -39,7 +39,9 @@ struct Villager {
     void cower() { ++frights; }
 
     [[nodiscard]] bool loaded() const { return logs >= wanted; }
-    [[nodiscard]] std::uint32_t checksum() const { return mix(seed, x, hunger, logs, wanted, delivered, meals, frights); }
+    [[nodiscard]] std::uint32_t checksum() const {
+        return mix(seed, x, hunger, logs, wanted, delivered, meals, frights);
+    }
 };
 
 /// What a walk remembers, in the state's object and in the switch alike.

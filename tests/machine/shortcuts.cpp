@@ -185,7 +185,7 @@ TEST_CASE_METHOD(Tables, "What a refusing guard sends is served in the same upda
     b.react().on(Key::a).then(say("heard"));
     start();
     CHECK(update() == "heard");
-    CHECK(update() == "heard tick");
+    CHECK(update() == "tick heard");
     go_to(b);
     CHECK(update() == "heard");
 }

@@ -54,6 +54,7 @@ public:
         const std::uint32_t cells = assign_cells();
         for (StateIndex state = 0; state < states_[0].end; ++state) timers.add_own(state);
         for (StateIndex state = 0; state < states_[0].end; ++state) timers.add_transitions(state);
+        for (StateIndex state = 0; state < states_[0].end; ++state) timers.thread(state);
         for (StateIndex state = 0; state < states_[0].end; ++state) compile_state(state);
         lay_out_storage(cells, assign_history());
     }

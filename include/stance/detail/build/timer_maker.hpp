@@ -16,7 +16,7 @@ inline bool needs_spent_flag(const TransitionNode& transition) noexcept {
            (transition.targets.empty() || may_stay_inside || transition.yields);
 }
 
-/// A state's cells are its times, then its other numbers, and then its flags. Each of the three functions is called for
+/// A state's cells are its times, then its other numbers, and then its flags. Each of the four functions is called for
 /// every state in document order, before the next function is.
 class TimerMaker {
 public:
@@ -63,21 +63,32 @@ public:
         node.own_timers.last = chart_.timers.size();
     }
 
-    /// It also threads the state's list.
     STANCE_COLD void add_transitions(StateIndex state) {
         StateNode& node = chart_.states[state];
-        if (state == 0) {
-            for (const std::uint32_t declared : draft_.named_timers) chart_.named_timers.add(places_[declared]);
-        } else if (chart_.states[node.parent].lane == node.lane) {
-            node.first_timer = chart_.states[node.parent].first_timer;
-        }
+        for (std::uint32_t at = 0; state == 0 && at < draft_.named_timers.size(); ++at)
+            chart_.named_timers.add(places_[draft_.named_timers[at]]);
+        const std::uint32_t first = chart_.timers.size();
         for (auto at = draft_.states[node.declared].transitions.first; at != none; at = draft_.transitions[at].next) {
             add_transition(node, at);
         }
-        for (std::uint32_t at = node.own_timers.first; at != node.own_timers.last; ++at) {
-            if (chart_.timers[at].kind != TimerKind::named) thread(node, at);
+        of_transitions_.add({first, chart_.timers.size()});
+    }
+
+    /// Makes the state's list.
+    STANCE_COLD void thread(StateIndex state) {
+        StateNode& node = chart_.states[state];
+        if (node.top_final()) return;  // time stands still there
+        if (state != 0 && chart_.states[node.parent].lane == node.lane)
+            node.first_timer = chart_.states[node.parent].first_timer;
+        for (const Range range : {of_transitions_[state], node.own_timers}) {
+            for (std::uint32_t at = range.first; at != range.last; ++at) {
+                Timer& timer = chart_.timers[at];
+                if (timer.kind == TimerKind::named) continue;
+                timer.fixed = timer.kind <= TimerKind::after && timer.delay_cell == none && !timer.guarded;
+                timer.next = node.first_timer;
+                node.first_timer = &timer;
+            }
         }
-        if (node.top_final()) node.first_timer = none;  // time stands still there
     }
 
 private:
@@ -105,11 +116,6 @@ private:
                 .kind = kind};
     }
 
-    void thread(StateNode& node, std::uint32_t timer) noexcept {
-        chart_.timers[timer].next = node.first_timer;
-        node.first_timer = timer;
-    }
-
     STANCE_COLD void give_cells_to_kept_events() {
         places_.add(none, draft_.timers.size());
         for (KeptEvent& kept : chart_.kept_events) {
@@ -127,8 +133,9 @@ private:
         if (needs_spent_flag(transition)) transition.spent_flag = take_flag(state);
         const auto add = [&](Timer each_timer) {
             each_timer.transition = index;
+            each_timer.plain = transition.wait == (transition.timed ? Wait::polled : Wait::timer);
             each_timer.guarded = !transition.guards.empty() && transition.needs_no_cause();
-            thread(node, chart_.timers.add(each_timer));
+            chart_.timers.add(each_timer);
         };
         if (transition.wait == Wait::timer) {
             transition.named_timer = chart_.named_timers[static_cast<std::size_t>(declared.event.value)];
@@ -156,6 +163,7 @@ private:
     const Draft& draft_;
     Array<Unused> unused_;         // for each state
     Array<std::uint32_t> places_;  // for each of the draft's timers
+    Array<Range> of_transitions_;  // for each state, in `timers`
 };
 
 }  // namespace stance::detail

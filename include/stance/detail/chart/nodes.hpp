@@ -41,15 +41,17 @@ inline constexpr Features pause = 1U << 5U;
 inline constexpr Features kept_events = 1U << 6U;  ///< a `within`
 }  // namespace feature
 
+struct Timer;
+
 struct StateNode {
     Range enter;  ///< in `callbacks`: its enter actions, its own computed delays, its transitions' delays and arms
     Range stay;
     Range exit;  ///< its transitions' disarms, then its exit actions
     Range pauses;
-    Range pause_list;                  ///< for a leaf, in `pause_lists`: the pauses of its lane, outermost first
-    Range own_timers;                  ///< in `timers`: its `at`s, `every`s and named timers, as declared
-    std::uint32_t first_timer = none;  ///< starts the list of all that can come due in its lane, from it outwards
-    Range initials;                    ///< in `targets`, if `initial` is only the first of several
+    Range pause_list;                    ///< for a leaf, in `pause_lists`: the pauses of its lane, outermost first
+    Range own_timers;                    ///< in `timers`: its `at`s, `every`s and named timers, as declared
+    const Timer* first_timer = nullptr;  ///< starts the list of all that can come due in its lane, from it outwards
+    Range initials;                      ///< in `targets`, if `initial` is only the first of several
     StateIndex parent = 0;
     StateIndex end = 0;
     StateIndex lane = 0;
@@ -117,12 +119,12 @@ struct TransitionNode {
 };
 
 struct Timer {
+    const Timer* next = nullptr;      ///< see `StateNode::first_timer`
     Ticks delay = 0;                  ///< unless it has a `delay_cell`
     Ticks threshold = 0;              ///< of that delay
     std::uint32_t start_cell = none;  ///< or `none` for `Machine::entered`
     std::uint32_t delay_cell = none;
     std::uint32_t flag = none;  ///< a bit among the cells: set while a named timer runs, or once another has fired
-    std::uint32_t next = none;  ///< see `StateNode::first_timer`
     std::uint32_t transition = none;
     std::uint32_t action = none;    ///< in `callbacks`
     std::uint32_t computed = none;  ///< likewise, if its delay is computed
@@ -131,6 +133,8 @@ struct Timer {
     StateIndex state = 0;           ///< on whose clock it runs
     TimerKind kind = TimerKind::after;
     bool guarded = false;  ///< a guard may hold its transition back, which each update then tries again
+    bool fixed = false;    ///< it has a fixed delay and no guard, and only its flag can say that it is not pending
+    bool plain = true;  ///< it is a state's own, or the first condition of a polled transition that waits for no other
 };
 
 /// An event that some transition waits for with a `within`.

@@ -24,8 +24,7 @@ struct Candidate {
     Call enter_call = nullptr;        ///< set for a plain jump that has a fixed deadline and no hook but its target's
     const Callback* enter = nullptr;  ///< that hook
     Ticks first_deadline = 0;         ///< how long after a plain jump its target's is, if `fixed_deadline`
-    const Callback* whole = nullptr;  ///< the whole update of a plain jump's target
-    const Callback* stays = nullptr;  ///< what is left of the update in which a plain jump is taken, or null
+    const Callback* whole = nullptr;  ///< with `enter_call`, the whole update of its target
     Range conditions{};               ///< its transition's
     std::uint32_t transition = none;
     Verdict verdict = Verdict::unknown;
@@ -35,12 +34,16 @@ struct Candidate {
     std::uint8_t skip = 0;            ///< how far on the next candidate is that matters even if this one may fire; or 0
     bool waits_for_deadline = false;  ///< it cannot fire before the machine's deadline
     bool contested = false;           ///< a later timer of its list may have an earlier deadline
+    bool has_outer_rivals = false;    ///< an `any()` of another lane may outrank it
+    bool is_immediate = false;
 
     // The step of a jump.
-    bool plain = false;  ///< it is the whole step, and leaves nothing to settle and no timer to mark or to hear
-    bool fixed_deadline = false;
-    bool marks_timers = false;  ///< see `mark_fired`
-    bool has_prelude = false;   ///< it has exits, actions or history to see to before its entries
+    bool plain = false;  ///< no other transition of its lane need be asked once it holds, so a `Follower` can take it
+    bool fixed_deadline = false;  ///< its target's deadline is known ahead
+    bool settles = false;         ///< the machine may have to settle after it
+    bool hears_timers = false;    ///< after it, a transition may wait for a named timer
+    bool marks_timers = false;    ///< see `mark_fired`
+    bool has_prelude = false;     ///< it has exits, actions or history to see to before its entries
     bool records_history = false;
     bool sets_entered = false;
     std::uint8_t cells = 0;
@@ -48,17 +51,22 @@ struct Candidate {
     StateIndex entry_depth = no_state;  ///< the least depth that it enters
     StateIndex target = 0;              ///< the leaf in which it ends
     Passage passage{};                  ///< empty for a reaction
-    Range exits{};                      ///< in `links`
-    Range actions{};                    ///< in `callbacks`
-    Range entries{};                    ///< in `links`
+    Slice<const Callback> exits{};
+    Slice<const Callback> actions{};
+    Slice<const Callback> entries{};
+    Range stays{};  ///< in `links`: those of its lane that are due in the update in which it is taken
     std::uint32_t first_cell = 0;
     std::uint32_t clocks = 0;  ///< a bit for each of the entered states' `cells` that holds a time
+
+    [[nodiscard]] STANCE_INLINE bool changes_machine() const noexcept {
+        return entry_depth != no_state || marks_timers;
+    }
 };
 
 /// The parts of an update in which nothing is due. Each part is done for all the lanes before the next begins.
 enum Section : std::uint8_t { pause_section, immediate_section, polled_section, stay_section, section_count };
 
-/// One lane's update, while this state is its deepest.
+/// One lane's update, while this state is its deepest. A state that is no leaf has only its chain of stays.
 struct LeafUpdate {
     const Candidate* immediates = nullptr;  ///< or null
     const Candidate* polled = nullptr;      ///< likewise
@@ -66,6 +74,7 @@ struct LeafUpdate {
     std::uint32_t whole_part = 0;           ///< summed over a machine's leaves, this gives its place in `wholes`
     bool busy = false;                      ///< there is work on every update
     bool chained = true;                    ///< false if that is too much for chains, so that it is always due
+    bool polls = false;                     ///< it or an ancestor in its lane has a polled transition
 };
 
 /// One event's first candidate for each state, or null. The event's type and value give its place among the tables.
@@ -85,6 +94,8 @@ struct Shortcuts {
     EventTable tables[table_count]{};  ///< the rows of `by_key` that can be found without a search
     std::uint32_t table_keys[table_count]{};  ///< the key of each of those
     std::uint32_t sections_in_use = 0;        ///< a bit for each that some leaf has a chain for
+    bool all_chained = true;
+    bool all_listed = true;  ///< no leaf's lists are too long for the tables
 
     /// Values below `table_count` of one type have different places, so a table need only say its type.
     STANCE_INLINE static constexpr std::size_t table_of(TypeId type, std::uint64_t value) noexcept {

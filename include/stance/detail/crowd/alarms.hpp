@@ -21,15 +21,13 @@ public:
     /// A block is a whole number of pages.
     static constexpr std::uint32_t page_size = fan_out * fan_out * fan_out;
 
-    static constexpr std::size_t bytes_for(std::size_t size) noexcept {
-        return (size / section_size + size / row_size + size) * sizeof(Ticks);
-    }
+    static constexpr unsigned section_size = page_size / fan_out;
+    static constexpr unsigned row_size = section_size / fan_out;
 
     Alarms() = default;
-    STANCE_INLINE Alarms(void* memory, std::uint32_t size) noexcept
-        : sections_{static_cast<Ticks*>(memory)},
-          rows_{sections_ + size / section_size},
-          times_{rows_ + size / row_size} {}
+    /// The three lie one after another.
+    STANCE_INLINE Alarms(Ticks* sections, Ticks* rows, Ticks* times) noexcept
+        : sections_{sections}, rows_{rows}, times_{times} {}
 
     /// @pre `size` is the block's
     void clear(std::uint32_t size) const noexcept {
@@ -38,9 +36,10 @@ public:
 
     [[nodiscard]] STANCE_INLINE const Ticks& at(Slot slot) const noexcept { return times_[slot]; }
 
-    STANCE_INLINE void set(Slot slot, Ticks time) const noexcept {
+    STANCE_INLINE void set(std::size_t slot, Ticks time) const noexcept {
         STANCE_ASSERT(time >= 0 && time <= clock_limit);
         times_[slot] = time;
+        if (time == clock_limit) return;
         rows_[slot / row_size] = earlier(rows_[slot / row_size], time);
         sections_[slot / section_size] = earlier(sections_[slot / section_size], time);
     }
@@ -103,9 +102,6 @@ public:
     }
 
 private:
-    static constexpr unsigned section_size = page_size / fan_out;
-    static constexpr unsigned row_size = section_size / fan_out;
-
     Ticks* sections_ = nullptr;
     Ticks* rows_ = nullptr;
     Ticks* times_ = nullptr;

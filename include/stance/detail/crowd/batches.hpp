@@ -12,14 +12,13 @@ namespace stance::detail {
 
 /// Where an FSM's chain would stop, the batch stops too, and that agent goes on from there at once, as the FSM would.
 /// So no guard is asked twice, and no other agent runs between a guard's yes and its step.
+template <bool one_lane>
 class BatchRunner {
 public:
     /// `spare` has room for a block's slots.
-    STANCE_INLINE BatchRunner(CrowdPass& pass, Absentees& absentees, LookAhead& look_ahead, Ticks frame,
+    STANCE_INLINE BatchRunner(CrowdPass& pass, Absentees<one_lane>& absentees, LookAhead& look_ahead, Ticks frame,
                               Slot* spare) noexcept
         : pass_{pass},
-          call_{pass.call},
-          block_{pass.block},
           absentees_{absentees},
           look_ahead_{look_ahead},
           contexts_{pass.contexts.at(pass.first_agent)},
@@ -27,28 +26,64 @@ public:
           spare_{spare} {}
 
     STANCE_INLINE void run(const Batch& batch) {
-        const StateGroups groups = block_.groups();
-        const Group& group = groups.groups[batch.group];
+        Group& group = pass_.block.groups.groups[batch.group];
         if (group.count == 0) return;
         look_ahead_.steer(pass_.ahead, group.count);
-        const Slot* const members = groups.members(group);
+        const Slot* const members = pass_.block.groups.members(group);
         if (!batch.before.empty() || batch.callback == nullptr)
             return run_sifted(batch, {members, members + group.count});
-        // An agent that leaves is replaced by the group's last, so the batch goes on from the same place.
-        for (const Slot* at = members;
-             (at = run_until_stop(batch, at, members + group.count)) != members + group.count;) {
-            if (!follow(batch, at)) ++at;
-        }
+        const Slot* const stop = run_until_stop(batch, members, members + group.count);
+        if (stop == members + group.count) return;
+        if (!pass_.is_ordinary() || !batch.after.empty() || batch.section == immediate_section ||
+            batch.section == stay_section)
+            return go_on(batch, group, stop);
+        batch.candidate != nullptr ? go_on_following<true>(batch, group, stop)
+                                   : go_on_following<false>(batch, group, stop);
     }
 
 private:
+    /// The rest of a batch that has stopped. An agent that leaves is replaced by the group's last, so the batch goes on
+    /// from the same place.
+    STANCE_NOINLINE void go_on(const Batch& batch, const Group& group, const Slot* at) {
+        const Slot* const members = pass_.block.groups.members(group);
+        do {
+            if (!follow(batch, at)) ++at;
+        } while ((at = run_until_stop(batch, at, members + group.count)) != members + group.count);
+    }
+
+    /// The same for the commonest stops, those of a lone guard, with all that they share looked up once.
+    template <bool is_polled>
+    STANCE_NOINLINE void go_on_following(const Batch& batch, Group& group, const Slot* at) {
+        CrowdPass& pass = pass_;
+        const Slot* const members = pass.block.groups.members(group);
+        const Ticks now = pass.store.now;
+        do {
+            if (!pass.call.queue.empty()) [[unlikely]] {
+                follow(batch, at);
+                continue;
+            }
+            const Slot slot = *at;
+            one_lane ? absentees_.add(slot, group) : absentees_.add(slot);
+            pass.take_up(slot, one_lane ? batch.leaf : pass.block.leaves[slot], now);
+            Follower<one_lane> follower{pass.call, pass.machine, contexts_ + slot * pass.contexts.stride, now - frame_,
+                                        now};
+            if constexpr (is_polled) {
+                follower.follow_guard(*batch.candidate);
+            } else {
+                follower.follow_pause(*batch.link, pass.block.alarms.at(slot));
+            }
+            pass.put_down<one_lane>(slot, now);
+        } while ((at = run_until_stop<is_polled>(batch, at, members + group.count)) != members + group.count);
+    }
+
+    template <bool is_polled = false>
     STANCE_INLINE const Slot* run_until_stop(const Batch& batch, const Slot* first, const Slot* last) {
         const Callback& callback = *batch.callback;
-        if (batch.section != pause_section || !callback.takes_control) [[likely]]
-            return callback.thunks.batch(&callback, contexts_, call_, first, last);
+        if (is_polled || batch.section != pause_section || !callback.takes_control) [[likely]]
+            return callback.thunks.batch(&callback, contexts_, pass_.call, first, last);
         pass_.set_lag(frame_);  // a pause is read at the frame's start
         const ScopeGuard catch_up{[this] { pass_.set_lag(0); }};
-        return callback.thunks.batch(&callback, contexts_, call_, first, last);
+        return callback.thunks.batch(&callback, contexts_, pass_.call, first, last);
     }
 
     /// For a transition that has conditions of the library's own. Those call no user code, so all are tried first.
@@ -72,7 +107,7 @@ private:
         const bool in_first_lane = each.chart->states[leaf].lane == 0;
         Slot* end = spare_;
         for (const Slot slot : agents) {
-            block_.unpack(slot, in_first_lane ? leaf : block_.leaves()[slot], each);
+            pass_.block.unpack(slot, in_first_lane ? leaf : pass_.block.leaves[slot], each);
             *end = slot;
             end += holds(each, condition) ? 1 : 0;
         }
@@ -86,44 +121,38 @@ private:
     }
 
     /// Sees to the agent at which a batch has stopped. @return whether it has left its groups.
-    STANCE_INLINE bool follow(const Batch& batch, const Slot* at) {
+    STANCE_NOINLINE bool follow(const Batch& batch, const Slot* at) {
         const Slot slot = *at;
         void* const context = contexts_ + slot * pass_.contexts.stride;
-        const bool guard_has_queued = batch.section != stay_section && !call_.queue.empty();
-        if (!batch.after.empty() && !guard_has_queued && !rest_hold(batch, at, context) && call_.queue.empty())
+        const bool guard_has_queued = batch.section != stay_section && !pass_.call.queue.empty();
+        if (!batch.after.empty() && !guard_has_queued && !rest_hold(batch, at, context) && pass_.call.queue.empty())
             return false;
         absentees_.add(slot);
-        const Candidate* const held =
-            batch.section == polled_section ? &pass_.machine.chart->shortcuts.candidates[batch.link->subject] : nullptr;
-        if (held != nullptr && held->plain && pass_.is_ordinary() && call_.queue.empty()) {
-            pass_.take_up(slot, batch.leaf);
-            begin_plain_jump(pass_.machine, *held);
-            take_plain_jump<true>(call_, context, Jump{call_, pass_.machine, *held}, *held);
+        pass_.take_up(slot);
+        if (batch.section == stay_section || pass_.call.queue.empty()) [[likely]] {
+            follow_link(pass_.call, context, frame_, *batch.link);
         } else {
-            finish_alone(batch, slot, context);
+            start_again(context);
         }
-        pass_.put_down();
+        pass_.put_down<one_lane>(slot, pass_.store.now);
         return true;
     }
 
     STANCE_NOINLINE bool rest_hold(const Batch& batch, const Slot* at, void* context) {
         pass_.cursor = at;
-        return first_refusal(call_, context, batch.after) == nullptr;
+        return first_refusal(pass_.call, context, batch.after) == nullptr;
     }
 
-    STANCE_NOINLINE void finish_alone(const Batch& batch, Slot slot, void* context) {
-        pass_.take_up(slot);
-        if (batch.section == stay_section || call_.queue.empty()) return follow_link(call_, context, *batch.link);
-        // A guard has queued something, though guards should not, and its answer is lost. It will do both again.
-        call_.queue.clear();
-        if (const Callback* const link = run_chains(call_, context)) return follow_link(call_, context, *link);
-        Engine{call_, context}.drain();
+    /// A guard has queued something, though guards should not, and its answer is lost. It will do both again.
+    STANCE_COLD void start_again(void* context) {
+        pass_.call.queue.clear();
+        if (const Callback* const link = run_chains(pass_.call, context))
+            return finish_from_link(pass_.call, context, frame_, *link);
+        Engine{pass_.call, context}.drain();
     }
 
     CrowdPass& pass_;
-    CallState& call_;
-    Block block_;
-    Absentees& absentees_;
+    Absentees<one_lane>& absentees_;
     LookAhead& look_ahead_;
     std::byte* contexts_;
     Ticks frame_;

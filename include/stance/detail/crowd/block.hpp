@@ -15,105 +15,109 @@ namespace stance::detail {
 /// One lane of one agent of a block: the block's slots, counted again for each lane.
 using Seat = std::uint32_t;
 
-/// A view of one block's memory.
+/// A view of one block's memory. Where a function takes `one_lane`, setting it promises that the chart has no other.
 struct Block {
     const CrowdLayout* layout = nullptr;
-    std::byte* memory = nullptr;
+    StateGroups groups{};
+    Alarms alarms;
+    StateIndex* leaves = nullptr;  ///< for each seat: its deepest state, or 0 for an unused lane or a stopped agent
+    Ticks* entry_times = nullptr;
+    std::byte* storages = nullptr;
 
-    template <class T>
-    [[nodiscard]] STANCE_INLINE T* part(std::size_t offset) const noexcept {
-        return static_cast<T*>(static_cast<void*>(memory + offset));
-    }
+    Block() = default;
+    STANCE_INLINE Block(const CrowdLayout& arrangement, std::byte* memory) noexcept
+        : layout{&arrangement},
+          groups{part<Group>(memory), part<Slot>(memory + layout->members), part<Slot>(memory + layout->places),
+                 layout->group_count, layout->block_shift},
+          alarms{part<Ticks>(memory + layout->sections), part<Ticks>(memory + layout->rows),
+                 part<Ticks>(memory + layout->alarms)},
+          leaves{part<StateIndex>(memory + layout->leaves)},
+          entry_times{part<Ticks>(memory + layout->entry_times)},
+          storages{memory + layout->storages} {}
 
-    /// For each seat: its deepest state, or 0 for an unused lane, a stopped agent or an empty slot.
-    [[nodiscard]] STANCE_INLINE StateIndex* leaves() const noexcept { return part<StateIndex>(layout->leaves); }
-    [[nodiscard]] STANCE_INLINE Ticks* entry_times() const noexcept { return part<Ticks>(layout->entry_times); }
-    [[nodiscard]] STANCE_INLINE Alarms alarms() const noexcept {
-        return {memory + layout->alarms, layout->block_size()};
-    }
-    [[nodiscard]] STANCE_INLINE StateGroups groups() const noexcept {
-        return {part<Group>(0), part<Slot>(layout->members), part<Slot>(layout->places), layout->group_count,
-                layout->block_shift};
-    }
     [[nodiscard]] STANCE_INLINE std::byte* storage(Slot slot) const noexcept {
         STANCE_ASSERT(slot < layout->block_size());
-        return memory + layout->storages + slot * layout->stride;
+        return storages + slot * layout->stride;
     }
 
     [[nodiscard]] STANCE_INLINE Seat seat(std::uint32_t lane, Slot slot) const noexcept {
         STANCE_ASSERT(lane < layout->lanes && slot < layout->block_size());
-        return (lane << layout->block_shift) + slot;
+        return (lane << groups.block_shift) + slot;
     }
 
     /// The group of the agents in a leaf, or null if they need none.
     [[nodiscard]] STANCE_INLINE Group* group_of(StateIndex leaf) const noexcept {
         const GroupIndex group = layout->groups[leaf];
-        return group == no_group ? nullptr : part<Group>(0) + group;
+        return group >= finished_group ? nullptr : groups.groups + group;
     }
 
     void clear() const noexcept {
-        std::memset(memory, 0, layout->storages);
-        alarms().clear(layout->block_size());
-        groups().clear(layout->list_capacity);
+        std::memset(groups.groups, 0, layout->storages);
+        alarms.clear(layout->block_size());
+        groups.clear(layout->list_capacity);
     }
 
     /// Points a machine, whose chart, clock and flags are set, at an agent. They then share its storage.
     STANCE_INLINE void unpack(Slot slot, StateIndex leaf, Machine& machine) const noexcept {
-        STANCE_ASSERT(leaf == leaves()[slot]);
+        STANCE_ASSERT(leaf == leaves[slot]);
         machine.leaf = leaf;
-        machine.entered = entry_times()[slot];
+        machine.entered = entry_times[slot];
         machine.point_at(storage(slot));
     }
 
     /// When an agent next needs a look, beyond what its groups give it.
+    template <bool one_lane = false>
     [[nodiscard]] STANCE_INLINE Ticks alarm_of(const Machine& machine) const noexcept {
-        if (!layout->grouped && is_busy(machine)) [[unlikely]]
+        if (!one_lane && !layout->grouped && is_busy(machine)) [[unlikely]]
             return 0;
         return machine.next_deadline != 0 ? machine.next_deadline : find_deadline(machine);
     }
 
     /// Stores a machine that was unpacked from this slot, and is on the crowd's clock. It leaves the groups alone.
     /// @return its alarm.
+    template <bool one_lane = false>
     STANCE_INLINE Ticks pack(Slot slot, const Machine& machine) const noexcept {
-        const Ticks alarm = alarm_of(machine);
-        alarms().set(slot, alarm);
-        entry_times()[slot] = machine.entered;
-        leaves()[slot] = machine.leaf;
-        for (StateIndex lane = 1; lane < layout->lanes; ++lane) leaves()[seat(lane, slot)] = machine.deepest(lane);
-        if (machine.finished()) [[unlikely]]
-            note_finished(slot);
+        const Ticks alarm = alarm_of<one_lane>(machine);
+        alarms.set(slot, alarm);
+        entry_times[slot] = machine.entered;
+        leaves[slot] = machine.leaf;
+        for (StateIndex lane = 1; !one_lane && lane < layout->lanes; ++lane)
+            leaves[seat(lane, slot)] = machine.deepest(lane);
         return alarm;
     }
 
     /// Adds an agent that is in no group to those of its leaves.
+    template <bool one_lane = false>
     STANCE_INLINE void list(Slot slot) const noexcept {
-        for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) {
-            if (Group* const group = group_of(leaves()[seat(lane, slot)])) groups().add(*group, lane, slot);
-        }
+        join(layout->groups[leaves[slot]], 0, slot);
+        for (std::uint32_t lane = 1; !one_lane && lane < layout->lanes; ++lane)
+            join(layout->groups[leaves[seat(lane, slot)]], lane, slot);
     }
 
+    template <bool one_lane = false>
     STANCE_INLINE void unlist(Slot slot) const noexcept {
-        for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) {
-            if (Group* const group = group_of(leaves()[seat(lane, slot)])) groups().remove(*group, lane, slot);
+        for (std::uint32_t lane = 0; lane < (one_lane ? 1 : layout->lanes); ++lane) {
+            if (Group* const group = group_of(leaves[seat(lane, slot)])) groups.remove(*group, lane, slot);
         }
     }
 
     /// Empties a slot.
     void vacate(Slot slot) const noexcept {
         unlist(slot);
-        for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) leaves()[seat(lane, slot)] = 0;
-        alarms().set(slot, clock_limit);
+        for (std::uint32_t lane = 0; lane < layout->lanes; ++lane) leaves[seat(lane, slot)] = 0;
+        alarms.set(slot, clock_limit);
     }
 
     /// Packs an agent and moves it between groups, outside the block's update. @return when it next needs one.
     STANCE_INLINE Ticks file(Slot slot, const Machine& machine) const noexcept {
         bool listed = false;
         for (StateIndex lane = 0; lane < layout->lanes; ++lane) {
-            Group* const from = group_of(leaves()[seat(lane, slot)]);
-            Group* const to = group_of(machine.deepest(lane));
-            if (from != to && from != nullptr) groups().remove(*from, lane, slot);
-            if (from != to && to != nullptr) groups().add(*to, lane, slot);
-            listed = listed || to != nullptr;
+            const GroupIndex from = layout->groups[leaves[seat(lane, slot)]];
+            const GroupIndex to = layout->groups[machine.deepest(lane)];
+            listed = listed || to < finished_group;
+            if (from == to) continue;
+            if (from < finished_group) groups.remove(groups.groups[from], lane, slot);
+            join(to, lane, slot);
         }
         const Ticks alarm = pack(slot, machine);
         return listed ? 0 : alarm;
@@ -121,19 +125,19 @@ struct Block {
 
     // A bit for each slot says that its agent may have finished, and one for each word of those that it is not 0.
 
-    void note_finished(Slot slot) const noexcept {
-        auto* const summary = part<std::uint64_t>(layout->finished);
+    STANCE_NOINLINE void note_finished(Slot slot) const noexcept {
+        std::uint64_t* const summary = finished_bits();
         *summary |= std::uint64_t{1} << (slot / 64U);
         summary[1 + slot / 64] |= std::uint64_t{1} << (slot % 64U);
     }
 
     /// The last slot whose agent has finished, or `none`. It clears the bits that it finds to be stale.
     [[nodiscard]] std::uint32_t last_finished(const ChartData& chart) const noexcept {
-        for (auto* const summary = part<std::uint64_t>(layout->finished); *summary != 0;) {
+        for (std::uint64_t* const summary = finished_bits(); *summary != 0;) {
             const auto word = static_cast<unsigned>(63 - std::countl_zero(*summary));
             for (std::uint64_t& bits = summary[1 + word]; bits != 0;) {
                 const auto bit = static_cast<unsigned>(63 - std::countl_zero(bits));
-                if (chart.states[leaves()[word * 64 + bit]].top_final()) return word * 64 + bit;
+                if (chart.states[leaves[word * 64 + bit]].top_final()) return word * 64 + bit;
                 bits ^= std::uint64_t{1} << bit;
             }
             *summary ^= std::uint64_t{1} << word;
@@ -142,6 +146,21 @@ struct Block {
     }
 
 private:
+    template <class T>
+    STANCE_INLINE static T* part(void* address) noexcept {
+        return static_cast<T*>(address);
+    }
+
+    [[nodiscard]] std::uint64_t* finished_bits() const noexcept {
+        return part<std::uint64_t>(part<std::byte>(groups.groups) + layout->finished);
+    }
+
+    STANCE_INLINE void join(GroupIndex group, std::uint32_t lane, Slot slot) const noexcept {
+        if (group < finished_group) return groups.add(groups.groups[group], lane, slot);
+        if (group == finished_group) [[unlikely]]
+            note_finished(slot);
+    }
+
     STANCE_NOINLINE static bool is_busy(const Machine& machine) noexcept {
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
             if (machine.chart->shortcuts.updates[leaf].busy) return true;

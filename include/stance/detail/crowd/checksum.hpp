@@ -29,19 +29,20 @@ STANCE_INLINE std::uint64_t fold_cells(const Machine& machine, const StateNode& 
 inline void sum_block(const CrowdStore& store, std::size_t index, WordSum& total) noexcept {
     const Block block = store.block(index);
     const ChartData& chart = *store.chart();
-    const StateGroups groups = block.groups();
+    const StateGroups groups = block.groups;
     const std::uint64_t* const ids = store.ids.all().data() + store.first_of(index);
     Machine machine;
     machine.chart = &chart;
     machine.flags = Machine::has_storage;
     WordSum sum = total;
     for (Slot slot = 0, size = static_cast<Slot>(store.size_of(index)); slot < size; ++slot) {
-        block.unpack(slot, block.leaves()[slot], machine);
+        block.unpack(slot, block.leaves[slot], machine);
         std::uint64_t folded =
             ids[slot] * golden_ratio + (machine.leaf == 0 ? 0 : static_cast<std::uint64_t>(machine.entered));
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
             const StateNode& node = chart.states[leaf];
-            const std::uint64_t place = block.layout->groups[leaf] == no_group ? 0 : groups.places_in(node.lane)[slot];
+            const std::uint64_t place =
+                block.layout->groups[leaf] >= finished_group ? 0 : groups.places_in(node.lane)[slot];
             folded = fold_cells(machine, node, folded * golden_ratio + (place << 16U) + leaf);
         }
         sum.add(folded);

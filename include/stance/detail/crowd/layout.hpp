@@ -15,9 +15,10 @@ namespace stance::detail {
 /// One link of a leaf's chains, as it runs over that leaf's group.
 struct Batch {
     const Callback* link;
-    const Callback* callback;  ///< the stay, the pause's guard or the transition's first guard; null if it has none
-    Range before;              ///< in `callbacks`: the transition's conditions that come before that guard
-    Range after;               ///< and those that come after it
+    const Callback* callback;    ///< the stay, the pause's guard or the transition's first guard; null if it has none
+    const Candidate* candidate;  ///< that of a polled transition, or null
+    Range before;                ///< in `callbacks`: the transition's conditions that come before that guard
+    Range after;                 ///< and those that come after it
     GroupIndex group;
     StateIndex leaf;
     Section section;
@@ -41,6 +42,8 @@ struct CrowdLayout {
     std::size_t places = 0;
     std::size_t leaves = 0;
     std::size_t finished = 0;
+    std::size_t sections = 0;
+    std::size_t rows = 0;
     std::size_t alarms = 0;
     std::size_t entry_times = 0;
     std::size_t storages = 0;
@@ -59,8 +62,10 @@ struct CrowdLayout {
         places = members + list_capacity * sizeof(Slot);
         leaves = places + all * sizeof(Slot);
         finished = align_up(leaves + seats() * sizeof(StateIndex), sizeof(std::uint64_t));
-        alarms = align_up(finished + (1 + block_size() / 64) * sizeof(std::uint64_t), cache_line);
-        entry_times = alarms + Alarms::bytes_for(block_size());
+        sections = align_up(finished + (1 + block_size() / 64) * sizeof(std::uint64_t), cache_line);
+        rows = sections + block_size() / Alarms::section_size * sizeof(Ticks);
+        alarms = rows + block_size() / Alarms::row_size * sizeof(Ticks);
+        entry_times = alarms + block_size() * sizeof(Ticks);
         storages = entry_times + block_size() * sizeof(Ticks);
     }
 
@@ -78,7 +83,8 @@ private:
         std::uint32_t count = 0;
         for (std::uint32_t state = 0; state < updates.size(); ++state) count += is_busy(state) ? 1U : 0U;
         grouped = count <= most_groups && chart.lanes <= few_lanes;
-        groups.add(no_group, updates.size());
+        for (std::uint32_t state = 0; state < updates.size(); ++state)
+            groups.add(chart.states[state].top_final() ? finished_group : no_group);
         if (grouped) lanes = chart.lanes;
         std::uint32_t widest = 0;
         for (StateIndex lane = 0; grouped && lane < chart.lanes; ++lane) {
@@ -97,7 +103,7 @@ private:
         Array<StateIndex> leaves_by_group;
         leaves_by_group.add(0, group_count);
         for (std::uint32_t state = 0; state < groups.size(); ++state) {
-            if (groups[state] != no_group) leaves_by_group[groups[state]] = static_cast<StateIndex>(state);
+            if (groups[state] < finished_group) leaves_by_group[groups[state]] = static_cast<StateIndex>(state);
         }
         for (const Section section : {pause_section, immediate_section, polled_section, stay_section}) {
             for (const StateIndex leaf : leaves_by_group) add_batches(chart, leaf, section);
@@ -106,12 +112,13 @@ private:
 
     STANCE_COLD void add_batches(const ChartData& chart, StateIndex leaf, Section section) {
         for (const Callback& link : chart.shortcuts.links[chart.shortcuts.updates[leaf].chains[section]]) {
-            Batch batch{&link, &link, {}, {}, groups[leaf], leaf, section};
+            Batch batch{&link, &link, nullptr, {}, {}, groups[leaf], leaf, section};
             if (section == pause_section) {
                 batch.callback = &chart.callbacks[link.subject];
             } else if (section != stay_section) {
                 const TransitionNode& transition = chart.transitions[link.transition];
                 const Range guards = transition.guards;
+                if (section == polled_section) batch.candidate = &chart.shortcuts.candidates[link.subject];
                 batch.callback = guards.empty() ? nullptr : &chart.callbacks[guards.first];
                 batch.before = {transition.conditions.first, guards.first};
                 batch.after = {guards.empty() ? guards.last : guards.first + 1, guards.last};

@@ -35,7 +35,7 @@ public:
         const std::size_t fastest = Prefetcher::pace(contexts_.stride) * cache_line / 4;
 
         // Not what would push itself out of the cache, nor what would mostly go unused.
-        std::uintptr_t end = address(&block.alarms().at(0));
+        std::uintptr_t end = address(&block.alarms.at(0));
         const std::byte* const storages = block.storage(0);
         for (const std::byte* const part_end :
              {storages, storages + (store_->layout().stride == sizeof(Ticks) ? 0 : size * store_->layout().stride)}) {
@@ -45,7 +45,7 @@ public:
         const std::uintptr_t contexts = address(contexts_.at(store_->first_of(index)));
         const std::size_t bytes = size * contexts_.stride;
         const bool contexts_too = bytes <= most_bytes && (bytes <= 2 * fetches * fastest || fetches == 0);
-        stretches_[0] = {address(block.memory), end};
+        stretches_[0] = {address(block.groups.groups), end};
         stretches_[1] = {contexts, contexts + (contexts_too ? bytes : 0)};
 
         const std::size_t all = bytes + end - stretches_[0].first;
@@ -88,11 +88,11 @@ public:
             const std::size_t index = first + (node >> 16U);
             const Block block = store_->block(index);
             const Slot slot = store_->slot_of(node);
-            prefetch(block.leaves() + slot);
-            prefetch(block.entry_times() + slot);
+            prefetch(block.leaves + slot);
+            prefetch(block.entry_times + slot);
             prefetch(contexts_.at(store_->first_of(index) + slot));
             if (layout.stride != sizeof(Ticks)) prefetch(block.storage(slot));
-            if (layout.group_count != 0) prefetch(block.memory);
+            if (layout.group_count != 0) prefetch(block.groups.groups);
         }
     }
 
@@ -104,7 +104,7 @@ private:
     template <int depth>
     STANCE_INLINE Node* descend(std::size_t first, Slice<const Node> nodes, Node* list) const noexcept {
         const auto children = [&](Node each_node) {
-            return store_->block(first + (each_node >> 16U)).alarms().children<depth>(each_node & 0xFFFFU);
+            return store_->block(first + (each_node >> 16U)).alarms.children<depth>(each_node & 0xFFFFU);
         };
         for (const Node node : nodes) prefetch(children(node));
         const Node* const full = list + most_nodes;

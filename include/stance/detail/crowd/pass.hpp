@@ -8,7 +8,7 @@
 
 #include <stance/detail/crowd/observers.hpp>
 #include <stance/detail/crowd/store.hpp>
-#include <stance/detail/fast/dispatch.hpp>
+#include <stance/detail/fast/follower.hpp>
 #include <stance/detail/machine/context.hpp>
 
 namespace stance::detail {
@@ -51,13 +51,14 @@ public:
     /// Whether a callback of this agent is what is running.
     [[nodiscard]] bool is_on(std::size_t index) const noexcept { return cursor != nullptr && agent() == index; }
 
-    /// Whether every agent's machine has the same flags, which let it take plain jumps.
+    /// Whether no agent is observed or has late delays, so that a `Follower` can take any that is running.
     [[nodiscard]] STANCE_INLINE bool is_ordinary() const noexcept {
         return !observers_.any() && !store.has_late_delays;
     }
 
     Machine& focus() noexcept final {
-        if (focused_ != agent()) {
+        if (!has_taken_up() && focused_ != agent()) {
+            focused_ = agent();
             unpack();
             machine.now -= lag_;
         }
@@ -72,7 +73,7 @@ public:
     /// An agent that has been taken up is packed anyway. One in a batch is not.
     void note_new_deadline() noexcept final {
         has_new_deadline_ = true;
-        if (cursor != &slot_) block.alarms().set(*cursor, block.alarm_of(machine));
+        if (!has_taken_up()) block.alarms.set(*cursor, block.alarm_of(machine));
     }
 
     Mail* mail_for(std::size_t recipient) final {
@@ -101,12 +102,12 @@ public:
         unpack();
     }
 
-    /// Likewise for one whose leaf is known. @pre `is_ordinary()`
-    STANCE_INLINE void take_up(Slot slot, StateIndex leaf) noexcept {
+    /// Likewise for one that is running, and whose leaf is known. @pre `is_ordinary()`
+    STANCE_INLINE void take_up(Slot slot, StateIndex leaf, Ticks now) noexcept {
         point_at(slot);
-        focused_ = agent();
-        machine.now = store.now;
+        machine.now = now;
         machine.flags = Machine::has_storage;
+        machine.next_deadline = 0;
         block.unpack(slot, leaf, machine);
     }
 
@@ -114,11 +115,14 @@ public:
     [[nodiscard]] bool has_taken_up() const noexcept { return cursor == &slot_; }
 
     /// Packs the agent that was taken up in its block's update.
-    STANCE_INLINE void put_down() noexcept {
-        if (machine.now != store.now) [[unlikely]]
-            set_clock(machine, store.now);
-        block.pack(slot_, machine);
+    template <bool one_lane>
+    STANCE_INLINE void put_down(Slot slot, Ticks now) noexcept {
+        STANCE_ASSERT(has_taken_up() && slot == slot_ && now == store.now);
+        if (machine.now != now) [[unlikely]]
+            set_clock(machine, now);
+        block.pack<one_lane>(slot, machine);
         cursor = nullptr;
+        focused_ = everyone;
     }
 
     /// Shows the callbacks of a batch the time that was so long ago.
@@ -129,7 +133,7 @@ public:
 
     void start(std::size_t index) {
         void* const context = turn_to(index);
-        const ScopeGuard keep{[&] { store.file(index, block, machine); }};
+        const ScopeGuard keep{[this] { file(); }};
         start_machine(call, context);
     }
 
@@ -164,9 +168,8 @@ private:
 
     /// Unpacks the agent at the cursor.
     STANCE_INLINE void unpack() noexcept {
-        focused_ = agent();
         store.unpack(block, *cursor, machine);
-        if (observers_.any() && observers_.watch(focused_)) [[unlikely]]
+        if (observers_.any() && observers_.watch(agent())) [[unlikely]]
             machine.attach(this);
     }
 
@@ -183,11 +186,8 @@ private:
     STANCE_INLINE std::size_t serve_taken_up(void* context, const Request& request) {
         if (machine.is(Machine::halted)) return 0;
         has_new_deadline_ = false;
-        Served served{.changed = true};
-        const ScopeGuard keep{[&] {
-            call.event = nullptr;
-            if (served.changed || has_new_deadline_) store.file(focused_, block, machine);
-        }};
+        ScopeGuard cut_short{[this] { file(); }};
+        Served served;
         if (request.cause == Cause::event) [[likely]] {
             served = offer_event(call, context, request.event);
         } else if (is_adjustment(request.cause)) {
@@ -195,8 +195,13 @@ private:
         } else {
             served = detail::serve(call, context, request);
         }
+        cut_short.dismiss();
+        call.event = nullptr;
+        if (served.changed || has_new_deadline_) file();
         return served.stepped ? 1 : 0;
     }
+
+    STANCE_NOINLINE void file() noexcept { store.file(agent(), block, machine); }
 
     STANCE_NOINLINE std::size_t broadcast(const Request& request) {
         const ChartData& chart = *store.chart();
@@ -205,18 +210,18 @@ private:
         std::size_t taken = 0;
         for (std::size_t index = 0; index < store.block_count(); ++index) {
             turn_to_block(index);
-            const StateIndex* const leaves = block.leaves();
+            const StateIndex* const leaves = block.leaves;
             for (std::uint32_t slot = 0, size = store.size_of(index); slot < size; ++slot) {
                 if (!visits_all && chart.shortcuts.first_candidate(leaves[slot], key) == nullptr) continue;
                 take_up(static_cast<Slot>(slot));
-                taken += serve_taken_up(contexts.at(focused_), request);
+                taken += serve_taken_up(contexts.at(agent()), request);
             }
         }
         return taken;
     }
 
     const CrowdObservers& observers_;
-    std::size_t focused_ = everyone;  // the agent that `machine` holds
+    std::size_t focused_ = everyone;  // the agent of a batch that `machine` holds
     Ticks lag_ = 0;
     Slot slot_ = 0;
     bool has_new_deadline_ = false;

@@ -31,8 +31,8 @@ inline void write_crowd(Archive& archive, const CrowdStore& store) {
             store.make_view(store.first_of(index) + slot, machine);
             writer.write(machine);
             for (std::uint32_t lane = 0; lane < layout.lanes; ++lane) {
-                const bool listed = home.group_of(home.leaves()[home.seat(lane, slot)]) != nullptr;
-                stream.write_number(listed ? home.groups().places_in(lane)[slot] + 1U : 0);
+                const bool listed = home.group_of(home.leaves[home.seat(lane, slot)]) != nullptr;
+                stream.write_number(listed ? home.groups.places_in(lane)[slot] + 1U : 0);
             }
         }
     }
@@ -107,10 +107,10 @@ private:
         ranks_.clear();
 
         const Block home = store_.block(store_.block_count() - 1);
-        const StateGroups groups = home.groups();
+        const StateGroups groups = home.groups;
         for (Group& group : Slice<Group>{groups.groups, groups.groups + groups.count}) group.count = 0;
         for (const Ranked& seat : sorted) {
-            Group* const group = home.group_of(home.leaves()[home.seat(seat.lane, seat.slot)]);
+            Group* const group = home.group_of(home.leaves[home.seat(seat.lane, seat.slot)]);
             if (group != nullptr) groups.add(*group, seat.lane, seat.slot);
         }
     }

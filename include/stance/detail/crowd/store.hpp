@@ -39,7 +39,7 @@ public:
     [[nodiscard]] std::size_t block_count() const noexcept { return blocks_for(size_); }
     [[nodiscard]] STANCE_INLINE Block block(std::size_t index) const noexcept {
         STANCE_ASSERT(index < blocks_.size());
-        return {&layout_, blocks_[index]};
+        return {layout_, blocks_[index]};
     }
     [[nodiscard]] STANCE_INLINE std::size_t block_of(std::size_t agent) const noexcept {
         return agent >> layout_.block_shift;
@@ -54,7 +54,7 @@ public:
     /// The deepest state of an agent's first lane.
     [[nodiscard]] STANCE_INLINE StateIndex leaf_of(std::size_t agent) const noexcept {
         STANCE_ASSERT(agent < size_);
-        return block(block_of(agent)).leaves()[slot_of(agent)];
+        return block(block_of(agent)).leaves[slot_of(agent)];
     }
 
     /// Where the owned objects are of each agent from this one on; null if the chart has none. They never move.
@@ -103,7 +103,7 @@ public:
         const std::size_t last = size_ - 1;
         const Block last_home = block(block_of(last));
         Machine moved = view(last);
-        moved.next_deadline = last_home.alarms().at(slot_of(last));
+        moved.next_deadline = last_home.alarms.at(slot_of(last));
         last_home.vacate(slot_of(last));
         if (agent != last) {
             std::memcpy(storage_of(agent), moved.storage(), layout_.stride);
@@ -120,7 +120,7 @@ public:
     STANCE_INLINE void unpack(const Block& home, Slot slot, Machine& machine) const noexcept {
         machine.now = now;
         machine.next_deadline = 0;
-        home.unpack(slot, home.leaves()[slot], machine);
+        home.unpack(slot, home.leaves[slot], machine);
         machine.flags = machine.leaf == 0 ? Machine::has_storage | Machine::halted : Machine::has_storage;
         if (has_late_delays) [[unlikely]]
             note_late_delays(machine);
@@ -161,7 +161,7 @@ public:
 
     /// Makes a block's groups and alarms anew, after an update of it was cut short.
     STANCE_COLD void refile(std::size_t index) noexcept {
-        block(index).groups().clear(layout_.list_capacity);
+        block(index).groups.clear(layout_.list_capacity);
         for (std::size_t agent = first_of(index); agent < first_of(index) + size_of(index); ++agent) {
             block(index).pack(slot_of(agent), view(agent));
             block(index).list(slot_of(agent));
@@ -198,7 +198,7 @@ public:
         const auto span = static_cast<StateIndex>(node.end - state);
         for (std::size_t first = 0; first < size_; first += Alarms::page_size) {
             const Block home = block(block_of(first));
-            const StateIndex* const leaves = home.leaves() + home.seat(node.lane, slot_of(first));
+            const StateIndex* const leaves = home.leaves + home.seat(node.lane, slot_of(first));
             StateIndex here = 0;  // narrow, so that the loop vectorises well
             for (std::uint32_t at = 0; at < Alarms::page_size; ++at) {
                 here = static_cast<StateIndex>(here + (static_cast<StateIndex>(leaves[at] - state) < span));

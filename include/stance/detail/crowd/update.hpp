@@ -20,7 +20,7 @@
 //    (batches.hpp). An agent at which one stops leaves its groups, and finishes its update alone.
 // 3. Those who left join the groups of the leaves that they are in now (absentees.hpp).
 //
-// Alone means through fast/dispatch.hpp, as an FSM does. So nothing in this folder knows a rule of an update.
+// Alone means through fast/follower.hpp, as an FSM does. So nothing in this folder knows a rule of an update.
 #pragma once
 
 #include <cstddef>
@@ -37,21 +37,22 @@ struct UpdateRoom {
     Slot spare[largest_block];
 };
 
+template <bool one_lane>
 STANCE_NOINLINE void update_block(CrowdPass& pass, std::size_t index, Ticks frame, UpdateRoom& room) {
     pass.turn_to_block(index);
-    const Block block = pass.block;
+    const Block& block = pass.block;
     ScopeGuard recover{[&] {
-        if (pass.has_taken_up()) pass.put_down();
+        if (pass.has_taken_up()) pass.put_down<false>(*pass.cursor, pass.store.now);
         pass.store.refile(index);
     }};
-    Absentees absentees{block, room.absentees};
-    wake_agents(pass, absentees, frame, room.spare, room.absentees);
-    BatchRunner runner{pass, absentees, room.look_ahead, frame, room.spare};
+    Absentees<one_lane> absentees{block, room.absentees};
+    wake_agents<one_lane>(pass, absentees, frame, room.spare, room.absentees);
+    BatchRunner<one_lane> runner{pass, absentees, room.look_ahead, frame, room.spare};
     for (const Batch& batch : block.layout->batches) runner.run(batch);
     absentees.bring_back();
     recover.dismiss();
     room.look_ahead.note_absentees(absentees.size());
-    pass.store.next_pass(index) = block.groups().has_members() ? 0 : block.alarms().bound();
+    pass.store.next_pass(index) = block.groups.has_members() ? 0 : block.alarms.bound();
 }
 
 /// Updates the blocks `first` up to `last`, once the crowd's clock has advanced. It ends early if `go_on` says so.
@@ -65,7 +66,8 @@ void update_blocks(CrowdPass& pass, std::size_t first, std::size_t last, GoOn go
         if ((index - first) % LookAhead::wave == 0) room.look_ahead.fetch_sleepers(index);
         if (store.next_pass(index) > store.now) continue;
         if (store.layout().group_count != 0) room.look_ahead.aim_past(index, pass.ahead);
-        update_block(pass, index, frame, room);
+        store.chart()->lanes == 1 && store.layout().grouped ? update_block<true>(pass, index, frame, room)
+                                                            : update_block<false>(pass, index, frame, room);
     }
     pass.cursor = nullptr;
 }

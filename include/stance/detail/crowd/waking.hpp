@@ -29,24 +29,34 @@ STANCE_INLINE void sort_by_leaf(Slice<const Slot> agents, const StateIndex* leav
 
 /// Gives each agent that is due its whole update. `due` and `sorted` have room for a block's slots, and `sorted` is the
 /// absentees' own list.
-STANCE_NOINLINE void wake_agents(CrowdPass& pass, Absentees& absentees, Ticks frame, Slot* due, Slot* sorted) {
-    const Block block = pass.block;
-    const Slice<const Slot> rung{due, block.alarms().take_due(pass.store.now, block.layout->block_size(), due)};
+template <bool one_lane>
+STANCE_NOINLINE void wake_agents(CrowdPass& pass, Absentees<one_lane>& absentees, Ticks frame, Slot* due,
+                                 Slot* sorted) {
+    const Block& block = pass.block;
+    const Ticks now = pass.store.now;
+    const Slice<const Slot> rung{due, block.alarms.take_due(now, block.layout->block_size(), due)};
     if (rung.size() == 0) return;
     STANCE_ASSERT(absentees.size() == 0);
     std::byte* const contexts = pass.contexts.at(pass.first_agent);
     const std::size_t stride = pass.contexts.stride;
     for (const Slot slot : rung) {
         prefetch(contexts + slot * stride);
-        prefetch(block.entry_times() + slot);
+        prefetch(block.entry_times + slot);
         if (block.layout->stride != sizeof(Ticks)) prefetch(block.storage(slot));
     }
-    sort_by_leaf(rung, block.leaves(), sorted);
+    sort_by_leaf(rung, block.leaves, sorted);
+    const bool is_ordinary = pass.is_ordinary();
     for (const Slot slot : Slice<const Slot>{sorted, sorted + rung.size()}) {
+        void* const context = contexts + slot * stride;
         absentees.add(slot);
-        pass.take_up(slot);
-        run_update(pass.call, contexts + slot * stride, frame);
-        pass.put_down();
+        if (is_ordinary) [[likely]] {
+            pass.take_up(slot, block.leaves[slot], now);
+            Follower<one_lane>{pass.call, pass.machine, context, now - frame, now}.update();
+        } else {
+            pass.take_up(slot);
+            finish_update(pass.call, context, {.stage = Stage::pauses, .since = now - frame, .end = now});
+        }
+        pass.put_down<one_lane>(slot, now);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/engine/conditions.hpp>
+#include <stance/detail/engine/handover.hpp>
 #include <stance/detail/engine/jump.hpp>
 #include <stance/detail/engine/occasion.hpp>
 
@@ -21,22 +22,29 @@ public:
     }
     [[nodiscard]] const Answers& answers() const noexcept { return answers_; }
 
-    /// `held` is where a chain has stopped, or null. With no `may_jump`, any step is left to the Selector.
+    /// With no `may_jump`, any step is left to the Selector.
     /// @return whether `jumps` are the whole step. If not, the Selector has to go on from the `answers`.
-    STANCE_INLINE bool ask(const Occasion& occasion, const Candidate* held, bool may_jump) {
+    STANCE_NOINLINE bool ask(const Occasion& occasion, Asked asked, bool may_jump) {
         const Machine& machine = call_.machine;
         const ChartData& chart = *machine.chart;
         count_ = answers_.count = answers_.complete_before = 0;
         shared_ = nullptr;
-        for (StateIndex leaf = held == nullptr ? machine.leaf : machine.deepest(held->lane); leaf != 0;
-             leaf = machine.next_leaf(leaf), held = nullptr) {
-            const Candidate* candidate = held != nullptr ? held : chart.shortcuts.first_candidate(leaf, occasion.key);
-            if (candidate != nullptr && candidate->verdict >= Verdict::nothing) [[unlikely]] {
+        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+            const Candidate* candidate = asked.first;
+            if (candidate != nullptr) {
+                if (chart.states[leaf].lane != candidate->lane) continue;
+                if (asked.has_refused)
+                    candidate = first_that_holds(occasion, candidate->last ? nullptr : candidate + 1);
+                else
+                    as_rival_ = admit(machine, scratch_, occasion, candidate->transition) == Admission::tried_as_rival;
+                asked = {asked.second};
+            } else {
+                candidate = chart.shortcuts.first_candidate(leaf, occasion.key);
                 answers_.complete_before = leaf;
-                if (candidate->verdict == Verdict::unknown) return false;
-                candidate = nullptr;
+                if (candidate != nullptr && candidate->verdict == Verdict::unknown) return false;
+                candidate = first_that_holds(
+                    occasion, candidate != nullptr && candidate->verdict == Verdict::nothing ? nullptr : candidate);
             }
-            if (held == nullptr) candidate = first_that_holds(occasion, candidate);
             while (candidate != nullptr && candidate->verdict == Verdict::silence) [[unlikely]] {
                     if (!note(*candidate)) return false;
                     candidate =
@@ -46,7 +54,10 @@ public:
                 if (shared_ != nullptr && !ask_shared(occasion, leaf)) return false;
                 continue;
             }
-            if (!note(*candidate) || candidate->verdict != Verdict::jump || !may_jump || as_rival_) return false;
+            if (!note(*candidate) || candidate->verdict != Verdict::jump || !may_jump || as_rival_) {
+                if (asked.first != nullptr) answers_.held[answers_.count++] = asked.first->transition;
+                return false;
+            }
             if (candidate->skip != 0) [[unlikely]] {
                 if (shared_ != nullptr) return false;
                 shared_ = candidate + candidate->skip;
@@ -63,7 +74,7 @@ public:
     }
 
 private:
-    [[nodiscard]] STANCE_INLINE bool holds(const Occasion& occasion, const Candidate& candidate) {
+    [[nodiscard]] STANCE_NOINLINE bool holds(const Occasion& occasion, const Candidate& candidate) {
         const Machine& machine = call_.machine;
         if (candidate.source_depth >= scratch_[candidate.lane].paused) return false;
         if (occasion.quiet && candidate.waits_for_deadline) return false;
@@ -75,7 +86,7 @@ private:
         return true;
     }
 
-    STANCE_INLINE const Candidate* first_that_holds(const Occasion& occasion, const Candidate* candidate) {
+    STANCE_NOINLINE const Candidate* first_that_holds(const Occasion& occasion, const Candidate* candidate) {
         as_rival_ = false;
         while (candidate != nullptr && !holds(occasion, *candidate))
             candidate = candidate->last ? nullptr : candidate + 1;

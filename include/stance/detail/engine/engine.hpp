@@ -13,10 +13,20 @@
 
 namespace stance::detail {
 
+/// Whether an active state has an `immediately()`, or could take a kept event.
+template <bool one_lane = false>
+STANCE_INLINE bool may_settle(const Machine& machine) noexcept {
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = one_lane ? StateIndex{0} : machine.next_leaf(leaf)) {
+        const StateNode& node = machine.chart->states[leaf];
+        if (node.settles || (node.hears_kept && keeps_any(machine))) return true;
+    }
+    return false;
+}
+
 /// It lasts for one outermost call of one machine.
 class Engine {
 public:
-    STANCE_INLINE Engine(CallState& call, void* context)
+    STANCE_NOINLINE Engine(CallState& call, void* context)
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
@@ -53,15 +63,34 @@ public:
     STANCE_INLINE void set_frame_end(Ticks end) noexcept { frame_end_ = end; }
 
     /// Carries out a request and all that follows from it. @return whether it caused a step.
-    STANCE_INLINE bool run(const Request& request) {
+    bool run(const Request& request) {
         call_.queue.set_depth(request.cause == Cause::start || request.cause == Cause::stop ? 0 : 1);
-        const bool stepped = request.cause == Cause::event ? serve_event(request.event) : serve(request);
-        if ((stepped && may_settle()) || !call_.queue.empty()) drain();
-        return stepped;
+        return follow_request(serve(request));
+    }
+
+    /// Likewise for `call.event`, once the pauses have been read, and a candidate found that holds.
+    bool run_event(const Candidate& held, StateIndex paused) {
+        call_.queue.set_depth(1);
+        scratch_[0].paused = paused;
+        return follow_request(offer(*call_.event, {&held}));
+    }
+
+    /// Takes note of what the tables have done of the call.
+    void catch_up(const Progress& progress) noexcept {
+        scratch_[0].paused = scratch_[0].paused_in_update = progress.paused;
+        if (progress.jump == nullptr) return;
+        trail_.add(landmark(progress.jump->transition));
+        note_entries(*progress.jump);
+        if (progress.stage == Stage::stays) return;
+        call_.queue.set_depth(progress.steps);
+        for (Message* message = call_.queue.front(); message != nullptr; message = message->next)
+            message->depth = progress.steps + 1;
     }
 
     /// Whether `drain` could find anything to do.
-    [[nodiscard]] STANCE_INLINE bool is_unsettled() const noexcept { return !call_.queue.empty() || may_settle(); }
+    [[nodiscard]] STANCE_INLINE bool is_unsettled() const noexcept {
+        return !call_.queue.empty() || may_settle(machine_);
+    }
 
     /// Settles `immediately()` transitions and kept events, and empties the queue. A chain may have found the first
     /// `immediately()` that `held`.
@@ -90,9 +119,9 @@ public:
     enum class Polled : std::uint8_t { nothing, timers_reactions, step };
 
     /// Takes one step of polled transitions, if any holds, and all that follows from it.
-    STANCE_INLINE Polled poll(const Occasion& occasion, const Candidate* held) {
+    STANCE_NOINLINE Polled poll(const Occasion& occasion, Asked asked) {
         call_.queue.set_depth(1);
-        const std::uint32_t count = select(occasion, held);
+        const std::uint32_t count = select(occasion, asked);
         Polled outcome = Polled::nothing;
         if (count != 0) {
             const bool moves = by_jumps_ && (*choice_.jumps().first)->entry_depth != no_state;
@@ -104,12 +133,10 @@ public:
         return outcome;
     }
 
-    /// The call has begun with this jump, which was taken without an Engine.
-    void note_first_jump(const Candidate& jump) noexcept {
-        trail_.add(landmark(jump.transition));
-        note_entries(jump);
-        call_.queue.set_depth(1);
-        for (Message* message = call_.queue.front(); message != nullptr; message = message->next) message->depth = 2;
+private:
+    bool follow_request(bool stepped) {
+        if (stepped ? is_unsettled() : !call_.queue.empty()) drain();
+        return stepped;
     }
 
     STANCE_INLINE void note_entries(const Candidate& jump) noexcept {
@@ -119,7 +146,6 @@ public:
         if (lane.paused_in_update >= jump.entry_depth) lane.paused_in_update = no_state;
     }
 
-private:
     STANCE_NOINLINE void reset_lanes() noexcept {
         if (chart_.lanes <= few_lanes) {
             for (std::uint32_t lane = 1; lane < chart_.lanes; ++lane) scratch_[lane].reset();
@@ -128,15 +154,6 @@ private:
             for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf))
                 scratch_[chart_.states[leaf].lane].reset();
         }
-    }
-
-    /// Whether an active state has an `immediately()`, or could take a kept event.
-    [[nodiscard]] STANCE_INLINE bool may_settle() const noexcept {
-        for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
-            const StateNode& node = chart_.states[leaf];
-            if (node.settles || (node.hears_kept && keeps_any(machine_))) return true;
-        }
-        return false;
     }
 
     [[nodiscard]] bool any_leaf(bool StateNode::*trait) const noexcept {
@@ -150,9 +167,9 @@ private:
     }
 
     /// Chooses a step, which `step` then takes. @return how many moves it has.
-    STANCE_INLINE std::uint32_t select(const Occasion& occasion, const Candidate* held = nullptr) {
+    STANCE_NOINLINE std::uint32_t select(const Occasion& occasion, Asked asked = {}) {
         // A jump shows an observer nothing, and starts its states at the present moment.
-        by_jumps_ = choice_.ask(occasion, held, !machine_.is(Machine::observed) && !has_late_states_);
+        by_jumps_ = choice_.ask(occasion, asked, !machine_.is(Machine::observed) && !has_late_states_);
         if (by_jumps_) return static_cast<std::uint32_t>(choice_.jumps().size());
         return select_moves(call_, context_, scratch_, occasion, &choice_.answers());
     }
@@ -174,7 +191,7 @@ private:
         return timers_reactions;
     }
 
-    STANCE_INLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
+    STANCE_NOINLINE bool step(std::uint32_t count, Cause cause, StateIndex target = 0) {
         ++steps_;
         if (cause != Cause::start && cause != Cause::stop) {
             trail_.add(cause == Cause::go_to ? target : landmark(chosen(0)));
@@ -215,33 +232,25 @@ private:
         return transition.targets.empty() ? transition.source : chart_.targets[transition.targets.first];
     }
 
-    STANCE_NOINLINE std::uint32_t select_in_drain(const Occasion& occasion, const Candidate* held = nullptr) {
-        return select(occasion, held);
-    }
-
-    STANCE_NOINLINE bool step_in_drain(std::uint32_t count, Cause cause, StateIndex target = 0) {
-        return step(count, cause, target);
-    }
-
     void settle(const Candidate* held) {
         for (; live(); held = nullptr) {
             Cause cause = Cause::immediate;
-            std::uint32_t count = any_leaf(&StateNode::settles) ? select_in_drain({immediate_key}, held) : 0;
+            std::uint32_t count = any_leaf(&StateNode::settles) ? select({immediate_key}, {held}) : 0;
             if (count == 0 && chart_.uses(feature::kept_events) && any_leaf(&StateNode::hears_kept)) {
                 cause = Cause::event;
                 count = take_kept();
             }
             if (count == 0) return;
             call_.queue.set_depth(call_.queue.depth() + 1);
-            step_in_drain(count, cause);
+            step(count, cause);
         }
     }
 
     /// Chooses the step of the oldest kept event that has one, and uses that event up.
     STANCE_NOINLINE std::uint32_t take_kept() {
         std::uint32_t count = 0;
-        const KeptEvent* const taken = offer_kept(
-            call_, [&](const Occasion& each_occasion) { return (count = select_in_drain(each_occasion)) != 0; });
+        const KeptEvent* const taken =
+            offer_kept(call_, [&](const Occasion& each_occasion) { return (count = select(each_occasion)) != 0; });
         if (taken != nullptr) forget_event(machine_, *taken);
         changed_ = changed_ || taken != nullptr;
         return count;
@@ -260,9 +269,9 @@ private:
 
     /// Takes the one step that a request asks for, if it can. @return whether it did.
     STANCE_NOINLINE bool serve(const Request& request) {
-        if (request.cause == Cause::event) return serve_queued_event(request.event);
-        call_.event = nullptr;
+        call_.event = request.cause == Cause::event ? &request.event : nullptr;
         if (!begin_request(request.cause)) return false;
+        if (request.cause == Cause::event) return offer(request.event, {});
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
         by_jumps_ = false;
@@ -272,7 +281,7 @@ private:
         case Cause::go_to: scratch_[0].move = move_to(state); break;
         default: scratch_[0].move = {none, 1, chart_.states[0].end}; break;
         }
-        return count != 0 && step_in_drain(count, request.cause, state);
+        return count != 0 && step(count, request.cause, state);
     }
 
     /// Takes back the time that has passed since the machine finished. Only the root's time could show it.
@@ -285,24 +294,12 @@ private:
         }
     }
 
-    STANCE_INLINE bool serve_event(const Event& event) {
-        call_.event = &event;
-        if (!begin_request(Cause::event)) return false;
+    STANCE_NOINLINE bool offer(const Event& event, Asked asked) {
         const std::uint32_t key = chart_.key_of(event);
-        const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select({key});
-        if (chart_.uses(feature::kept_events)) note_offer(key, count != 0);
+        const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select({key}, asked);
+        if (chart_.uses(feature::kept_events) && note_offer(machine_, key, count != 0)) changed_ = true;
         if (count == 0 && machine_.is(Machine::observed)) show_dropped(machine_, event);
         return count != 0 && step(count, Cause::event);
-    }
-
-    STANCE_NOINLINE bool serve_queued_event(const Event& event) { return serve_event(event); }
-
-    /// An event that was just offered is kept if nothing took it, and otherwise replaces the kept one all the same.
-    STANCE_NOINLINE void note_offer(std::uint32_t key, bool taken) noexcept {
-        const KeptEvent* const kept = machine_.finished() ? nullptr : find_kept(chart_, key);
-        if (kept == nullptr) return;
-        taken ? forget_event(machine_, *kept) : keep_event(machine_, *kept, machine_.now);
-        changed_ = true;
     }
 
     STANCE_NOINLINE std::uint32_t select_triggered(std::uint32_t index) {

@@ -9,16 +9,10 @@
 
 namespace stance::detail {
 
-/// A candidate's jump with its lists looked up, so that a crowd can take it for many agents in turn.
 class Jump {
 public:
     STANCE_INLINE Jump(CallState& call, Machine& machine, const Candidate& jump) noexcept
-        : call_{call},
-          machine_{machine},
-          jump_{jump},
-          exits_{machine.chart->shortcuts.links[jump.exits]},
-          actions_{machine.chart->callbacks[jump.actions]},
-          entries_{machine.chart->shortcuts.links[jump.entries]} {
+        : call_{call}, machine_{machine}, jump_{jump} {
         STANCE_ASSERT(jump.verdict == Verdict::jump);
     }
 
@@ -46,18 +40,18 @@ public:
     }
 
     STANCE_INLINE void exit(void* context, StateIndex& deepest) const {
-        run_hooks(exits_, context, deepest);
+        run_hooks(jump_.exits, context, deepest);
         deepest = jump_.kept;
     }
 
     STANCE_INLINE void act(void* context) const {
-        for (const Callback& action : actions_) action(context, call_);
+        for (const Callback& action : jump_.actions) action(context, call_);
     }
 
     STANCE_INLINE void enter(void* context, StateIndex& deepest) const {
         start_timers();
         const ScopeGuard arrive{[&] { deepest = jump_.target; }};
-        run_hooks(entries_, context, deepest);
+        run_hooks(jump_.entries, context, deepest);
     }
 
     /// Finishes the step with no more hooks.
@@ -86,9 +80,6 @@ private:
     CallState& call_;
     Machine& machine_;
     const Candidate& jump_;
-    Slice<const Callback> exits_;
-    Slice<const Callback> actions_;
-    Slice<const Callback> entries_;
 };
 
 }  // namespace stance::detail

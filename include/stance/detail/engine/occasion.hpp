@@ -48,7 +48,7 @@ STANCE_NOINLINE bool outranks_in_other_lanes(const Machine& machine, const LaneS
     return transition.any && some_leaf_in(machine, transition.source, outranks_in_lane_of);
 }
 
-STANCE_INLINE bool outranks_a_timer(const Machine& machine, const LaneScratch* scratch, std::uint32_t index) {
+inline bool outranks_a_timer(const Machine& machine, const LaneScratch* scratch, std::uint32_t index) {
     const ChartData& chart = *machine.chart;
     const std::uint32_t timer = scratch[chart.states[chart.transitions[index].source].lane].timer;
     if (timer != none && outranks(chart, index, timer)) return true;
@@ -64,14 +64,8 @@ STANCE_NOINLINE bool has_had_its_poll(const Machine& machine, const LaneScratch*
 /// How a selection treats a transition.
 enum class Admission : std::uint8_t { passed_over, tried, tried_as_rival };
 
-/// For a transition whose source is active and not paused.
-STANCE_INLINE Admission admit(const Machine& machine, const LaneScratch* scratch, const Occasion& occasion,
-                              std::uint32_t index) {
-    if (occasion.age != just_sent) {
-        const bool in_time = takes_kept(machine.chart->draft.transitions[index], occasion.age);
-        return in_time ? Admission::tried : Admission::passed_over;
-    }
-    if (!occasion.narrow) return Admission::tried;
+STANCE_NOINLINE Admission admit_to_poll(const Machine& machine, const LaneScratch* scratch, const Occasion& occasion,
+                                        std::uint32_t index) {
     const TransitionNode& transition = machine.chart->transitions[index];
     const LaneScratch& lane = scratch[machine.chart->states[transition.source].lane];
     if (lane.timer == index || (transition.has_deadline() && comes_due(machine, scratch, occasion.since, transition)))
@@ -82,6 +76,16 @@ STANCE_INLINE Admission admit(const Machine& machine, const LaneScratch* scratch
         machine.chart->lanes == 1 ? lane.polled : has_had_its_poll(machine, scratch, transition.source);
     if (occasion.poll == Poll::blockers || has_had_poll) return Admission::passed_over;
     return occasion.poll == Poll::rivals ? Admission::tried_as_rival : Admission::tried;
+}
+
+/// For a transition whose source is active and not paused.
+STANCE_INLINE Admission admit(const Machine& machine, const LaneScratch* scratch, const Occasion& occasion,
+                              std::uint32_t index) {
+    if (occasion.age != just_sent) {
+        const bool in_time = takes_kept(machine.chart->draft.transitions[index], occasion.age);
+        return in_time ? Admission::tried : Admission::passed_over;
+    }
+    return occasion.narrow ? admit_to_poll(machine, scratch, occasion, index) : Admission::tried;
 }
 
 /// What the tables have asked of a selection that the Selector then makes from the top. They ask in its order, so it

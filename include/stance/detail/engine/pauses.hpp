@@ -70,11 +70,12 @@ STANCE_NOINLINE void hold_kept_event(const Machine& machine, const LaneScratch* 
 
 /// Before the clock moves on by `span`, moves all that the update's paused states remember along with it. That leaves
 /// their times as they are. What is set to start at the frame's end stays there.
+template <bool one_lane = false>
 STANCE_INLINE void hold_paused(Machine& machine, const LaneScratch* scratch, Ticks span) noexcept {
     const ChartData& chart = *machine.chart;
     const auto hold = [span, now = machine.now](Ticks& time) { time += time <= now ? span : 0; };
-    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-        const StateIndex paused = scratch[chart.states[leaf].lane].paused_in_update;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = one_lane ? StateIndex{0} : machine.next_leaf(leaf)) {
+        const StateIndex paused = scratch[one_lane ? 0 : chart.states[leaf].lane].paused_in_update;
         for (const StateNode* node = &chart.states[leaf]; node->depth >= paused;
              node = &chart.states[node->parent_in_lane]) {
             if (node->inline_clock) hold(machine.entered);

@@ -46,29 +46,17 @@ private:
 /// Each state that is due one has its stay in document order, and the queue is served after each.
 class Stays {
 public:
-    /// Until the first of them has queued something, it can do without `stayed`.
-    STANCE_INLINE Stays(CallState& call, void* context, Engine& engine, StayedStates* stayed) noexcept
+    Stays(CallState& call, void* context, Engine& engine) noexcept
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
           context_{context},
           engine_{engine},
-          stayed_{chart_.stay_on_entry ? stayed : nullptr},
+          stayed_{chart_},
           leaf_{machine_.leaf},
           steps_{engine.steps()} {}
 
-    /// Goes on with the states before `end`. @return the one whose stays have queued something, or 0.
-    STANCE_INLINE StateIndex run_until_queued(StateIndex end) {
-        for (end_ = end; leaf_ != 0; leaf_ = machine_.next_leaf(leaf_)) {
-            const StateIndex above = chart_.states[leaf_].stay_above;
-            if (const StateIndex state = above == 0 ? above : run_down_to(above)) return state;
-            if (run_own(leaf_)) return leaf_;
-            if (leaf_ >= end) break;
-        }
-        return 0;
-    }
-
-    /// Likewise, serving the queue, until one causes a step. @return whether none did.
+    /// Goes on with the states before `end`, until one causes a step. @return whether none did.
     STANCE_NOINLINE bool run_before(StateIndex end) {
         if (steps_ != engine_.steps()) leaf_ = machine_.leaf;
         for (steps_ = engine_.steps(); engine_.live() && steps_ == engine_.steps() && run_until_queued(end) != 0;) {
@@ -84,10 +72,11 @@ public:
 
     /// Those up to and including `state` have had their stays elsewhere.
     void skip_to(StateIndex state) {
+        last_ = state;
+        if (!chart_.stay_on_entry) return;
         for_each_active(machine_, [&](StateIndex each_state) {
-            if (stayed_ != nullptr && each_state <= state && is_due(each_state)) stayed_->add(each_state);
+            if (each_state <= state && is_due(each_state)) stayed_.add(each_state);
         });
-        if (stayed_ == nullptr) last_ = state;
     }
 
 private:
@@ -95,7 +84,18 @@ private:
         const StateNode& node = chart_.states[state];
         const LaneScratch& lane = engine_.scratch()[node.lane];
         return !node.stay.empty() && node.depth < stay_limit(chart_, lane.fresh, lane.paused) &&
-               (stayed_ == nullptr ? state > last_ : !stayed_->has(state));
+               (chart_.stay_on_entry ? !stayed_.has(state) : state > last_);
+    }
+
+    /// Goes on with the states before `end`. @return the one whose stays have queued something, or 0.
+    StateIndex run_until_queued(StateIndex end) {
+        for (end_ = end; leaf_ != 0; leaf_ = machine_.next_leaf(leaf_)) {
+            const StateIndex above = chart_.states[leaf_].stay_above;
+            if (const StateIndex state = above == 0 ? above : run_down_to(above)) return state;
+            if (run_own(leaf_)) return leaf_;
+            if (leaf_ >= end) break;
+        }
+        return 0;
     }
 
     STANCE_NOINLINE StateIndex run_down_to(StateIndex state) {
@@ -105,10 +105,10 @@ private:
     }
 
     /// @return whether they queued something.
-    STANCE_INLINE bool run_own(StateIndex state) {
+    STANCE_NOINLINE bool run_own(StateIndex state) {
         if (state >= end_ || !is_due(state)) return false;
         last_ = state;
-        if (stayed_ != nullptr) stayed_->add(state);
+        if (chart_.stay_on_entry) stayed_.add(state);
         run_all(chart_, chart_.states[state].stay, context_, call_);
         return !call_.queue.empty();
     }
@@ -118,20 +118,11 @@ private:
     const ChartData& chart_;
     void* context_;
     Engine& engine_;
-    StayedStates* stayed_;
+    StayedStates stayed_;
     StateIndex leaf_;      // of the lane to go on with, unless there has been a step
     StateIndex last_ = 0;  // those up to here have had their turn
     StateIndex end_ = no_state;
     std::uint32_t steps_;
 };
-
-/// The rest of an update in which the stays up to those of `state` have run, and those have queued something.
-STANCE_NOINLINE void finish_stays(CallState& call, void* context, Engine& engine, StateIndex state) {
-    StayedStates stayed{*call.machine.chart};
-    Stays stays{call, context, engine, &stayed};
-    stays.skip_to(state);
-    engine.drain();
-    stays.run_rest();
-}
 
 }  // namespace stance::detail

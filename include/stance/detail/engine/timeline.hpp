@@ -47,6 +47,11 @@ struct Reading {
 
     /// Whether it was not yet due at `time`. A delay of 0 is due from its start.
     [[nodiscard]] STANCE_INLINE bool comes_after(Ticks time) const noexcept { return alarm > later(time, start); }
+
+    /// Whether its deadline is a moment of its own, and not as good as the frame's end.
+    [[nodiscard]] STANCE_INLINE bool is_inside(Ticks end) const noexcept {
+        return deadline() + (deadline() - alarm) < end;
+    }
 };
 
 STANCE_INLINE Reading read_timer(const Machine& machine, const Timer& timer) noexcept {
@@ -83,23 +88,82 @@ STANCE_INLINE bool is_pending(const Machine& machine, const Timer& timer) noexce
 /// Visits the timers of the active states in the lane of `leaf`, in no promised order.
 template <CallableWith<const Timer&> Visit>
 STANCE_INLINE void for_each_timer(const ChartData& chart, StateIndex leaf, Visit visit) {
-    for (std::uint32_t at = chart.states[leaf].first_timer; at != none; at = chart.timers[at].next)
-        visit(chart.timers[at]);
+    for (const Timer* at = chart.states[leaf].first_timer; at != nullptr; at = at->next) visit(*at);
 }
 
 /// A leaf that has work on every frame anyway asks an overdue timer's guards in its chain, and needs no deadline for
 /// it.
 STANCE_INLINE bool is_in_chain(const LeafUpdate& update, bool guarded) noexcept { return update.busy && guarded; }
 
-/// Adds to an outlook a pending timer that is due by the frame's end.
-STANCE_INLINE void note_due(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch,
-                            const Timer& timer, const Reading& reading, Outlook& outlook) noexcept {
+/// Visits each timer that has to be watched from `since` on, with its reading.
+template <bool one_lane, CallableWith<const Timer&, const Reading&> Visit>
+STANCE_INLINE void for_each_watched(const Machine& machine, Ticks since, Visit visit) {
+    const ChartData& chart = *machine.chart;
+    STANCE_ASSERT(!one_lane || (machine.leaf != 0 && !machine.is(Machine::has_disabled)));
+    for (StateIndex leaf = machine.leaf; one_lane || leaf != 0; leaf = machine.next_leaf(leaf)) {
+        for (const Timer* at = chart.states[leaf].first_timer; at != nullptr; at = at->next) {
+            const Timer& timer = *at;
+            if (timer.fixed && (one_lane || !machine.is(Machine::has_disabled))) [[likely]] {
+                if (timer.flag != none && machine.flag(timer.flag)) continue;
+                const Ticks start = start_of(machine, timer);
+                visit(timer, Reading{start, timer.delay, start + timer.threshold});
+                continue;
+            }
+            if (!is_pending(machine, timer)) continue;
+            const Reading reading = read_timer(machine, timer);
+            if (timer.guarded && is_in_chain(chart.shortcuts.updates[leaf], true) && !reading.comes_after(since))
+                continue;
+            visit(timer, reading);
+        }
+        if (one_lane) return;
+    }
+}
+
+/// The timer whose alarm comes first.
+struct Soonest {
+    const Timer* timer = nullptr;
+    Ticks alarm = clock_limit;
+    Ticks next_alarm = clock_limit;  ///< the first of the others'
+};
+
+template <bool one_lane>
+STANCE_INLINE Soonest find_soonest(const Machine& machine, Ticks since) noexcept {
+    Soonest soonest;
+    for_each_watched<one_lane>(machine, since, [&](const Timer& each_timer, const Reading& each_reading) {
+        soonest.timer = each_reading.alarm < soonest.alarm ? &each_timer : soonest.timer;
+        soonest.next_alarm = earlier(soonest.next_alarm, later(soonest.alarm, each_reading.alarm));
+        soonest.alarm = earlier(soonest.alarm, each_reading.alarm);
+    });
+    return soonest;
+}
+
+/// Until this time, the chains of a machine's leaves are all of an update. It is 0 if something that comes after
+/// `since` is due by `end`.
+STANCE_NOINLINE Ticks find_deadline(const Machine& machine, Ticks since, Ticks end) noexcept {
+    const ChartData& chart = *machine.chart;
+    for (StateIndex leaf = machine.leaf; leaf != 0 && !chart.shortcuts.all_chained; leaf = machine.next_leaf(leaf)) {
+        if (!chart.shortcuts.updates[leaf].chained) return 0;
+    }
+    Ticks deadline = machine.is(Machine::has_late_delays) ? 0 : clock_limit;
+    for_each_watched<false>(machine, since, [&](const Timer& /*timer*/, const Reading& each_reading) {
+        deadline = earlier(deadline, each_reading.alarm);
+    });
+    return deadline > end ? deadline : 0;
+}
+
+/// Between calls. It depends only on what a save would hold, because it decides the order between a crowd's agents.
+STANCE_INLINE Ticks find_deadline(const Machine& machine) noexcept {
+    return find_deadline(machine, machine.now, machine.now);
+}
+
+/// Adds to an outlook a timer that is due by the frame's end.
+inline void note_due(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch, const Timer& timer,
+                     const Reading& reading, Outlook& outlook) noexcept {
     const ChartData& chart = *machine.chart;
     const bool ahead = reading.comes_after(machine.now);
-    if (scratch == nullptr ||
-        (timer.kind == TimerKind::listener ? is_paused(chart, scratch, chart.transitions[timer.transition].source) ||
-                                                 (ahead && is_paused(chart, scratch, timer.state))
-                                           : is_paused(chart, scratch, timer.state))) {
+    const bool listens = timer.kind == TimerKind::listener;
+    const bool stands_still = is_paused(chart, scratch, timer.state) && (ahead || !listens);
+    if (stands_still || (listens && is_paused(chart, scratch, chart.transitions[timer.transition].source))) {
         outlook.due |= Outlook::other;
         return;
     }
@@ -112,47 +176,51 @@ STANCE_INLINE void note_due(const Machine& machine, const LaneScratch* scratch, 
         has_moment = reading.delay != 0;
     } else {
         outlook.due |= Outlook::transitions;
-        has_moment = ahead || (timer.kind == TimerKind::listener && stretch.stirred && !timer.guarded &&
-                               reading.alarm > reading.start);
+        has_moment = ahead || (listens && stretch.stirred && !timer.guarded && reading.alarm > reading.start);
     }
-    if (has_moment && reading.deadline() + slack_of(reading.delay) < stretch.end) {
+    if (has_moment && reading.is_inside(stretch.end)) {
         outlook.moment = earlier(outlook.moment, later(reading.deadline(), machine.now));
     }
 }
 
-/// `scratch` has the pauses. Without it, the outlook tells only whether anything is due.
-STANCE_INLINE Outlook survey(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch) noexcept {
-    const ChartData& chart = *machine.chart;
+/// `scratch` has the pauses.
+STANCE_NOINLINE Outlook survey(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch) noexcept {
     Outlook outlook;
-    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-        const LeafUpdate& update = chart.shortcuts.updates[leaf];
-        if (!update.chained) outlook.due |= Outlook::other;
-        for (std::uint32_t at = chart.states[leaf].first_timer; at != none; at = chart.timers[at].next) {
-            const Timer& timer = chart.timers[at];
-            if (!is_pending(machine, timer)) continue;
-            const Reading reading = read_timer(machine, timer);
-            if (reading.alarm > stretch.end) [[likely]] {
-                outlook.deadline = earlier(outlook.deadline, reading.alarm);
-            } else if (!is_in_chain(update, timer.guarded) || reading.comes_after(stretch.since)) {
-                note_due(machine, scratch, stretch, timer, reading, outlook);
-            }
+    if (!machine.chart->shortcuts.all_chained) outlook.due = Outlook::other;
+    for_each_watched<false>(machine, stretch.since, [&](const Timer& each_timer, const Reading& each_reading) {
+        if (each_reading.alarm > stretch.end) {
+            outlook.deadline = earlier(outlook.deadline, each_reading.alarm);
+        } else {
+            note_due(machine, scratch, stretch, each_timer, each_reading, outlook);
         }
-    }
+    });
     return outlook;
 }
 
-/// Until this time, the chains of a machine's leaves are all of an update. It depends only on what a save would hold,
-/// because it decides the order between a crowd's agents.
-STANCE_NOINLINE Ticks find_deadline(const Machine& machine) noexcept {
-    if (machine.is(Machine::has_late_delays)) return 0;
-    const Outlook outlook = survey(machine, nullptr, {machine.now, machine.now});
-    return outlook.due != 0 ? 0 : outlook.deadline;
+/// Runs an `at` or an `every` that is due. An `every` starts its next period, and drops any that it has missed.
+STANCE_INLINE void ring_own_timer(CallState& call, void* context, const Timer& timer, const Reading& reading) {
+    const Machine& machine = call.machine;
+    if (timer.kind == TimerKind::at) {
+        machine.set_flag(timer.flag, true);
+    } else {
+        const Ticks overdue = machine.now - reading.deadline();
+        const Ticks tolerance = reading.deadline() - reading.alarm;
+        const bool keeps_phase = overdue > tolerance && reading.delay > tolerance && timer.computed == none;
+        machine.cell(timer.start_cell) =
+            keeps_phase
+                ? earlier(machine.now, reading.deadline() + (overdue + tolerance) / reading.delay * reading.delay)
+                : machine.now;
+    }
+    machine.chart->callbacks[timer.action](context, call);
+    if (timer.kind == TimerKind::at || timer.computed == none) return;
+    call.passage = {};  // there is no step
+    machine.chart->callbacks[timer.computed](context, call);
 }
 
 /// Whether a transition of an active state has its turn as a timer at the present moment. One that waits for a named
 /// timer and has no guard keeps its turn, so that it fires as soon as its source is entered.
-STANCE_INLINE bool comes_due(const Machine& machine, const LaneScratch* scratch, Ticks since,
-                             const TransitionNode& transition) noexcept {
+STANCE_NOINLINE bool comes_due(const Machine& machine, const LaneScratch* scratch, Ticks since,
+                               const TransitionNode& transition) noexcept {
     const Ticks start = machine.entry_time(transition.source);
     const Ticks delay = machine.delay_of(transition);
     const Reading after{start, delay, start + threshold_of(delay)};
@@ -170,7 +238,7 @@ STANCE_INLINE bool comes_due(const Machine& machine, const LaneScratch* scratch,
 }
 
 /// Whether some leaf would try one polled transition before another. Both are of active states.
-STANCE_INLINE bool outranks(const ChartData& chart, std::uint32_t one, std::uint32_t other) noexcept {
+inline bool outranks(const ChartData& chart, std::uint32_t one, std::uint32_t other) noexcept {
     const TransitionNode& a = chart.transitions[one];
     const TransitionNode& b = chart.transitions[other];
     if (a.any != b.any) return a.any && (chart.contains(a.source, b.source) || chart.contains(b.source, a.source));
@@ -179,7 +247,7 @@ STANCE_INLINE bool outranks(const ChartData& chart, std::uint32_t one, std::uint
 }
 
 /// Fills in each lane's `LaneScratch::timer`. @return whether any polled transition has its turn as a timer.
-STANCE_INLINE bool note_turns(const Machine& machine, LaneScratch* scratch, Ticks since) noexcept {
+STANCE_NOINLINE bool note_turns(const Machine& machine, LaneScratch* scratch, Ticks since) noexcept {
     const ChartData& chart = *machine.chart;
     bool any = false;
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {

@@ -9,69 +9,77 @@
 
 namespace stance::detail {
 
-/// The machine's clock is at the frame's end before and after, even if a callback throws. Afterwards its
-/// `next_deadline` is right, or 0.
+/// Afterwards the machine's clock is at the frame's end, even if a callback throws, and its `next_deadline` is right or
+/// 0.
 class Update {
 public:
-    STANCE_INLINE Update(CallState& call, void* context, Ticks frame)
+    STANCE_INLINE Update(CallState& call, void* context, const Progress& progress)
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
           context_{context},
           engine_{call, context},
           scratch_{engine_.scratch()},
-          stretch_{machine_.now - frame, machine_.now} {}
+          stretch_{progress.since, progress.end} {}
 
-    /// All of it. A chain may have stopped at the guard of a pause, which is then `held_pause`.
-    STANCE_INLINE void run(std::uint32_t held_pause) {
-        if (!engine_.live()) return;
-        machine_.now = stretch_.since;
+    STANCE_INLINE void run(const Progress& progress) {
+        ScopeGuard cut_short{[this] { give_up(); }};
         machine_.next_deadline = 0;
-        stretch_.stirred = true;
         engine_.set_frame_end(stretch_.end);
-        ScopeGuard cut_short{[this] { give_up(); }};
-        if (chart_.uses(feature::pause) && read_pauses(call_, context_, scratch_, held_pause)) {
-            copy_pauses(machine_, scratch_, &LaneScratch::paused, &LaneScratch::paused_in_update);
-            has_pauses_ = true;
+        engine_.catch_up(progress);
+        if (progress.stage == Stage::stays) {
+            run_stays(progress.stayed);
+        } else if (engine_.live() || progress.stage > Stage::frame) {
+            play_frame(progress);
+            if (engine_.live()) run_stays(0);
         }
-        look();
-        for (std::uint32_t left = chart_.max_steps;; --left) {
-            const bool at_end = outlook_.moment >= stretch_.end || left == 0;
-            advance(at_end ? stretch_.end : outlook_.moment);
-            play(at_end);
-            if (at_end || !engine_.live()) break;
-            look();
-        }
-        if (machine_.now != stretch_.end) advance(stretch_.end);
-        finish();
-        cut_short.dismiss();
-    }
-
-    /// The rest of an update in which nothing was due, and whose chain has stopped at a transition that holds.
-    STANCE_INLINE void resume(const Candidate& held) {
-        ScopeGuard cut_short{[this] { give_up(); }};
-        const bool immediate = chart_.transitions[held.transition].wait == Wait::immediate;
-        if (immediate) {
-            engine_.drain(&held);
-            look();
-        }
-        take_transitions(true, immediate ? nullptr : &held);
-        finish();
-        cut_short.dismiss();
-    }
-
-    /// Likewise once a plain jump has been taken, and has queued something.
-    STANCE_INLINE void resume_after(const Candidate& jump) {
-        ScopeGuard cut_short{[this] { give_up(); }};
-        engine_.note_first_jump(jump);
-        engine_.drain();
-        look();
-        take_timers(Poll::blockers);
-        finish();
+        if (outlook_.due != 0) machine_.next_deadline = 0;
         cut_short.dismiss();
     }
 
 private:
+    STANCE_INLINE void play_frame(const Progress& progress) {
+        std::uint32_t moments_left = chart_.max_steps;
+        bool at_end = false;
+        if (progress.stage <= Stage::frame) {
+            begin_frame(progress);
+        } else {
+            at_end = machine_.now == stretch_.end;
+            if (progress.drains) engine_.drain(progress.immediate);
+            finish_moment(progress.stage, progress.asked);
+            --moments_left;
+        }
+        for (; !at_end && engine_.live(); --moments_left) {
+            look();
+            at_end = outlook_.moment >= stretch_.end || moments_left == 0;
+            advance(at_end ? stretch_.end : outlook_.moment);
+            if (outlook_.has(Outlook::ats)) run_ats();
+            if (engine_.is_unsettled()) engine_.drain();
+            finish_moment(Stage::transitions, {});
+        }
+        if (machine_.now != stretch_.end) advance(stretch_.end);
+    }
+
+    void begin_frame(const Progress& progress) {
+        machine_.now = stretch_.since;
+        stretch_.stirred = true;
+        if (progress.stage != Stage::pauses || !chart_.uses(feature::pause)) return;
+        has_pauses_ = read_pauses(call_, context_, scratch_, progress.held_pause);
+        copy_pauses(machine_, scratch_, &LaneScratch::paused, &LaneScratch::paused_in_update);
+    }
+
+    /// A moment is its `at`s, then its transitions, and then its `every`s. Those of the frame's end go with the stays.
+    STANCE_NOINLINE void finish_moment(Stage stage, Asked asked) {
+        const bool at_end = machine_.now == stretch_.end;
+        stretch_.stirred = stage == Stage::everys;
+        look();
+        if (stage != Stage::everys)
+            take_transitions(stage == Stage::timers ? Poll::blockers : at_end ? Poll::all : Poll::rivals, asked);
+        if (at_end) return;
+        if (outlook_.has(Outlook::everys)) run_everys(nullptr);
+        if (outlook_.moment <= machine_.now) machine_.next_deadline = 0;  // the outlook is of this moment
+    }
+
     STANCE_COLD void give_up() noexcept {
         advance(stretch_.end);
         machine_.next_deadline = 0;
@@ -79,71 +87,37 @@ private:
 
     /// Brings the outlook up to date. Whatever may change it sets the machine's deadline to 0.
     STANCE_INLINE void look() noexcept {
-        if (machine_.next_deadline == 0) look_anew();
-    }
-
-    STANCE_NOINLINE void look_anew() noexcept {
+        if (machine_.next_deadline != 0) return;
         outlook_ = survey(machine_, scratch_, stretch_);
         machine_.next_deadline = outlook_.deadline;
     }
 
-    STANCE_INLINE void advance(Ticks moment) noexcept {
+    STANCE_NOINLINE void advance(Ticks moment) noexcept {
         STANCE_ASSERT(moment >= machine_.now && moment <= stretch_.end);
         if (has_pauses_) hold_paused(machine_, scratch_, moment - machine_.now);
         stretch_.since = machine_.now;
         machine_.now = moment;
     }
 
-    /// One moment: `at`s, then transitions, then `every`s. Those of the frame's end are left to `finish`.
-    STANCE_INLINE void play(bool at_end) {
-        stretch_.stirred = false;
-        if (outlook_.has(Outlook::ats)) run_ats();
-        if (engine_.is_unsettled()) engine_.drain();
-        look();
-        take_transitions(at_end, nullptr);
-        if (!at_end && outlook_.has(Outlook::everys)) run_everys(nullptr);
-        if (!at_end && outlook_.moment <= machine_.now) machine_.next_deadline = 0;  // the outlook is of this moment
-    }
-
-    STANCE_INLINE void take_transitions(bool at_end, const Candidate* held) {
-        if (!engine_.live()) return;
-        if (!at_end) return take_timers(Poll::rivals);
-        for (Engine::Polled polled = Engine::Polled::timers_reactions; polled != Engine::Polled::step; held = nullptr) {
-            const bool narrow = engine_.has_polled();
-            if (narrow) note_turns(machine_, scratch_, stretch_.since);
-            polled = poll({polled_key, Poll::all, narrow, !outlook_.has(Outlook::transitions), stretch_.since}, held);
-            if (polled == Engine::Polled::nothing || !engine_.live()) return spend_idle_timers();
-        }
-        take_timers(Poll::blockers);
-    }
-
-    /// Gives each timer that has come due its turn.
-    STANCE_INLINE void take_timers(Poll rivals) {
-        if (outlook_.has(Outlook::transitions)) take_due_timers(rivals);
-    }
-
-    STANCE_NOINLINE void take_due_timers(Poll rivals) {
-        while (outlook_.has(Outlook::transitions) && engine_.live() && note_turns(machine_, scratch_, stretch_.since)) {
-            const Engine::Polled polled = poll({polled_key, rivals, true, false, stretch_.since}, nullptr);
+    /// Polls until each timer that has come due has had its turn. A step that is only timers' reactions has changed no
+    /// state, so it does not count as the moment's first.
+    void take_transitions(Poll poll, Asked asked) {
+        for (; engine_.live(); asked = {}) {
+            const bool quiet = !outlook_.has(Outlook::transitions);
+            const bool narrow = poll != Poll::all || engine_.has_polled();
+            const bool has_turns =
+                narrow && (!quiet || poll == Poll::all) && note_turns(machine_, scratch_, stretch_.since);
+            if (poll != Poll::all && !has_turns) break;
+            const Engine::Polled polled = engine_.poll({polled_key, poll, narrow, quiet, stretch_.since}, asked);
             if (polled == Engine::Polled::nothing) break;
-            if (polled == Engine::Polled::step) rivals = Poll::blockers;
+            if (polled == Engine::Polled::step) poll = Poll::blockers;
+            look();
         }
-        spend_idle_timers();
-    }
-
-    STANCE_INLINE Engine::Polled poll(const Occasion& occasion, const Candidate* held) {
-        const Engine::Polled polled = engine_.poll(occasion, held);
-        if (polled != Engine::Polled::nothing) look();
-        return polled;
+        if (outlook_.has(Outlook::transitions)) spend_idle_timers();
     }
 
     /// An unguarded `any()` whose target is active when it comes due has had its one firing, which did nothing.
-    STANCE_INLINE void spend_idle_timers() noexcept {
-        if (outlook_.has(Outlook::transitions)) [[unlikely]]
-            spend_idle_timers_now();
-    }
-
-    STANCE_NOINLINE void spend_idle_timers_now() noexcept {
+    STANCE_NOINLINE void spend_idle_timers() noexcept {
         for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
             for_each_timer(chart_, leaf, [&](const Timer& timer) {
                 if (timer.kind != TimerKind::after || timer.flag == none || !is_pending(machine_, timer)) return;
@@ -205,8 +179,7 @@ private:
                     next = earlier(next, reading.deadline());
                     return true;
                 }
-                machine_.set_flag(timer.flag, true);
-                chart_.callbacks[timer.action](context_, call_);
+                ring_own_timer(call_, context_, timer, reading);
                 return serve_queue();
             });
             if (whole) earliest = next;
@@ -221,39 +194,21 @@ private:
                 (reading.delay == 0 && stays == nullptr))
                 return true;
             if (stays != nullptr && !stays->run_before(timer.state)) return false;
-            machine_.cell(timer.start_cell) = next_start(timer, reading);
             stretch_.stirred = true;
-            chart_.callbacks[timer.action](context_, call_);
-            if (timer.computed != none) {
-                call_.passage = {};
-                chart_.callbacks[timer.computed](context_, call_);
-            }
+            ring_own_timer(call_, context_, timer, reading);
             return serve_queue();
         };
         while (engine_.live() && !sweep<TimerKind::every>(ring)) {
         }
     }
 
-    /// When an `every` that runs now starts its next period. Periods that it has missed are dropped.
-    [[nodiscard]] STANCE_INLINE Ticks next_start(const Timer& timer, const Reading& reading) const noexcept {
-        const Ticks overdue = machine_.now - reading.deadline();
-        const Ticks tolerance = slack_of(reading.delay);
-        if (overdue <= tolerance || reading.delay <= tolerance || timer.computed != none) return machine_.now;
-        return earlier(machine_.now, reading.deadline() + (overdue + tolerance) / reading.delay * reading.delay);
-    }
-
-    STANCE_INLINE void finish() {
-        if (outlook_.due != 0) machine_.next_deadline = 0;
-        if (!engine_.live()) return;
-        if (outlook_.has(Outlook::everys)) return finish_with_everys();
-        if (const StateIndex state = Stays{call_, context_, engine_, nullptr}.run_until_queued(no_state)) [[unlikely]]
-            finish_stays(call_, context_, engine_, state);
-    }
-
-    STANCE_NOINLINE void finish_with_everys() {
-        StayedStates stayed{chart_};
-        Stays stays{call_, context_, engine_, &stayed};
-        run_everys(&stays);
+    /// Those up to `stayed` have had theirs.
+    STANCE_INLINE void run_stays(StateIndex stayed) {
+        Stays stays{call_, context_, engine_};
+        stays.skip_to(stayed);
+        if (!call_.queue.empty()) engine_.drain();
+        look();
+        if (outlook_.has(Outlook::everys)) run_everys(&stays);
         stays.run_rest();
     }
 

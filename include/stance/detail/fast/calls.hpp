@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <stance/detail/fast/dispatch.hpp>
+#include <stance/detail/fast/follower.hpp>
 #include <stance/detail/machine/misuse.hpp>
 #include <stance/detail/machine/owned_machine.hpp>
 
@@ -36,14 +36,22 @@ STANCE_INLINE void schedule(Machine& machine) noexcept {
     machine.whole = tables.wholes[place];
 }
 
+/// Runs the rest of a call, and then `schedule`. If a callback throws, the next update has to look for itself.
+template <CallableWith Work>
+STANCE_INLINE void with_schedule(Machine& machine, Work work) {
+    ScopeGuard cut_short{[&] { machine.next_deadline = 0; }};
+    work();
+    cut_short.dismiss();
+    schedule(machine);
+}
+
 inline void call_start(Machine& machine, void* context) {
     if (!can_start(machine)) return;
     renew_objects(machine);
     CallState call{machine, 0};
     const OutermostCall outermost{machine, call};
     machine.now = machine.entered = 0;
-    start_machine(call, context);
-    schedule(machine);
+    with_schedule(machine, [&] { start_machine(call, context); });
 }
 
 /// An update that reaches the machine's deadline, or that may be a mistake.
@@ -58,8 +66,7 @@ inline void call_update(Machine& machine, void* context, double seconds) {
     machine.next_deadline = 0;
     const OutermostCall outermost{machine, call};
     if (machine.is(Machine::observed)) machine.observer->see_update(machine.now);
-    run_update(call, context, frame);
-    schedule(machine);
+    with_schedule(machine, [&] { follow_deadline(call, context, frame); });
 }
 
 /// Serves a request. Inside a callback it queues one, other than an event.
@@ -72,44 +79,38 @@ inline bool call_request(Machine& machine, void* context, const Request& request
     }
     CallState call{machine, 0};
     const OutermostCall outermost{machine, call};
-    const Served served =
-        request.cause == Cause::event ? offer_event(call, context, request.event) : serve(call, context, request);
-    schedule(machine);
+    Served served;
+    const bool is_event = request.cause == Cause::event;
+    with_schedule(machine, [&] {
+        served = is_event ? offer_event(call, context, request.event) : serve(call, context, request);
+    });
     return served.stepped;
 }
 
 /// The rest of an update whose whole chain has stopped at `link`.
 inline void resume_update(CallState& call, void* context, const Callback* link) {
-    Machine& machine = call.machine;
-    const Candidate* const held =
-        link->transition == none ? nullptr : &machine.chart->shortcuts.candidates[link->subject];
-    if (held != nullptr && held->plain && can_jump_plainly(machine)) {
-        begin_plain_jump(machine, *held);
-        take_plain_jump<true>(call, context, Jump{call, machine, *held}, *held);
-        if (machine.next_deadline != 0 && call.queue.is_unused()) return;
-    } else {
-        follow_link(call, context, *link);
-    }
-    schedule(machine);
+    with_schedule(call.machine, [&] { follow_link(call, context, call.frame(), *link); });
 }
 
 inline bool resume_event(CallState& call, void* context, const Candidate& first) {
-    const bool stepped = offer_event(call, context, first).stepped;
-    if (call.machine.next_deadline == 0 || !call.queue.is_unused()) schedule(call.machine);
+    bool stepped = false;
+    with_schedule(call.machine, [&] { stepped = offer_event(call, context, first).stepped; });
     return stepped;
 }
 
+/// The rest of a send whose inline jump has queued something.
 inline void resume_jump(CallState& call, void* context, const Candidate& jump) {
-    follow_jump(call, context, jump);
-    schedule(call.machine);
+    const Ticks now = call.machine.now;
+    with_schedule(call.machine, [&] {
+        finish_call(call, context, {.stage = Stage::timers, .since = now, .end = now, .jump = &jump, .steps = 1});
+    });
 }
 
 /// Ends a whole chain where no stay does, in case a guard has queued something, though guards should not.
 inline const Callback* check_queue(const Callback*, void* context, CallState& call) {
     if (call.queue.empty()) [[likely]]
         return nullptr;
-    Engine{call, context}.drain();
-    schedule(call.machine);
+    with_schedule(call.machine, [&] { Engine{call, context}.drain(); });
     return nullptr;
 }
 

@@ -1,12 +1,11 @@
-// The rest of a call that its chain or its table could not finish, for an FSM and for an agent of a crowd. Each
-// function leaves the queue empty, and the machine's `next_deadline` right or 0.
+// The ways into the Engine and an Update, for an FSM and for an agent of a crowd. Each leaves the queue empty, and the
+// machine's `next_deadline` right or 0.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
 
 #include <stance/detail/engine/update.hpp>
-#include <stance/detail/fast/inline_calls.hpp>
 
 namespace stance::detail {
 
@@ -31,42 +30,48 @@ STANCE_NOINLINE void start_machine(CallState& call, void* context) {
     serve(call, context, {Cause::start, 0, {}});
 }
 
-/// A whole update, once the clock has moved on by `frame`.
-STANCE_NOINLINE void run_update(CallState& call, void* context, Ticks frame, std::uint32_t held_pause = none) {
-    Update{call, context, frame}.run(held_pause);
+/// What is left of an update.
+STANCE_NOINLINE void finish_update(CallState& call, void* context, const Progress& progress) {
+    Update{call, context, progress}.run(progress);
 }
 
-/// The rest of an update in which the stay at `link` has queued something. `jump` is the one that came before, if any.
-STANCE_NOINLINE void follow_stay(CallState& call, void* context, const Callback* link,
-                                 const Candidate* jump = nullptr) {
+/// What is left of another call: settling, and the queue.
+STANCE_NOINLINE void finish_call(CallState& call, void* context, const Progress& progress) {
+    Engine engine{call, context};
+    engine.catch_up(progress);
+    engine.drain(progress.immediate);
+}
+
+/// What is left of offering `call.event`, once the pauses have been read, and a candidate found that holds.
+STANCE_NOINLINE Served finish_event(CallState& call, void* context, const Candidate& held, StateIndex paused) {
+    Engine engine{call, context};
+    const bool stepped = engine.run_event(held, paused);
+    return {stepped, engine.changed()};
+}
+
+/// A chain has stopped at a stay that queued something. This runs the other stays of that state. @return the state.
+inline StateIndex finish_stays_of_state(CallState& call, void* context, const Callback* link) {
     // With something in the queue, each link runs alone.
     while (!link->last && link[1].state == link->state) (*++link)(context, call);
-    Engine engine{call, context};
-    if (jump != nullptr) engine.note_entries(*jump);
-    finish_stays(call, context, engine, link->state);
+    return link->state;
 }
 
-/// The rest of a call whose plain jump has queued something.
-STANCE_NOINLINE void follow_jump(CallState& call, void* context, const Candidate& jump) {
-    if (call.event == nullptr) return Update{call, context, call.frame()}.resume_after(jump);
-    Engine engine{call, context};
-    engine.note_first_jump(jump);
-    engine.drain();
-}
-
-/// A plain jump, and the stays that follow it if this is an update.
-template <bool in_update>
-STANCE_INLINE void take_plain_jump(CallState& call, void* context, const Jump& step, const Candidate& jump) {
-    step.take<true>(context);
-    if (!call.queue.empty()) [[unlikely]]
-        return follow_jump(call, context, jump);
-    if (!in_update || jump.stays == nullptr) return;
-    if (const Callback* const link = (*jump.stays)(context, call)) [[unlikely]]
-        follow_stay(call, context, link, &jump);
-}
-
-STANCE_NOINLINE void update_from(CallState& call, void* context, const Candidate& held) {
-    Update{call, context, call.frame()}.resume(held);
+/// What is left of an update whose chain has stopped at `link`.
+STANCE_NOINLINE void finish_from_link(CallState& call, void* context, Ticks frame, const Callback& link) {
+    const Machine& machine = call.machine;
+    Progress progress{.stage = Stage::transitions, .since = machine.now - frame, .end = machine.now};
+    if (link.subject == none) {
+        progress.stage = Stage::stays;
+        progress.stayed = finish_stays_of_state(call, context, &link);
+    } else if (link.transition == none) {
+        progress.stage = Stage::pauses;
+        progress.held_pause = link.subject;
+    } else {
+        const Candidate& held = machine.chart->shortcuts.candidates[link.subject];
+        progress.drains = held.is_immediate;
+        (held.is_immediate ? progress.immediate : progress.asked.first) = &held;
+    }
+    finish_update(call, context, progress);
 }
 
 /// Runs the chains of a machine's leaves as its whole chain would. @return the link at which they stop, or null.
@@ -82,32 +87,6 @@ STANCE_INLINE const Callback* run_chains(CallState& call, void* context) {
         }
     }
     return nullptr;
-}
-
-/// The rest of an update whose chain has stopped at `link`.
-STANCE_INLINE void follow_link(CallState& call, void* context, const Callback& link) {
-    if (link.subject == none) return follow_stay(call, context, &link);
-    if (link.transition == none) return run_update(call, context, call.frame(), link.subject);
-    update_from(call, context, call.machine.chart->shortcuts.candidates[link.subject]);
-}
-
-/// Offers `call.event` to a running machine. `first` is lane 0's first candidate for it.
-STANCE_INLINE Served offer_event(CallState& call, void* context, const Candidate& first) {
-    if (!first.plain || !can_jump_plainly(call.machine)) return serve(call, context, {Cause::event, 0, *call.event});
-    begin_plain_jump(call.machine, first);
-    take_plain_jump<false>(call, context, Jump{call, call.machine, first}, first);
-    return {true, true};
-}
-
-/// Offers an event to a running machine, whatever its flags.
-STANCE_INLINE Served offer_event(CallState& call, void* context, const Event& event) {
-    const Machine& machine = call.machine;
-    if (const Candidate* const first = machine.chart->first_candidate(machine.leaf, event)) {
-        call.event = &event;
-        return offer_event(call, context, *first);
-    }
-    if (machine.is(Machine::observed)) show_dropped(machine, event);
-    return {};
 }
 
 }  // namespace stance::detail

@@ -6,18 +6,6 @@
 
 namespace stance::detail {
 
-/// With a disabled transition, the target's deadline is no longer known ahead.
-STANCE_INLINE bool can_jump_plainly(const Machine& machine) noexcept {
-    return !machine.is(Machine::has_disabled | Machine::off_shortcuts);
-}
-
-/// The deadline is set before any hook runs, so it is right even if one throws.
-STANCE_INLINE void begin_plain_jump(Machine& machine, const Candidate& jump) noexcept {
-    STANCE_ASSERT(jump.plain && can_jump_plainly(machine));
-    machine.next_deadline = jump.fixed_deadline ? earlier(machine.now + jump.first_deadline, clock_limit) : 0;
-    machine.whole = jump.whole;
-}
-
 STANCE_INLINE void update_inline(Machine& machine, void* context, double seconds) {
     if (is_ordinary(seconds)) [[likely]] {
         const Ticks now = machine.now + to_ticks(seconds);
@@ -52,6 +40,7 @@ STANCE_INLINE bool send_inline(Machine& machine, void* context, const E& event) 
     const OutermostCall outermost{machine, call};
     if (first->enter_call == nullptr || machine.is(Machine::has_disabled)) [[unlikely]]
         return chart.entry_points.offer_event(call, context, *first);
+    // The deadline is set before the hook runs, so it is right even if that throws.
     machine.next_deadline = earlier(machine.now + first->first_deadline, clock_limit);
     machine.whole = first->whole;
     machine.leaf = first->target;

@@ -11,6 +11,13 @@ namespace stance::detail {
 /// but these. A new feature therefore takes the general path until someone adds it here.
 inline constexpr Features features_in_jumps = feature::computed_delay | feature::pause | feature::kept_events;
 
+/// A jump's hooks as positions in the links, which stay true while those grow.
+struct JumpHooks {
+    Range exits;
+    Range entries;
+    bool is_bare;  ///< it takes an event, and nothing need be asked or noted first
+};
+
 class JumpMaker {
 public:
     STANCE_COLD explicit JumpMaker(ChartData& chart)
@@ -19,19 +26,20 @@ public:
     }
 
     /// Makes a candidate a jump if it can be one. `region` is the innermost that holds the leaf, or 0.
-    STANCE_COLD void describe(Candidate& jump, StateIndex leaf, StateIndex region) {
+    STANCE_COLD void describe(Candidate& jump, JumpHooks& hooks, StateIndex leaf, StateIndex region) {
         const TransitionNode& transition = chart_.transitions[jump.transition];
         if ((transition.features & ~features_in_jumps) != 0 || transition.source < region) return;
-        jump.actions = transition.actions;
+        jump.actions = chart_.callbacks[transition.actions];
         jump.kept = jump.target = leaf;
-        if (transition.targets.empty() || (transition.domain >= region && add_exits(jump, leaf) && add_entries(jump))) {
+        if (transition.targets.empty() ||
+            (transition.domain >= region && add_exits(jump, hooks.exits, leaf) && add_entries(jump, hooks.entries))) {
             jump.verdict = Verdict::jump;
             jump.marks_timers = transition.spent_flag != none || transition.named_timer != none;
             if (!transition.targets.empty()) {
                 jump.passage = {leaf, jump.target};
                 jump.entry_depth = static_cast<StateIndex>(states_[jump.kept].depth + 1);
             }
-            jump.has_prelude = jump.records_history || !jump.exits.empty() || !jump.actions.empty();
+            jump.has_prelude = jump.records_history || !hooks.exits.empty() || !transition.actions.empty();
         }
     }
 
@@ -57,7 +65,7 @@ private:
     }
 
     /// A jump's exits are the first few of those that lead out of its leaf, which are listed once too.
-    STANCE_COLD bool add_exits(Candidate& jump, StateIndex leaf) {
+    STANCE_COLD bool add_exits(Candidate& jump, Range& exits, StateIndex leaf) {
         if (leaf != listed_leaf_) {
             listed_leaf_ = leaf;
             first_exit_ = links_.size();
@@ -69,15 +77,15 @@ private:
         }
         jump.kept = chart_.transitions[jump.transition].domain;
         if (jump.kept < reach_ || !states_[jump.kept].compound()) return false;
-        jump.exits = {first_exit_, first_exit_};
+        exits = {first_exit_, first_exit_};
         for (StateIndex state = leaf; state != jump.kept; state = states_[state].parent) {
-            jump.exits.last += states_[state].exit.size();
+            exits.last += states_[state].exit.size();
         }
         jump.records_history = states_[leaf].history_above > jump.kept;
         return true;
     }
 
-    STANCE_COLD bool add_entries(Candidate& jump) {
+    STANCE_COLD bool add_entries(Candidate& jump, Range& entries) {
         StateIndex target = chart_.targets[chart_.transitions[jump.transition].targets.first];
         const std::uint32_t deepest = states_[jump.kept].depth + most_levels;
         while (states_[target].compound() && states_[target].depth < deepest) target = states_[target].initial;
@@ -91,7 +99,7 @@ private:
             return false;
         }
         if (!arrival.listed) arrival = {{arrival.entries.first, links_.size()}, true};
-        jump.entries = arrival.entries;
+        entries = arrival.entries;
         return true;
     }
 

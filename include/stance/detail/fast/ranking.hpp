@@ -76,6 +76,19 @@ public:
         return false;
     }
 
+    /// Whether the list has a timer that a guard may have held past its deadline.
+    [[nodiscard]] STANCE_COLD bool has_guarded_timer() const noexcept {
+        for (const std::uint32_t index : list) {
+            if (chart_.transitions[index].polled_timer() && !chart_.transitions[index].guards.empty()) return true;
+        }
+        return false;
+    }
+
+    /// Whether a state of another lane has an `any()` around a leaf.
+    [[nodiscard]] bool has_outer_scope(StateIndex leaf) const noexcept {
+        return states_[leaf].lane != 0 && any_scope_above(chart_, states_[leaf].lane_top) != no_state;
+    }
+
 private:
     struct Above {
         StateIndex listener = no_state;  ///< the nearest ancestor with transitions of its own

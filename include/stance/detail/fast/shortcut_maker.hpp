@@ -46,6 +46,8 @@ public:
         tables_.links.add({{do_nothing}});
         tables_.candidates.add(Candidate{});
         tables_.candidates.add({.verdict = Verdict::nothing});
+        hooks_.add({}, 2);
+        for (const StateNode& node : states_) any_settles_ = any_settles_ || node.settles || node.hears_kept;
         tables_.updates.add(LeafUpdate{}, count);
         facts_.add(Facts{}, count);
         const std::uint64_t cells = std::uint64_t{count} * chart_.wider_key.size();
@@ -58,13 +60,13 @@ public:
             if (!states_[state].top_final()) add_update(state);
             if (!by_key_.empty() && states_[state].depth <= most_levels) add_events(state);
         }
-        tables_.updates[0] = {};  // its children have inherited from it, and it now stands for a stopped machine
+        tables_.updates[0].busy = false;  // its children have inherited that, and it now stands for a stopped machine
         wholes_.run();
         for (StateIndex state = 1; state < count; ++state) {
             tables_.updates[state].immediates = candidate_at(facts_[state].immediates);
             tables_.updates[state].polled = candidate_at(facts_[state].polled);
         }
-        for (Candidate& candidate : tables_.candidates) mark_if_plain(candidate);
+        for (std::uint32_t at = 0; at < hooks_.size(); ++at) finish_jump(tables_.candidates[at], hooks_[at]);
         for (const std::uint32_t first : by_key_) tables_.by_key.add(candidate_at(first));
         if (!by_key_.empty()) claim_tables();
     }
@@ -81,6 +83,7 @@ private:
         std::uint32_t polled = none;
         Range stays{};              ///< its own and its ancestors'
         bool stays_fit = true;      ///< in a chain
+        bool listed = true;         ///< for a leaf: all its lists fit
         bool hears_timers = false;  ///< a transition waits for a named timer
     };
 
@@ -95,13 +98,16 @@ private:
         if (node.top_final()) return;
         if (state != 0 && states_[node.parent].lane == node.lane) {
             update.busy = tables_.updates[node.parent].busy;
+            update.polls = tables_.updates[node.parent].polls;
             facts = facts_[node.parent];
+            update.chains[stay_section] = facts.stays;
         }
         update.busy = update.busy || !node.stay.empty() || !node.pauses.empty();
         const Draft& draft = chart_.draft;
         for (auto at = draft.states[node.declared].transitions.first; at != none; at = draft.transitions[at].next) {
             const TransitionNode& transition = chart_.transitions[at];
             update.busy = update.busy || (transition.needs_no_cause() && !transition.has_deadline());
+            update.polls = update.polls || transition.needs_no_cause();
             facts.hears_timers = facts.hears_timers || transition.wait == Wait::timer;
         }
         if (node.stay.empty()) return;
@@ -110,7 +116,7 @@ private:
         const std::uint32_t first = tables_.links.size();
         copy_chain(tables_.links, facts.stays);
         for (const Callback& stay : chart_.callbacks[node.stay]) tables_.links.add(stay);
-        facts.stays = close_chain(tables_.links, first);
+        update.chains[stay_section] = facts.stays = close_chain(tables_.links, first);
     }
 
     STANCE_COLD void add_update(StateIndex leaf) {
@@ -121,12 +127,15 @@ private:
         const bool fits = facts.stays_fit && facts.immediates != unknown && facts.polled != unknown &&
                           states_[leaf].pause_list.size() <= longest_chain;
         update.chained = fits || !update.busy;
+        tables_.all_listed = tables_.all_listed && fits;
+        facts.listed = fits;
+        tables_.all_chained = tables_.all_chained && update.chained;
         if (fits && update.busy) {
             update.chains[pause_section] = chain_pauses(leaf);
             update.chains[immediate_section] = chain_guards(facts.immediates);
             update.chains[polled_section] = chain_guards(facts.polled);
-            update.chains[stay_section] = facts.stays;
         }
+        if (!fits) update.chains[stay_section] = {};
         for (std::uint32_t section = 0; section < section_count; ++section) {
             tables_.sections_in_use |= update.chains[section].empty() ? 0U : 1U << section;
         }
@@ -151,11 +160,18 @@ private:
                 .lane = states_[leaf].lane,
                 .source_depth = states_[transition.source].depth,
                 .waits_for_deadline = transition.has_deadline() && !is_in_chain(tables_.updates[leaf], guarded),
-                .contested = ranking_.is_contested(place)};
+                .contested = ranking_.is_contested(place),
+                .has_outer_rivals = ranking_.has_outer_scope(leaf),
+                .is_immediate = key == immediate_key};
+            JumpHooks hooks{};
             const Ranking::Yields yields = ranking_.yields(index);
             if (yields == Ranking::Yields::yes) candidate.verdict = Verdict::silence;
-            if (yields == Ranking::Yields::no) jumps_.describe(candidate, leaf, region);
-            candidate.plain = candidate.verdict == Verdict::jump && can_be_whole_step(candidate, leaf, key);
+            if (yields == Ranking::Yields::no) jumps_.describe(candidate, hooks, leaf, region);
+            candidate.plain =
+                candidate.verdict == Verdict::jump && !(candidate.contested && ranking_.has_guarded_timer());
+            hooks.is_bare = key >= first_event_key && candidate.conditions.empty() && !states_[leaf].may_pause &&
+                            find_kept(chart_, key) == nullptr;
+            hooks_.add(hooks);
             tables_.candidates.add(candidate);
         }
         for (Candidate* candidate = &tables_.candidates[first]; !candidate->last; ++candidate)
@@ -211,42 +227,44 @@ private:
         }
     }
 
-    /// Whether nothing need be asked or noted before a jump. A chain has asked all there is for a polled one.
-    [[nodiscard]] STANCE_COLD bool can_be_whole_step(const Candidate& jump, StateIndex leaf, std::uint32_t key) const {
-        if (!jump.sets_entered || jump.marks_timers || jump.contested || ranking_.region_of(leaf) != 0) return false;
-        return key == polled_key || (key != immediate_key && jump.conditions.empty() && !states_[leaf].may_pause &&
-                                     find_kept(chart_, key) == nullptr);
-    }
-
-    /// Of the jumps that can be the whole step, the plain ones are those that leave nothing to do either.
-    STANCE_COLD void mark_if_plain(Candidate& jump) const {
+    /// Fills in what depends on its target's tables.
+    STANCE_COLD void finish_jump(Candidate& jump, const JumpHooks& hooks) const {
+        if (jump.verdict != Verdict::jump) return;
+        jump.exits = tables_.links[hooks.exits];
+        jump.entries = tables_.links[hooks.entries];
         const StateNode& target = states_[jump.target];
-        const bool settles = !target.top_final() && (target.settles || target.hears_kept);
-        StateIndex stayer = jump.target;
-        while (states_[stayer].depth >= stay_limit(chart_, jump.entry_depth, no_state)) stayer = states_[stayer].parent;
-        if (target.top_final()) stayer = 0;
-        jump.plain = jump.plain && !settles && !facts_[jump.target].hears_timers && facts_[stayer].stays_fit;
-        if (!jump.plain) return;
-        jump.stays = facts_[stayer].stays.empty() ? nullptr : &tables_.links[facts_[stayer].stays.first];
-        jump.whole = tables_.wholes[tables_.updates[jump.target].whole_part];
+        const bool alone = ranking_.region_of(jump.target) == 0;
+        jump.settles = alone ? !target.top_final() && (target.settles || target.hears_kept) : any_settles_;
+        jump.hears_timers = alone ? facts_[jump.target].hears_timers : !chart_.named_timers.empty();
+        jump.plain = jump.plain && jump.skip == 0 && facts_[jump.target].listed;
+
+        StateIndex stayer = target.top_final() ? StateIndex{0} : jump.target;
+        while (stayer != 0 && states_[stayer].depth >= stay_limit(chart_, jump.entry_depth, no_state))
+            stayer = states_[stayer].parent_in_lane;
+        jump.stays = tables_.updates[stayer].chains[stay_section];
+
+        if (!jump.plain || !alone || !jump.sets_entered || jump.marks_timers) return;
         fix_deadline(jump);
-        if (!jump.fixed_deadline || jump.has_prelude || jump.cells != 0 || jump.entries.size() > 1) return;
-        jump.enter = &tables_.links[jump.entries.empty() ? 0 : jump.entries.first];
+        if (!hooks.is_bare || jump.settles || !jump.fixed_deadline || jump.has_prelude || jump.cells != 0 ||
+            hooks.entries.size() > 1)
+            return;
+        jump.enter = &tables_.links[hooks.entries.empty() ? 0 : hooks.entries.first];
         jump.enter_call = jump.enter->thunks.call;
+        jump.whole = tables_.wholes[tables_.updates[jump.target].whole_part];
     }
 
     /// A jump's deadline is known ahead if it starts all of its target's timers, and those have fixed delays.
     STANCE_COLD void fix_deadline(Candidate& jump) const {
         constexpr std::uint32_t most_timers = 16;
         jump.first_deadline = clock_limit;
-        std::uint32_t at = states_[jump.target].first_timer;
-        for (std::uint32_t left = most_timers; at != none && left != 0; at = chart_.timers[at].next, --left) {
-            const Timer& timer = chart_.timers[at];
+        const Timer* at = states_[jump.target].first_timer;
+        for (std::uint32_t left = most_timers; at != nullptr && left != 0; at = at->next, --left) {
+            const Timer& timer = *at;
             const bool is_own = timer.kind <= TimerKind::after && states_[timer.state].depth >= jump.entry_depth;
             if (!is_own || timer.delay_cell != none || timer.threshold <= 0) return;
             jump.first_deadline = earlier(jump.first_deadline, timer.threshold);
         }
-        jump.fixed_deadline = at == none && tables_.updates[jump.target].chained;
+        jump.fixed_deadline = at == nullptr;
     }
 
     /// The events that the chart names have the first claim, and then the values that an enum has before those.
@@ -272,6 +290,8 @@ private:
     JumpMaker jumps_;
     WholeUpdateMaker wholes_;
     Array<Facts> facts_;
+    Array<JumpHooks> hooks_;  // for each candidate
+    bool any_settles_ = false;
     Array<std::uint32_t> by_key_;  // as positions, which stay true while the candidates grow
 };
 

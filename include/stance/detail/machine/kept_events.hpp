@@ -39,6 +39,14 @@ inline const KeptEvent* find_kept(const ChartData& chart, std::uint32_t key) noe
     return nullptr;
 }
 
+/// An event that was just offered is kept if nothing took it, and otherwise replaces the kept one all the same.
+/// @return whether it is one that can be kept.
+STANCE_NOINLINE bool note_offer(Machine& machine, std::uint32_t key, bool taken) noexcept {
+    const KeptEvent* const kept = machine.finished() ? nullptr : find_kept(*machine.chart, key);
+    if (kept != nullptr) taken ? forget_event(machine, *kept) : keep_event(machine, *kept, machine.now);
+    return kept != nullptr;
+}
+
 /// Drops the event that has this key, if a running machine has kept it.
 inline void forget_key(Machine& machine, std::uint32_t key) noexcept {
     if (const KeptEvent* const kept = find_kept(*machine.chart, key)) forget_event(machine, *kept);

@@ -54,8 +54,6 @@ public:
 
     [[nodiscard]] STANCE_INLINE bool empty() const noexcept { return head_ == nullptr; }
     [[nodiscard]] Message* front() const noexcept { return head_; }
-    /// Whether nothing has ever been queued.
-    [[nodiscard]] STANCE_INLINE bool is_unused() const noexcept { return made_ == 0; }
     [[nodiscard]] std::size_t size() const noexcept { return empty() ? 0 : size_; }
 
     STANCE_NOINLINE Message& push(Cause cause, std::uint32_t subject) {
