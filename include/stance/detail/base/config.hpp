@@ -104,5 +104,5 @@ __asm__(STANCE_HIDE_SYMBOL("_ZNSt8__detail11__synth3wayE") STANCE_HIDE_SYMBOL("_
          ? void()                \
          : (std::fprintf(stderr, "%s:%d: stance: %s does not hold\n", __FILE__, __LINE__, #condition), std::abort()))
 #elif !defined(STANCE_ASSERT)
-#define STANCE_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
+#define STANCE_ASSERT(condition) static_cast<void>(noexcept(!(condition)))
 #endif
