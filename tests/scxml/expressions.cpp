@@ -178,8 +178,9 @@ TEST_CASE("a value that is compared with a constant gives what the same comparis
         for (const std::string& test :
              {"health" + joint + "30", "30" + joint + "health", "a" + joint + "true", "a" + joint + "2"}) {
             for (const std::string sign : {"", "!"}) {
-                Game direct{read_cond(sign + "(" + test + ")")};
-                Game formula{read_cond(sign + "(" + test + ") || false")};
+                const std::string cond = sign.empty() ? test : "!(" + test + ")";
+                Game direct{read_cond(cond)};
+                Game formula{read_cond(cond + " || false")};
                 for (const double health : {29.0, 30.0, 31.0, std::nan("")}) {
                     CAPTURE(test, sign, health);
                     Actor actor{"", health > 30, false, false, health};

@@ -72,7 +72,9 @@ TEST_CASE("raised events and completions go before sent ones, and each kind keep
     std::string hearers;
     for (const std::string event : {"hit", "s2", "s3", "r1", "r2", "r3", "back", "done.state.A"}) {
         const std::string more = event == "hit" ? "<send event='s3'/><raise event='r3'/>" : "";
-        hearers += "<transition event='" + event + "'><log label='" + event + "'/>" + more + "</transition>";
+        hearers += "<transition event='" + event + "'>";
+        hearers += "<log label='" + event + "'/>";
+        hearers += more + "</transition>";
     }
     Game game{read_body("<state id='A'>" + hearers + R"(<state><transition event="go" target="End">
             <send event="hit"/><raise event="r1"/><send event="s2"/><send event="r2" target="#_internal"/>

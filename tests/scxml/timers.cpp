@@ -109,8 +109,9 @@ TEST_CASE("a timer may send an event that the game sends too") {
 TEST_CASE("a delayed send outlives its state, wherever it stands") {
     const std::string send = R"(<send event="boom" delay="3s"/>)";
     const std::string leave = R"(<transition event="go" target="B">)";
-    for (const std::string& inside :
-         {"<onentry>" + send + "</onentry>" + leave, "<onexit>" + send + "</onexit>" + leave, leave + send}) {
+    const std::string places[] = {"<onentry>" + send + "</onentry>" + leave, "<onexit>" + send + "</onexit>" + leave,
+                                  leave + send};
+    for (const std::string& inside : places) {
         INFO(inside);
         Game game{"<state>" + inside + R"(</transition></state>
                   <state id="B"><transition event="boom" target="C"/></state><state id="C"/>)"};
@@ -152,10 +153,11 @@ TEST_CASE("a timeout can be cancelled, or put off, from anywhere in its visit") 
                                  <transition event="cool" target="B"/>)";
     const std::string cancel = R"(<transition event="go"><cancel sendid="t"/></transition>)";
     const std::string calm = R"(</state><state id="B"/>)";
-    for (const std::string& body :
-         {angry + cancel + calm, angry + "<state>" + cancel + "</state>" + calm,
-          "<state>" + cancel + angry + calm + "</state>",
-          "<parallel><state>" + angry + calm + "</state><state>" + cancel + "</state></parallel>"}) {
+    const std::string bodies[] = {
+        angry + cancel + calm, angry + "<state>" + cancel + "</state>" + calm,
+        "<state>" + cancel + angry + calm + "</state>",
+        "<parallel><state>" + angry + calm + "</state><state>" + cancel + "</state></parallel>"};
+    for (const std::string& body : bodies) {
         INFO(body);
         CHECK(Game{body}.wait(1).send(Cue::go).wait(5).diary().empty());
         CHECK(Game{body}.wait(2).diary() == ">cool ");
