@@ -217,3 +217,12 @@ TEST_CASE("the inside of another chart's state is an error") {
     CHECK(mentions(support::error_of([] { return stance::to_dot(guard(), {.inside = tangle().at("Both")}); }),
                    "a diagram was given an id from another chart"));
 }
+
+TEST_CASE("a named timer shows on its state, and on the arrows that wait for it") {
+    stance::Builder<Guard> b;
+    auto fight = b.state("Fight");
+    fight.to(b.state("Rest")).on(fight.timer("Spike"));
+    const std::string dot = stance::to_dot(b.build());
+    CHECK(mentions(dot, R"(s1 [label="Fight\ntimer Spike"])"));
+    CHECK(mentions(dot, R"(s1 -> s2 [label="timer Spike"])"));
+}

@@ -89,11 +89,11 @@ TEST_CASE_METHOD(Combo, "A trace shows a paused state, or one that starts late, 
     update(2.5);
     const std::string trace = recorder.chrome_trace(fsm);
     INFO(trace);
-    CHECK(support::mentions(trace, R"("name":"Swing","pid":1,"tid":1,"ts":0,"dur":3000000)"));
-    CHECK_FALSE(support::mentions(trace, R"("pid":2)"));
+    CHECK(support::mentions(trace, R"("name":"Swing","pid":1,"tid":3,"ts":0,"dur":3000000)"));
+    CHECK_FALSE(support::mentions(trace, "(run 2)"));
 }
 
-TEST_CASE("The trace of an adopted agent counts from its own start") {
+TEST_CASE("The trace of an adopted agent is on its crowd's clock, and never begins before that does") {
     for (const bool nested : {false, true}) {
         stance::Builder<int> builder;
         const auto a = nested ? builder.state("Outer").state("A") : builder.state("A");
@@ -110,7 +110,8 @@ TEST_CASE("The trace of an adopted agent counts from its own start") {
         crowd.update(agents, 2);
         const std::string trace = recorder.chrome_trace({crowd, 0});
         INFO(trace);
-        CHECK(support::mentions(trace, R"("name":"A","pid":1,"tid":1,"ts":0,)"));
-        CHECK(support::mentions(trace, R"("dur":2250000,"args":{"path":"B"})"));
+        CHECK(support::mentions(trace, nested ? R"("name":"A","pid":1,"tid":3,"ts":99500000,"dur":1000000,)"
+                                              : R"("name":"A","pid":1,"tid":3,"ts":0,"dur":500000,)"));
+        CHECK(support::mentions(trace, R"("dur":2250000,"args":{"path":"B",)"));
     }
 }
