@@ -11,7 +11,7 @@ namespace stance::detail {
 using GroupIndex = std::uint16_t;
 STANCE_HIDDEN inline constexpr GroupIndex no_group = 0xFFFF;
 /// Stands for a top-level final state, whose agents are in no group either.
-inline constexpr GroupIndex finished_group = no_group - 1;
+STANCE_HIDDEN inline constexpr GroupIndex finished_group = no_group - 1;
 
 /// The agents that are in one leaf with work on every frame.
 struct Group {
