@@ -31,7 +31,7 @@ public:
 
     /// The seconds for which `state()` has been active. What a timer causes sees the time of its deadline.
     [[nodiscard]] double time_in_state() const noexcept {
-        return detail::to_seconds(call_.focus().elapsed(callback_.state));
+        return detail::to_seconds(call_.time_in_own(callback_.state));
     }
 
     [[nodiscard]] bool is_in(StateId id) const noexcept { return call_.focus().active_index(id) != 0; }

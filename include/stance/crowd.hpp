@@ -138,7 +138,8 @@ public:
     /// @return whether a transition took the event, or it was queued.
     template <detail::Sendable E>
     bool send(std::span<C> agents, std::size_t agent, E&& event) {
-        if (inside_.ignores(agents.size(), agent, event)) return false;
+        if (inside_.can_send_at_once(agents.size(), agent)) [[likely]]
+            return inside_.send_at_once(erased(agents), agent, event);
         return inside_.has_agent("send()", agent) && post("send()", agents, agent, std::forward<E>(event)) != 0;
     }
 

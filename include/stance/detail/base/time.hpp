@@ -61,6 +61,11 @@ constexpr double to_seconds(Ticks ticks) noexcept { return static_cast<double>(t
 STANCE_INLINE constexpr Ticks earlier(Ticks a, Ticks b) noexcept { return a < b ? a : b; }
 STANCE_INLINE constexpr Ticks later(Ticks a, Ticks b) noexcept { return a < b ? b : a; }
 
+/// It is 0 for what has not started yet.
+STANCE_INLINE constexpr Ticks span_between(Ticks start, Ticks now) noexcept {
+    return later(earlier(now - start, longest_span), 0);
+}
+
 /// How far rounding may have moved a delay from the sum of the frames that make it up. A timer whose deadline is this
 /// near to a moment is due at that moment. It grows by a millionth of the delay, and stays below a frame at 1,000 Hz.
 STANCE_INLINE constexpr Ticks slack_of(Ticks delay) noexcept { return slack + earlier(delay >> 20U, 900 * slack); }

@@ -42,6 +42,7 @@ struct Candidate {
     bool fixed_deadline = false;  ///< its target's deadline is known ahead
     bool settles = false;         ///< the machine may have to settle after it
     bool hears_timers = false;    ///< after it, a transition may wait for a named timer
+    bool ends_update = false;     ///< none of those, and no stay is due after it
     bool marks_timers = false;    ///< see `mark_fired`
     bool has_prelude = false;     ///< it has exits, actions or history to see to before its entries
     bool records_history = false;
@@ -63,6 +64,13 @@ struct Candidate {
     }
 };
 
+/// A transition's place in a list of candidates, or null.
+STANCE_INLINE const Candidate* find_candidate(const Candidate* candidate, std::uint32_t transition) noexcept {
+    while (candidate != nullptr && candidate->transition != transition)
+        candidate = candidate->last ? nullptr : candidate + 1;
+    return candidate;
+}
+
 /// The parts of an update in which nothing is due. Each part is done for all the lanes before the next begins.
 enum Section : std::uint8_t { pause_section, immediate_section, polled_section, stay_section, section_count };
 
@@ -70,11 +78,13 @@ enum Section : std::uint8_t { pause_section, immediate_section, polled_section, 
 struct LeafUpdate {
     const Candidate* immediates = nullptr;  ///< or null
     const Candidate* polled = nullptr;      ///< likewise
-    Range chains[section_count] = {};       ///< in `links`
-    std::uint32_t whole_part = 0;           ///< summed over a machine's leaves, this gives its place in `wholes`
-    bool busy = false;                      ///< there is work on every update
-    bool chained = true;                    ///< false if that is too much for chains, so that it is always due
-    bool polls = false;                     ///< it or an ancestor in its lane has a polled transition
+    const Candidate* timeout =
+        nullptr;                       ///< that of its only timer, if that is an unguarded `after` and nothing settles
+    Range chains[section_count] = {};  ///< in `links`
+    std::uint32_t whole_part = 0;      ///< summed over a machine's leaves, this gives its place in `wholes`
+    bool busy = false;                 ///< there is work on every update
+    bool chained = true;               ///< false if that is too much for chains, so that it is always due
+    bool polls = false;                ///< it or an ancestor in its lane has a polled transition
 };
 
 /// One event's first candidate for each state, or null. The event's type and value give its place among the tables.

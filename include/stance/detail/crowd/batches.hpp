@@ -73,17 +73,21 @@ private:
                 follower.follow_pause(*batch.link, pass.block.alarms.at(slot));
             }
             pass.put_down<one_lane>(slot, now);
-        } while ((at = run_until_stop<is_polled>(batch, at, members + group.count)) != members + group.count);
+        } while ((at = run_until_stop(batch, at, members + group.count)) != members + group.count);
     }
 
-    template <bool is_polled = false>
     STANCE_INLINE const Slot* run_until_stop(const Batch& batch, const Slot* first, const Slot* last) {
         const Callback& callback = *batch.callback;
-        if (is_polled || batch.section != pause_section || !callback.takes_control) [[likely]]
+        if (!callback.takes_control) [[likely]]
             return callback.thunks.batch(&callback, contexts_, pass_.call, first, last);
-        pass_.set_lag(frame_);  // a pause is read at the frame's start
-        const ScopeGuard catch_up{[this] { pass_.set_lag(0); }};
-        return callback.thunks.batch(&callback, contexts_, pass_.call, first, last);
+        return run_with_control(batch, first, last);
+    }
+
+    /// A pause is read at the frame's start.
+    STANCE_NOINLINE const Slot* run_with_control(const Batch& batch, const Slot* first, const Slot* last) {
+        pass_.show_batch(*batch.callback, pass_.store.now - (batch.section == pause_section ? frame_ : 0));
+        const ScopeGuard end{[this] { pass_.end_batch(); }};
+        return batch.callback->thunks.batch(batch.callback, contexts_, pass_.call, first, last);
     }
 
     /// For a transition that has conditions of the library's own. Those call no user code, so all are tried first.
@@ -100,16 +104,35 @@ private:
 
     /// Lists those for whom a condition holds in `spare_`, which they may come from. @return the list's end.
     STANCE_INLINE Slot* sift(const Callback& condition, StateIndex leaf, Slice<const Slot> agents) noexcept {
+        const ChartData& chart = *pass_.machine.chart;
+        const Ticks delay = fixed_delay_of(chart, condition);
+        if (delay != unset)
+            return sift_by_time(chart.states[condition.state], threshold_of(delay),
+                                condition.condition == Condition::due, agents);
         Machine each;
-        each.chart = pass_.machine.chart;
+        each.chart = &chart;
         each.now = pass_.store.now;
         each.flags = Machine::has_storage;
-        const bool in_first_lane = each.chart->states[leaf].lane == 0;
+        const bool in_first_lane = chart.states[leaf].lane == 0;
         Slot* end = spare_;
         for (const Slot slot : agents) {
             pass_.block.unpack(slot, in_first_lane ? leaf : pass_.block.leaves[slot], each);
             *end = slot;
             end += holds(each, condition) ? 1 : 0;
+        }
+        return end;
+    }
+
+    /// Likewise those whose time in a state has reached a threshold, or those whose time has not.
+    STANCE_INLINE Slot* sift_by_time(const StateNode& node, Ticks threshold, bool reached,
+                                     Slice<const Slot> agents) noexcept {
+        const Block::Column column = pass_.block.entry_times_of(node);
+        const Ticks latest = pass_.store.now - threshold;
+        Slot* end = spare_;
+        for (const Slot slot : agents) {
+            const void* const entered = column.first + slot * column.stride;
+            *end = slot;
+            end += (*static_cast<const Ticks*>(entered) <= latest) == reached ? 1 : 0;
         }
         return end;
     }

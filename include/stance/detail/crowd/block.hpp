@@ -45,6 +45,17 @@ struct Block {
         return (lane << groups.block_shift) + slot;
     }
 
+    /// Where the entry times lie of a state in which agents are.
+    struct Column {
+        const std::byte* first;
+        std::size_t stride;
+    };
+
+    [[nodiscard]] STANCE_INLINE Column entry_times_of(const StateNode& node) const noexcept {
+        if (node.inline_clock) return {part<std::byte>(entry_times), sizeof(Ticks)};
+        return {storages + node.first_cell * sizeof(Ticks), layout->stride};
+    }
+
     /// The group of the agents in a leaf, or null if they need none.
     [[nodiscard]] STANCE_INLINE Group* group_of(StateIndex leaf) const noexcept {
         const GroupIndex group = layout->groups[leaf];
@@ -70,7 +81,7 @@ struct Block {
     [[nodiscard]] STANCE_INLINE Ticks alarm_of(const Machine& machine) const noexcept {
         if (!one_lane && !layout->grouped && is_busy(machine)) [[unlikely]]
             return 0;
-        return machine.next_deadline != 0 ? machine.next_deadline : find_deadline(machine);
+        return machine.next_deadline != 0 ? machine.next_deadline : find_deadline<one_lane>(machine);
     }
 
     /// Stores a machine that was unpacked from this slot, and is on the crowd's clock. It leaves the groups alone.
@@ -109,9 +120,10 @@ struct Block {
     }
 
     /// Packs an agent and moves it between groups, outside the block's update. @return when it next needs one.
+    template <bool one_lane = false>
     STANCE_INLINE Ticks file(Slot slot, const Machine& machine) const noexcept {
         bool listed = false;
-        for (StateIndex lane = 0; lane < layout->lanes; ++lane) {
+        for (StateIndex lane = 0; lane < (one_lane ? 1 : layout->lanes); ++lane) {
             const GroupIndex from = layout->groups[leaves[seat(lane, slot)]];
             const GroupIndex to = layout->groups[machine.deepest(lane)];
             listed = listed || to < finished_group;
@@ -119,7 +131,7 @@ struct Block {
             if (from < finished_group) groups.remove(groups.groups[from], lane, slot);
             join(to, lane, slot);
         }
-        const Ticks alarm = pack(slot, machine);
+        const Ticks alarm = pack<one_lane>(slot, machine);
         return listed ? 0 : alarm;
     }
 

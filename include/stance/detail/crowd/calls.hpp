@@ -141,6 +141,13 @@ STANCE_ENTRY std::size_t CrowdCore::serve_now(const char* name, const Contexts& 
     return served;
 }
 
+STANCE_ENTRY bool CrowdCore::offer(const Contexts& contexts, std::size_t agent, const Event& event,
+                                   const Candidate& first) {
+    bool taken = false;
+    with_pass(contexts, 0, [&](CrowdPass& pass) { taken = pass.send(agent, event, first); });
+    return taken;
+}
+
 STANCE_ENTRY bool CrowdCore::advance(Contexts contexts, double dt) {
     if (!can_begin("update()", contexts)) return false;
     if (!is_frame_time(dt)) {

@@ -158,11 +158,18 @@ public:
         STANCE_ENTRY void operator()(std::size_t index) const noexcept;
     };
 
-    /// Whether an event can be dropped at once, since the agent is at rest and none of its states waits for it.
-    template <EventValue E>
-    [[nodiscard]] STANCE_INLINE bool ignores(std::size_t contexts, std::size_t agent, const E& event) const noexcept {
+    /// Whether a send needs no check but that of the event's table, which the caller can then read itself.
+    [[nodiscard]] STANCE_INLINE bool can_send_at_once(std::size_t contexts, std::size_t agent) const noexcept {
         return agent < size() && contexts == size() && !is_inside_call() && !observers_.any() &&
-               chart()->first_candidate(store_->leaf_of(agent), type_id<E>(), number_of(event), Enum<E>) == nullptr;
+               !store_->has_late_delays;
+    }
+
+    /// @pre `can_send_at_once`
+    template <EventValue E>
+    STANCE_INLINE bool send_at_once(const Contexts& contexts, std::size_t agent, const E& event) {
+        const StateIndex leaf = store_->leaf_of(agent);
+        const Candidate* const first = chart()->first_candidate(leaf, type_id<E>(), number_of(event), Enum<E>);
+        return first != nullptr && leaf != 0 && offer(contexts, agent, view_of(event), *first);
     }
 
     /// Sets or cancels a timer, or forgets an event. From a callback of another agent, that waits as mail does.
@@ -215,6 +222,8 @@ private:
                          " agents. Use several crowds."});
         return false;
     }
+
+    STANCE_ENTRY bool offer(const Contexts& contexts, std::size_t agent, const Event& event, const Candidate& first);
 
     STANCE_ENTRY bool can_adopt(const Machine& machine) const;
 

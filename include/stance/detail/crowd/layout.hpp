@@ -31,6 +31,7 @@ struct CrowdLayout {
     std::uint32_t lanes = 1;  ///< the chart's, if `grouped`
     /// False if there would be too many groups or lanes. Busy agents are then due on every frame.
     bool grouped = true;
+    bool one_lane = true;  ///< it is grouped, and the chart has no regions
     std::uint32_t block_shift = 10;
     std::uint32_t list_capacity = 0;
 
@@ -86,6 +87,7 @@ private:
         for (std::uint32_t state = 0; state < updates.size(); ++state)
             groups.add(chart.states[state].top_final() ? finished_group : no_group);
         if (grouped) lanes = chart.lanes;
+        one_lane = grouped && lanes == 1;
         std::uint32_t widest = 0;
         for (StateIndex lane = 0; grouped && lane < chart.lanes; ++lane) {
             const std::uint32_t first = group_count;
@@ -105,7 +107,14 @@ private:
         for (std::uint32_t state = 0; state < groups.size(); ++state) {
             if (groups[state] < finished_group) leaves_by_group[groups[state]] = static_cast<StateIndex>(state);
         }
-        for (const Section section : {pause_section, immediate_section, polled_section, stay_section}) {
+        constexpr Section sections[] = {pause_section, immediate_section, polled_section, stay_section};
+        if (one_lane) {  // a group's contexts are then still in the cache from one section to the next
+            for (const StateIndex leaf : leaves_by_group) {
+                for (const Section section : sections) add_batches(chart, leaf, section);
+            }
+            return;
+        }
+        for (const Section section : sections) {
             for (const StateIndex leaf : leaves_by_group) add_batches(chart, leaf, section);
         }
     }

@@ -29,7 +29,7 @@ public:
     /// Inside `add(context)` this starts empty, and only the newcomer's context is known.
     Contexts contexts;
     void* newcomer = nullptr;
-    Block block;  ///< that of the agent at the cursor
+    Block block;  ///< the one that is being updated, or broadcast to
     Machine machine;
     CallState call;
 
@@ -59,8 +59,8 @@ public:
     Machine& focus() noexcept final {
         if (!has_taken_up() && focused_ != agent()) {
             focused_ = agent();
-            unpack();
-            machine.now -= lag_;
+            unpack(block);
+            if (entry_times != nullptr) machine.now = batch_time;
         }
         return machine;
     }
@@ -99,7 +99,7 @@ public:
     /// Unpacks an agent of the block, to be run by itself and then packed.
     STANCE_INLINE void take_up(Slot slot) noexcept {
         point_at(slot);
-        unpack();
+        unpack(block);
     }
 
     /// Likewise for one that is running, and whose leaf is known. @pre `is_ordinary()`
@@ -125,9 +125,16 @@ public:
         focused_ = everyone;
     }
 
-    /// Shows the callbacks of a batch the time that was so long ago.
-    STANCE_INLINE void set_lag(Ticks lag) noexcept {
-        lag_ = lag;
+    /// Readies the pass for a batch whose callback takes a `Control`, and is to see this time.
+    STANCE_INLINE void show_batch(const Callback& callback, Ticks time) noexcept {
+        const Block::Column column = block.entry_times_of(machine.chart->states[callback.state]);
+        entry_times = column.first;
+        entry_time_stride = column.stride;
+        batch_time = time;
+    }
+
+    STANCE_INLINE void end_batch() noexcept {
+        entry_times = nullptr;
         focused_ = everyone;
     }
 
@@ -142,6 +149,13 @@ public:
         if (index == everyone) [[unlikely]]
             return broadcast(request);
         return serve_taken_up(turn_to(index), request);
+    }
+
+    /// Likewise for an event whose first candidate has been looked up. @pre `is_ordinary()`
+    STANCE_INLINE bool send(std::size_t index, const Event& event, const Candidate& first) {
+        void* const context = turn_to(index);
+        call.event = &event;
+        return finish([&] { return Follower<false>{call, machine, context, store.now, store.now}.offer(first); });
     }
 
     /// Serves an adjustment for the agent at the cursor, at once.
@@ -161,14 +175,14 @@ private:
     }
 
     STANCE_INLINE void point_at(Slot slot) noexcept {
-        STANCE_ASSERT(first_agent + slot < store.size() && lag_ == 0);
+        STANCE_ASSERT(first_agent + slot < store.size() && entry_times == nullptr);
         slot_ = slot;
         cursor = &slot_;
     }
 
     /// Unpacks the agent at the cursor.
-    STANCE_INLINE void unpack() noexcept {
-        store.unpack(block, *cursor, machine);
+    STANCE_INLINE void unpack(const Block& home) noexcept {
+        store.unpack(home, *cursor, machine);
         if (observers_.any() && observers_.watch(agent())) [[unlikely]]
             machine.attach(this);
     }
@@ -177,31 +191,37 @@ private:
     STANCE_INLINE void* turn_to(std::size_t index) noexcept {
         void* const context = index < contexts.count ? contexts.at(index) : newcomer;
         prefetch(context);  // so that this miss overlaps the one on its leaf
-        turn_to_block(store.block_of(index));
-        take_up(store.slot_of(index));
+        first_agent = store.first_of(store.block_of(index));
+        objects = store.objects_from(first_agent);
+        point_at(store.slot_of(index));
+        unpack(store.block(store.block_of(index)));
         return context;
     }
 
-    /// Files the agent anew if it has changed, or if a callback throws.
-    STANCE_INLINE std::size_t serve_taken_up(void* context, const Request& request) {
-        if (machine.is(Machine::halted)) return 0;
+    /// Runs `work` on the agent that is taken up, and files that anew if it has changed, or if a callback throws.
+    template <CallableWith Work>
+    STANCE_INLINE bool finish(Work work) {
         has_new_deadline_ = false;
         ScopeGuard cut_short{[this] { file(); }};
-        Served served;
-        if (request.cause == Cause::event) [[likely]] {
-            served = offer_event(call, context, request.event);
-        } else if (is_adjustment(request.cause)) {
-            adjust(request);
-        } else {
-            served = detail::serve(call, context, request);
-        }
+        const Served served = work();
         cut_short.dismiss();
         call.event = nullptr;
         if (served.changed || has_new_deadline_) file();
-        return served.stepped ? 1 : 0;
+        return served.stepped;
     }
 
-    STANCE_NOINLINE void file() noexcept { store.file(agent(), block, machine); }
+    STANCE_NOINLINE std::size_t serve_taken_up(void* context, const Request& request) {
+        return !machine.is(Machine::halted) && finish([&] {
+            if (request.cause == Cause::event) return offer_event(call, context, request.event);
+            if (!is_adjustment(request.cause)) return detail::serve(call, context, request);
+            adjust(request);
+            return Served{};
+        })
+                   ? 1
+                   : 0;
+    }
+
+    STANCE_INLINE void file() noexcept { store.file(agent(), machine); }
 
     STANCE_NOINLINE std::size_t broadcast(const Request& request) {
         const ChartData& chart = *store.chart();
@@ -222,7 +242,6 @@ private:
 
     const CrowdObservers& observers_;
     std::size_t focused_ = everyone;  // the agent of a batch that `machine` holds
-    Ticks lag_ = 0;
     Slot slot_ = 0;
     bool has_new_deadline_ = false;
 };

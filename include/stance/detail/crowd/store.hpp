@@ -107,7 +107,7 @@ public:
         last_home.vacate(slot_of(last));
         if (agent != last) {
             std::memcpy(storage_of(agent), moved.storage(), layout_.stride);
-            file(agent, block(block_of(agent)), moved);
+            file(agent, moved);
         }
         ids.erase(agent, last);
         size_ = last;
@@ -143,11 +143,13 @@ public:
     }
 
     /// Packs an agent outside its block's update, whatever its clock says.
-    STANCE_INLINE void file(std::size_t agent, const Block& home, Machine& machine) noexcept {
+    STANCE_NOINLINE void file(std::size_t agent, Machine& machine) noexcept {
+        const Block home = block(block_of(agent));
         if (machine.now != now) [[unlikely]]
             set_clock(machine, now);
         Ticks& next = next_pass(block_of(agent));
-        next = earlier(next, home.file(slot_of(agent), machine));
+        next = earlier(next, layout_.one_lane ? home.file<true>(slot_of(agent), machine)
+                                              : home.file<false>(slot_of(agent), machine));
     }
 
     /// Files a newly appended agent that has been given another machine's states, on that machine's clock.
@@ -156,7 +158,7 @@ public:
         has_late_delays = has_late_delays || machine.is(Machine::has_late_delays);
         machine.next_deadline = 0;
         if (machine.is(Machine::never_started)) note_unstarted(machine);
-        file(size_ - 1, block(block_of(size_ - 1)), machine);
+        file(size_ - 1, machine);
     }
 
     /// Makes a block's groups and alarms anew, after an update of it was cut short.

@@ -66,8 +66,8 @@ void update_blocks(CrowdPass& pass, std::size_t first, std::size_t last, GoOn go
         if ((index - first) % LookAhead::wave == 0) room.look_ahead.fetch_sleepers(index);
         if (store.next_pass(index) > store.now) continue;
         if (store.layout().group_count != 0) room.look_ahead.aim_past(index, pass.ahead);
-        store.chart()->lanes == 1 && store.layout().grouped ? update_block<true>(pass, index, frame, room)
-                                                            : update_block<false>(pass, index, frame, room);
+        store.layout().one_lane ? update_block<true>(pass, index, frame, room)
+                                : update_block<false>(pass, index, frame, room);
     }
     pass.cursor = nullptr;
 }

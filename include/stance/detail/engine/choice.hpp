@@ -132,7 +132,7 @@ private:
         for (std::uint32_t at = 0; at < count_; ++at) jump(at).record_history();
         std::uint32_t entering = 0;
         const ScopeGuard finish{[&] {
-            while (entering < count_) jump(entering++).land();
+            while (entering < count_) Jump::land(call_, *jumps_[entering++]);
         }};
         for (std::uint32_t at = count_; at-- != 0;) jump(at).exit(context_, jump(at).lane());
         for (std::uint32_t at = 0; at < count_; ++at) jump(at).act(context_);

@@ -45,7 +45,14 @@ STANCE_INLINE bool holds(const Machine& machine, const Callback& self) noexcept 
     return false;
 }
 
-/// The same in the form of a guard.
+/// For an `after` or a `before` whose delay is the same for every machine, that delay. Otherwise `unset`.
+inline Ticks fixed_delay_of(const ChartData& chart, const Callback& condition) noexcept {
+    const TransitionNode& transition = chart.transitions[condition.transition];
+    if (condition.condition == Condition::early) return chart.draft.transitions[condition.transition].before;
+    return condition.condition == Condition::due && transition.delay_cell == none ? transition.fixed_delay : unset;
+}
+
+/// `holds` in the form of a guard.
 inline const Callback* test_condition(const Callback* self, void* context, CallState& call) {
     return holds(call.machine, *self) ? self : self->go_on(context, call);
 }

@@ -24,7 +24,7 @@ public:
         call_.passage = jump_.passage;
         if (jump_.has_prelude) {
             record_history();
-            ScopeGuard finish{[&] { land(); }};
+            ScopeGuard finish{[&call = call_, &jump = jump_] { land(call, jump); }};
             exit(context, deepest);
             act(context);
             finish.dismiss();
@@ -50,14 +50,15 @@ public:
 
     STANCE_INLINE void enter(void* context, StateIndex& deepest) const {
         start_timers();
-        const ScopeGuard arrive{[&] { deepest = jump_.target; }};
+        const ScopeGuard arrive{[&deepest, &jump = jump_] { deepest = jump.target; }};
         run_hooks(jump_.entries, context, deepest);
     }
 
     /// Finishes the step with no more hooks.
-    STANCE_COLD void land() const noexcept {
-        start_timers();
-        lane() = jump_.target;
+    STANCE_COLD static void land(CallState& call, const Candidate& jump) noexcept {
+        const Jump rest{call, call.machine, jump};
+        rest.start_timers();
+        rest.lane() = jump.target;
     }
 
 private:

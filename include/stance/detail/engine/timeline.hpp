@@ -99,8 +99,8 @@ STANCE_INLINE bool is_in_chain(const LeafUpdate& update, bool guarded) noexcept 
 template <bool one_lane, CallableWith<const Timer&, const Reading&> Visit>
 STANCE_INLINE void for_each_watched(const Machine& machine, Ticks since, Visit visit) {
     const ChartData& chart = *machine.chart;
-    STANCE_ASSERT(!one_lane || (machine.leaf != 0 && !machine.is(Machine::has_disabled)));
-    for (StateIndex leaf = machine.leaf; one_lane || leaf != 0; leaf = machine.next_leaf(leaf)) {
+    STANCE_ASSERT(!one_lane || !machine.is(Machine::has_disabled));
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         for (const Timer* at = chart.states[leaf].first_timer; at != nullptr; at = at->next) {
             const Timer& timer = *at;
             if (timer.fixed && (one_lane || !machine.is(Machine::has_disabled))) [[likely]] {
@@ -139,21 +139,23 @@ STANCE_INLINE Soonest find_soonest(const Machine& machine, Ticks since) noexcept
 
 /// Until this time, the chains of a machine's leaves are all of an update. It is 0 if something that comes after
 /// `since` is due by `end`.
+template <bool one_lane = false>
 STANCE_NOINLINE Ticks find_deadline(const Machine& machine, Ticks since, Ticks end) noexcept {
     const ChartData& chart = *machine.chart;
     for (StateIndex leaf = machine.leaf; leaf != 0 && !chart.shortcuts.all_chained; leaf = machine.next_leaf(leaf)) {
         if (!chart.shortcuts.updates[leaf].chained) return 0;
     }
     Ticks deadline = machine.is(Machine::has_late_delays) ? 0 : clock_limit;
-    for_each_watched<false>(machine, since, [&](const Timer& /*timer*/, const Reading& each_reading) {
+    for_each_watched<one_lane>(machine, since, [&](const Timer& /*timer*/, const Reading& each_reading) {
         deadline = earlier(deadline, each_reading.alarm);
     });
     return deadline > end ? deadline : 0;
 }
 
 /// Between calls. It depends only on what a save would hold, because it decides the order between a crowd's agents.
+template <bool one_lane = false>
 STANCE_INLINE Ticks find_deadline(const Machine& machine) noexcept {
-    return find_deadline(machine, machine.now, machine.now);
+    return find_deadline<one_lane>(machine, machine.now, machine.now);
 }
 
 /// Adds to an outlook a timer that is due by the frame's end.

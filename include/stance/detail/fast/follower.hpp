@@ -38,13 +38,17 @@ public:
             if (const Callback* const link = run_section(pause_section)) [[unlikely]]
                 return follow_link(call_, context_, end_ - since_, *link);
         }
-        const Soonest due = find_soonest<one_lane>(machine_, since_);
-        if (due.alarm > end_ || due.next_alarm <= end_ || !due.timer->plain || may_settle<one_lane>(machine_))
-            [[unlikely]]
-            return hand_over(Stage::frame);
+        const Candidate* const timeout = one_lane ? update_of(machine_.leaf).timeout : nullptr;
+        Soonest due{chart_.states[machine_.leaf].first_timer};
+        if (timeout == nullptr) {
+            due = find_soonest<one_lane>(machine_, since_);
+            if (due.alarm > end_ || due.next_alarm <= end_ || !due.timer->plain || may_settle<one_lane>(machine_))
+                [[unlikely]]
+                return hand_over(Stage::frame);
+        }
         const Timer& timer = *due.timer;
         const Reading reading = read_timer(machine_, timer);
-        if (!reading.comes_after(since_)) [[unlikely]]
+        if (reading.alarm > end_ || !reading.comes_after(since_)) [[unlikely]]
             return hand_over(Stage::frame);
         machine_.next_deadline = due.next_alarm;
         const bool is_inside = reading.is_inside(end_);
@@ -54,7 +58,7 @@ public:
             machine.now = end;
             machine.next_deadline = 0;
         }};
-        Rest rest = timer.transition == none ? ring(timer, reading) : poll_with(timer);
+        Rest rest = timer.transition == none ? ring(timer, reading) : poll_with(timer, timeout);
         if (rest == Rest::poll) rest = poll();
         if (rest == Rest::stays) run_stays();
         cut_short.dismiss();
@@ -64,7 +68,7 @@ public:
     STANCE_INLINE void follow_guard(const Candidate& held) {
         if (const Candidate* const other = ask_later_lanes(held); other != nullptr || !held.plain) [[unlikely]]
             return hand_over_at(held, other);
-        if (take(held) && is_quiet_after(held)) run_stays();
+        if (take(held) && !held.ends_update && is_quiet_after(held)) run_stays();
     }
 
     /// Likewise at the guard of a pause. What lies above the paused state has its update as usual. `deadline` is the
@@ -215,15 +219,14 @@ private:
         machine_.next_deadline = later(earlier(machine_.next_deadline, read_timer(machine_, every).alarm), 0);
     }
 
-    /// A poll in which one transition has its turn as a timer.
-    STANCE_INLINE Rest poll_with(const Timer& timer) {
+    /// A poll in which one transition has its turn as a timer. `own` is its candidate, if that is known.
+    STANCE_INLINE Rest poll_with(const Timer& timer, const Candidate* own) {
         const bool at_end = machine_.now == end_;
         const StateIndex leaf = one_lane
                                     ? machine_.leaf
                                     : machine_.deepest(chart_.states[chart_.transitions[timer.transition].source].lane);
         const Candidate* const first = update_of(leaf).polled;
-        const Candidate* own = first;
-        while (own != nullptr && own->transition != timer.transition) own = own->last ? nullptr : own + 1;
+        if (own == nullptr) own = find_candidate(first, timer.transition);
         if (own == nullptr || !own->plain || (!one_lane && !at_end && own->has_outer_rivals)) [[unlikely]] {
             hand_over(Stage::transitions);
             return Rest::nothing;
@@ -243,6 +246,7 @@ private:
         const bool is_reaction = own->entry_depth == no_state;
         const Stage next = is_reaction ? Stage::transitions : Stage::timers;
         if (!take(*own, next)) return Rest::nothing;
+        if (at_end && own->ends_update && !is_reaction) return Rest::nothing;
         if (at_end && !is_reaction) return is_quiet_after(*own) ? Rest::stays : Rest::nothing;
         return is_quiet(next) ? Rest::poll : Rest::nothing;
     }
@@ -254,7 +258,7 @@ private:
         take_one(jump);
         jump_ = &jump;
         steps_ = 1;
-        if (call_.queue.empty() && !(jump.settles && may_settle<one_lane>(machine_))) [[likely]]
+        if (call_.queue.empty() && (jump.ends_update || !(jump.settles && may_settle<one_lane>(machine_)))) [[likely]]
             return true;
         Progress rest = progress(next);
         const bool has_settled = settle(call_, context_, rest);
@@ -307,7 +311,7 @@ private:
 
     /// Whether nothing more is due in this frame. If something is, the update is handed over.
     STANCE_INLINE bool is_quiet(Stage next) {
-        if (machine_.next_deadline == 0) machine_.next_deadline = find_deadline(machine_, since_, end_);
+        if (machine_.next_deadline == 0) machine_.next_deadline = find_deadline<one_lane>(machine_, since_, end_);
         if (machine_.next_deadline > end_) [[likely]]
             return true;
         hand_over(next);

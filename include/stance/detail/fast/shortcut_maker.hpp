@@ -65,6 +65,7 @@ public:
         for (StateIndex state = 1; state < count; ++state) {
             tables_.updates[state].immediates = candidate_at(facts_[state].immediates);
             tables_.updates[state].polled = candidate_at(facts_[state].polled);
+            tables_.updates[state].timeout = timeout_of(state);
         }
         for (std::uint32_t at = 0; at < hooks_.size(); ++at) finish_jump(tables_.candidates[at], hooks_[at]);
         for (const std::uint32_t first : by_key_) tables_.by_key.add(candidate_at(first));
@@ -227,6 +228,14 @@ private:
         }
     }
 
+    [[nodiscard]] STANCE_COLD const Candidate* timeout_of(StateIndex leaf) const {
+        const StateNode& node = states_[leaf];
+        const Timer* const timer = node.first_timer;
+        if (timer == nullptr || timer->next != nullptr || node.settles || node.hears_kept) return nullptr;
+        if (timer->kind != TimerKind::after || timer->guarded || timer->flag != none || !timer->plain) return nullptr;
+        return find_candidate(tables_.updates[leaf].polled, timer->transition);
+    }
+
     /// Fills in what depends on its target's tables.
     STANCE_COLD void finish_jump(Candidate& jump, const JumpHooks& hooks) const {
         if (jump.verdict != Verdict::jump) return;
@@ -242,6 +251,7 @@ private:
         while (stayer != 0 && states_[stayer].depth >= stay_limit(chart_, jump.entry_depth, no_state))
             stayer = states_[stayer].parent_in_lane;
         jump.stays = tables_.updates[stayer].chains[stay_section];
+        jump.ends_update = alone && !jump.settles && !jump.hears_timers && jump.stays.empty();
 
         if (!jump.plain || !alone || !jump.sets_entered || jump.marks_timers) return;
         fix_deadline(jump);

@@ -23,7 +23,12 @@ public:
     const Slot* cursor = nullptr;         ///< points to the slot whose callback is running
     std::size_t first_agent = 0;          ///< the agent in slot 0
     std::byte* const* objects = nullptr;  ///< for each slot, where its owned objects are
-    Prefetcher ahead;                     ///< the contexts that will be needed next
+    /// While a batch runs a callback that takes a `Control`: when that callback's state was entered, for slot 0. Else
+    /// null.
+    const std::byte* entry_times = nullptr;
+    std::size_t entry_time_stride;
+    Ticks batch_time;
+    Prefetcher ahead;  ///< the contexts that will be needed next
 
     [[nodiscard]] std::size_t agent() const noexcept { return first_agent + *cursor; }
 
@@ -49,6 +54,13 @@ struct CallState {
 
     /// The machine whose callback is running.
     [[nodiscard]] STANCE_INLINE Machine& focus() const noexcept { return crowd == nullptr ? machine : crowd->focus(); }
+
+    /// How long the state has been active whose callback is running. A batch can tell without a machine.
+    [[nodiscard]] STANCE_INLINE Ticks time_in_own(StateIndex state) const noexcept {
+        if (crowd == nullptr || crowd->entry_times == nullptr) return focus().elapsed(state);
+        const void* const entered = crowd->entry_times + *crowd->cursor * crowd->entry_time_stride;
+        return span_between(*static_cast<const Ticks*>(entered), crowd->batch_time);
+    }
 
     /// The objects that it owns.
     [[nodiscard]] STANCE_INLINE std::byte* objects() const noexcept {

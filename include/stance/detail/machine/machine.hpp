@@ -187,9 +187,7 @@ struct Machine {
     /// Time stands still in a top-level final state.
     [[nodiscard]] STANCE_INLINE Ticks present() const noexcept { return finished() ? earlier(entered, now) : now; }
 
-    [[nodiscard]] STANCE_INLINE Ticks time_since(Ticks then) const noexcept {
-        return later(earlier(present() - then, longest_span), 0);
-    }
+    [[nodiscard]] STANCE_INLINE Ticks time_since(Ticks then) const noexcept { return span_between(then, present()); }
 
     /// How long an active state has been so, less the time for which it was paused.
     [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept { return time_since(entry_time(state)); }
