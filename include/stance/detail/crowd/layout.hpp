@@ -107,14 +107,14 @@ private:
         for (std::uint32_t state = 0; state < groups.size(); ++state) {
             if (groups[state] < finished_group) leaves_by_group[groups[state]] = static_cast<StateIndex>(state);
         }
-        constexpr Section sections[] = {pause_section, immediate_section, polled_section, stay_section};
+        constexpr Section in_order[] = {pause_section, immediate_section, polled_section, stay_section};
         if (one_lane) {  // a group's contexts are then still in the cache from one section to the next
             for (const StateIndex leaf : leaves_by_group) {
-                for (const Section section : sections) add_batches(chart, leaf, section);
+                for (const Section section : in_order) add_batches(chart, leaf, section);
             }
             return;
         }
-        for (const Section section : sections) {
+        for (const Section section : in_order) {
             for (const StateIndex leaf : leaves_by_group) add_batches(chart, leaf, section);
         }
     }
