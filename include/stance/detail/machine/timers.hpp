@@ -92,10 +92,9 @@ inline bool check_timer(const ChartData& chart, const char* name, TimerId id, st
 }
 
 STANCE_COLD void report_inactive_timer(const ChartData& chart, const Timer& named, std::optional<std::size_t> agent) {
+    const char* advice = "Set it in that state's on_enter(), or declare it on a state that is active when it is set.";
     report(&chart, make_error({"set_timer() was given '", chart.draft.text(chart.draft.timers[named.declared].name),
-                               "', a timer of ", chart.describe(named.state),
-                               ", which is not active. Set it in that state's on_enter(), or declare it on a state "
-                               "that is active whenever it is set."},
+                               "', a timer of ", chart.describe(named.state), ", which is not active. ", advice},
                               {.state = chart.state_id(named.state), .agent = agent}));
 }
 
