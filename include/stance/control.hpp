@@ -2,6 +2,7 @@
 #pragma push_macro("new")
 #undef new
 
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string_view>
@@ -81,10 +82,18 @@ public:
             call_.queue.push(detail::Cause::trigger, id.index()).request = detail::trigger_request(id);
     }
 
+    /// It is dropped if the callback's state is left before its turn, or if the same callback asks for another that
+    /// would undo it.
     void go_to(StateId id) {
         if (const auto target = detail::checked_target(*call_.machine.chart, id, detail::agent_of(&call_))) {
             call_.queue.push(detail::Cause::go_to, target);
         }
+    }
+
+    /// By a path, or a name that only one state has. Any other text is misuse.
+    template <std::convertible_to<std::string_view> Text>
+    void go_to(const Text& path) {
+        if (const StateId id = detail::named_state(call_.machine.chart, path, detail::agent_of(&call_))) go_to(id);
     }
 
     void stop() { call_.queue.push(detail::Cause::stop, 0); }

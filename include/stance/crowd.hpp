@@ -135,7 +135,7 @@ public:
         inside_.update(erased(agents), dt.value, parallel_for);
     }
 
-    /// @return whether a transition took the event, or it was queued.
+    /// @return whether an `on_event` ran or a transition took the event, or it was queued.
     template <detail::Sendable E>
     bool send(std::span<C> agents, std::size_t agent, E&& event) {
         if (inside_.can_send_at_once(agents.size(), agent)) [[likely]]
@@ -170,6 +170,12 @@ public:
         if (const auto target = detail::checked_target(*data(), state, agent)) {
             ask("go_to()", agents, agent, {detail::Cause::go_to, target, {}});
         }
+    }
+
+    template <std::convertible_to<std::string_view> Text>
+    void go_to(std::span<C> agents, std::size_t agent, const Text& path) {
+        if (!inside_.has_agent("go_to()", agent)) return;
+        if (const StateId state = detail::named_state(data(), path, agent)) go_to(agents, agent, state);
     }
 
     /// Stops an agent and leaves it in its place.

@@ -62,7 +62,7 @@ public:
     }
 
     /// Offers `event` to the active states, innermost first. Inside a callback it is queued instead.
-    /// @return whether a transition took it, or it was queued.
+    /// @return whether an `on_event` ran or a transition took it, or it was queued.
     template <detail::Sendable E>
     STANCE_INLINE bool send(detail::Context<C> context, E&& event) {
         if (inside_.call != nullptr) [[unlikely]] {
@@ -82,11 +82,19 @@ public:
     }
 
     /// Changes state with no declared transition, exiting only what it must. An active target re-enters.
+    /// Inside a callback it is `Control::go_to`.
     void go_to(detail::Context<C> context, StateId state) {
         if (!detail::is_running(inside_, "go_to()")) return;
         if (const detail::StateIndex target = detail::checked_target(*inside_.chart, state)) {
             request(context, {detail::Cause::go_to, target, {}});
         }
+    }
+
+    /// By a path, or a name that only one state has. Any other text is misuse.
+    template <std::convertible_to<std::string_view> Text>
+    void go_to(detail::Context<C> context, const Text& path) {
+        if (!detail::is_running(inside_, "go_to()")) return;
+        if (const StateId state = detail::named_state(inside_.chart, path)) go_to(context, state);
     }
 
     /// Removes or restores a transition for this machine alone, at once. Its `arm` and `disarm` run either way.

@@ -3,6 +3,7 @@
 #undef new
 
 #include <concepts>
+#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string_view>
@@ -133,7 +134,9 @@ private:
 /// to an id works for good.
 ///
 /// Actions take `([C&], [Control&])`, and a stay may take `float dt` between the two. Those of one kind run in the
-/// order added. The `<&T::f>()` forms bind a function or member at compile time, so that it inlines.
+/// order added. One that returns a state, an optional one or a state's name, goes there, unless that is null or its
+/// own. A member of this state's object serves as a callback too, here and on its transitions. The `<&T::f>()` forms
+/// bind a function or member at compile time, so that it inlines.
 template <class C>
 class StateRef : public detail::bases::StateParent<C, StateRef<C>>,
                  public detail::bases::TransitionSource<C, StateRef<C>, false> {
@@ -182,6 +185,49 @@ public:
     template <auto action>
     STANCE_COLD StateRef on_exit() const {
         return on_exit(detail::Bound<action>{});
+    }
+
+    /// Runs for each event of exactly this type while the state is active and not paused, before any transition is
+    /// tried. It does not use the event up. It takes `([C&], [const E&], [Control&])`.
+    template <detail::EventValue E, detail::Storable F>
+    STANCE_COLD StateRef on_event(F&& action) const {
+        return add_handler<E>(detail::Wait::event_type, 0, static_cast<F&&>(action));
+    }
+
+    /// Likewise for one value of an enum.
+    template <detail::Enum E, detail::Storable F>
+    STANCE_COLD StateRef on_event(E value, F&& action) const {
+        return add_handler<E>(detail::Wait::event_value, detail::number_of(value), static_cast<F&&>(action));
+    }
+
+    template <detail::EventValue E, auto action>
+    STANCE_COLD StateRef on_event() const {
+        return on_event<E>(detail::Bound<action>{});
+    }
+
+    template <auto action, detail::Enum E>
+    STANCE_COLD StateRef on_event(E value) const {
+        return on_event(value, detail::Bound<action>{});
+    }
+
+    /// Says where this state's callbacks may lead, for diagrams, `explain` and `lint`. It changes no behaviour.
+    StateRef may_go_to(StateId target) const {
+        detail::declare_lead(inside_, target);
+        return *this;
+    }
+
+    StateRef may_go_to(std::span<const StateId> targets) const {
+        for (const StateId target : targets) may_go_to(target);
+        return *this;
+    }
+
+    StateRef may_go_to(std::initializer_list<StateId> targets) const {
+        return may_go_to(std::span<const StateId>{targets.begin(), targets.size()});
+    }
+
+    StateRef may_go_to(std::span<const StateRef> targets) const {
+        for (const StateRef& target : targets) may_go_to(target.id());
+        return *this;
     }
 
     /// Runs at the end of each period while the state is active, without drift.
@@ -263,6 +309,13 @@ private:
 
     STANCE_INLINE StateRef(detail::ChartData* given_chart, std::uint32_t given_state) noexcept
         : inside_{given_chart, given_state}, id_{given_chart->declared_id(given_state)} {}
+
+    template <class E, detail::Storable F>
+    StateRef add_handler(detail::Wait wait, std::uint64_t value, F&& action) const {
+        detail::bind_callable<C, E, detail::Hook::event>(inside_, static_cast<F&&>(action));
+        detail::declare_handler(inside_, wait, {detail::type_id<E>(), value, &detail::event_names<E>, nullptr});
+        return *this;
+    }
 
     template <class Span, detail::Storable F>
     StateRef add_timer(detail::TimerKind kind, Span&& delay, F&& action) const {

@@ -51,8 +51,9 @@ TEST_CASE("a warning names the place, the fault and the remedy") {
     idle.to(idle).after(1);
     const std::vector<stance::LintWarning> warnings = lint(b.build());
     REQUIRE(warnings.size() == 2);
-    CHECK(warnings[0].message ==
-          R"(no transition reaches "Lost". Add one, or remove the state, unless go_to() is meant to enter it.)");
+    CHECK(
+        warnings[0].message ==
+        R"(no transition reaches "Lost". Add one, or remove the state. If a callback goes there, say so with may_go_to().)");
     CHECK(warnings[1].message ==
           R"(the transition "Idle" -> "Idle" never fires, because the transition 'again' "Idle" -> "Idle" )"
           "always goes first. Give that one a guard, or remove one of the two.");

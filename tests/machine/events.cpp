@@ -116,7 +116,7 @@ TEST_CASE_METHOD(Rig, "Requests wait for the step to end, and each meets the sta
         });
     }
     start();
-    CHECK(send(Key::a) == "-A +B -B +C -C +D -D +B -B");
+    CHECK(send(Key::a) == "-A +B -B +C -C +D -D");  // by its turn the go_to is stale
     CHECK(start() == "+A");
 }
 

@@ -11,7 +11,8 @@
 
 namespace stance {
 
-/// The transitions out of a machine's active states: by source, outermost first, and then as declared.
+/// The transitions out of a machine's active states: by source, outermost first, and then as declared. After them come
+/// the active states' `may_go_to`s and, if an event was asked about, their `on_event`s for it.
 struct Explanation {
     /// What holds a transition back. Where several things do, it is the first in this list.
     enum class Obstacle : std::uint8_t {
@@ -28,12 +29,13 @@ struct Explanation {
         guard_false,
         needs_trigger,  ///< `manual()`, and a `trigger` would fire it
         outranked,      ///< it holds, but another goes first
+        needs_go_to,    ///< a `may_go_to`, which only a callback can take
     };
 
     /// How one transition out of an active state stands.
     struct Prospect {
-        TransitionId transition;
-        StateId source;  ///< null for the root
+        TransitionId transition;  ///< null for a `may_go_to` or an `on_event`
+        StateId source;           ///< null for the root
         Obstacle obstacle = Obstacle::nothing;
         double seconds_left = 0;  ///< if `waiting`
         std::size_t guard = 0;    ///< if `guard_false`, which one, from 0; a class's `decide` comes before lambdas
@@ -50,7 +52,7 @@ struct Explanation {
     /// Null if the transition's source is not active.
     [[nodiscard]] const Prospect* find(TransitionId transition) const noexcept {
         for (const Prospect& prospect : prospects) {
-            if (prospect.transition == transition) return &prospect;
+            if (transition && prospect.transition == transition) return &prospect;
         }
         return nullptr;
     }

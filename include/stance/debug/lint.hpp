@@ -78,12 +78,13 @@ inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
     const Reach reach{chart};
     for (StateIndex state = 1; state < chart.states[0].end; ++state) {
         if (reach.includes(state) || !reach.includes(chart.states[state].parent)) continue;
-        warnings.push_back({LintWarning::Kind::unreachable_state,
-                            chart.state_id(state),
-                            {},
-                            {},
-                            concat({"no transition reaches ", describe_state(chart.draft, chart.states[state].declared),
-                                    ". Add one, or remove the state, unless go_to() is meant to enter it."})});
+        warnings.push_back(
+            {LintWarning::Kind::unreachable_state,
+             chart.state_id(state),
+             {},
+             {},
+             concat({"no transition reaches ", describe_state(chart.draft, chart.states[state].declared),
+                     ". Add one, or remove the state. If a callback goes there, say so with may_go_to()."})});
     }
     const auto warn = [&](LintWarning::Kind kind, std::uint32_t index, std::uint32_t rival, TextParts fault) {
         warnings.push_back({kind, chart.state_id(chart.transitions[index].source), chart.transition_id(index),
@@ -114,9 +115,9 @@ inline std::vector<LintWarning> lint_chart(const ChartData& chart) {
 
 }  // namespace detail
 
-/// Warns of states that no declared transition reaches (the outermost of each such group), of transitions that an
+/// Warns of states that no transition or `may_go_to` reaches (the outermost of each such group), of transitions that an
 /// unconditional one always shadows, of those that repeat without end or on every update, and of an `at` that comes
-/// after a timer has left its state. It cannot see `go_to`, `trigger` or `set_enabled`.
+/// after a timer has left its state. It cannot see calls of `go_to`, `trigger` or `set_enabled`.
 template <class C>
 [[nodiscard]] std::vector<LintWarning> lint(const Chart<C>& chart) {
     return chart ? detail::lint_chart(*detail::Access::inside(chart).get()) : std::vector<LintWarning>{};

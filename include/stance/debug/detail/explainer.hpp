@@ -52,6 +52,7 @@ public:
         }
         rank();
         for (Prospect& prospect : prospects_) prospect.reason = reason_for(prospect);
+        for_each_active_in_order(machine_, [&](StateIndex each_state) { list_callbacks(each_state); });
         return {std::move(prospects_)};
     }
 
@@ -79,6 +80,30 @@ private:
             prospect.route = route_of(chart_, at);
             prospect.obstacle = own_obstacle(at, prospect);
         }
+    }
+
+    /// Of an event, only a state that handles it can go anywhere.
+    void list_callbacks(StateIndex state) {
+        const Draft& draft = chart_.draft;
+        bool may_run = event_ == nullptr;
+        for (auto at = draft.states[chart_.states[state].declared].handlers.first; at != none && !may_run;
+             at = draft.handlers[at].next) {
+            may_run = hears(draft.handlers[at], *event_);
+        }
+        if (!may_run) return;
+        if (event_ != nullptr) add_callback(state, " handles " + event_name(draft, *event_), Obstacle::nothing);
+        for (const StateIndex target : leads_of(chart_, state))
+            add_callback(state, " -> " + path_of(chart_, target), Obstacle::needs_go_to);
+    }
+
+    void add_callback(StateIndex state, const std::string& route, Obstacle obstacle) {
+        Prospect& prospect = prospects_.emplace_back();
+        prospect.source = chart_.state_id(state);
+        prospect.route = path_of(chart_, state) + route;
+        prospect.obstacle = machine_.finished()                         ? Obstacle::finished
+                            : is_paused(chart_, scratch_.data(), state) ? Obstacle::paused
+                                                                        : obstacle;
+        prospect.reason = plain_reason_for(prospect);
     }
 
     /// What holds a transition back apart from its rivals.
@@ -211,6 +236,13 @@ private:
         return same_list ? 6 : nested ? 4 : a.first < b.last && b.first < a.last ? 3 : 0;
     }
 
+    /// For the obstacles that need no transition.
+    [[nodiscard]] std::string plain_reason_for(const Prospect& prospect) const {
+        if (prospect.obstacle == Obstacle::finished) return "the machine has finished";
+        if (prospect.obstacle == Obstacle::paused) return paused_state(chart_.index_of(prospect.source)) + " is paused";
+        return prospect.obstacle == Obstacle::needs_go_to ? "needs a callback to go there" : "ready";
+    }
+
     [[nodiscard]] std::string reason_for(const Prospect& prospect) const {
         const std::uint32_t index = prospect.transition.index();
         const DeclaredTransition& declared = chart_.draft.transitions[index];
@@ -218,8 +250,9 @@ private:
         switch (prospect.obstacle) {
         case Obstacle::nothing: break;
         case Obstacle::disabled: return "disabled";
-        case Obstacle::finished: return "the machine has finished";
-        case Obstacle::paused: return paused_state(node(index).source) + " is paused";
+        case Obstacle::finished:
+        case Obstacle::paused:
+        case Obstacle::needs_go_to: return plain_reason_for(prospect);
         case Obstacle::target_active: return "its target is already active";
         case Obstacle::needs_completion: return "needs its source to complete";
         case Obstacle::waiting:

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <stance/debug/detail/names.hpp>
+#include <stance/debug/detail/relations.hpp>
 #include <stance/detail/machine/machine.hpp>
 
 namespace stance::detail {
@@ -79,7 +80,7 @@ inline std::string transition_label(const ChartData& chart, std::uint32_t index,
     return concat({name, name.empty() || trigger.empty() ? "" : separator, trigger});
 }
 
-/// A state's name, with a line for its pause, one for its `at`s and one for its named timers.
+/// A state's name, with a line for its pause, one for its `at`s, one for its named timers and one for its `on_event`s.
 inline std::string state_label(const ChartData& chart, StateIndex state) {
     const StateNode& node = chart.states[state];
     std::string ats;
@@ -93,7 +94,12 @@ inline std::string state_label(const ChartData& chart, StateIndex state) {
                    {names.empty() ? "\ntimer " : ", ", chart.draft.text(chart.draft.timers[timer.declared].name)});
         }
     }
-    return concat({name_of(chart, state), node.pauses.empty() ? "" : "\npaused while [guard]", ats, names});
+    std::string events;
+    const Draft& draft = chart.draft;
+    for (auto at = draft.states[node.declared].handlers.first; at != none; at = draft.handlers[at].next) {
+        append(events, {events.empty() ? "\nhandles " : ", ", awaited_event(draft, draft.handlers[at])});
+    }
+    return concat({name_of(chart, state), node.pauses.empty() ? "" : "\npaused while [guard]", ats, names, events});
 }
 
 /// The first boxes are the chart's states, in its numbering, so box 0 is the root.
@@ -115,6 +121,10 @@ public:
             if (box_of_[state] == state) add_state(state, machine);
         }
         for (std::uint32_t index = 0; index < chart_->transitions.size(); ++index) add_transition(index);
+        for (StateIndex state = 1; state < states; ++state) {
+            for (const StateIndex& target : leads_of(*chart_, state))
+                add_route(state, false, {&target, &target + 1}, "go_to");
+        }
     }
 
 private:

@@ -65,8 +65,9 @@ auto spell_event(const Event& event, Join join) {
 
 inline std::string event_name(const Event& event) { return spell_event(event, concat); }
 
-/// The event that a transition waits for.
-inline std::string awaited_event(const DeclaredTransition& transition) {
+/// The event that a transition or an `on_event` waits for.
+template <class Declared>
+std::string awaited_event(const Declared& transition) {
     if (transition.wait == Wait::event_value) return event_name(transition.event);
     return concat({unqualified(transition.event.names->type)});
 }
@@ -84,7 +85,8 @@ inline std::string event_name(const Draft& draft, const Event& event) {
     return given.empty() ? event_name(event) : concat({given});
 }
 
-inline std::string awaited_event(const Draft& draft, const DeclaredTransition& transition) {
+template <class Declared>
+std::string awaited_event(const Draft& draft, const Declared& transition) {
     return transition.wait == Wait::event_value ? event_name(draft, transition.event) : awaited_event(transition);
 }
 

@@ -1,4 +1,5 @@
-// Finds the states that a chart's start and its declared transitions can lead to, taking every guard to be passable.
+// Finds the states that a chart's start, its transitions and its `may_go_to`s can lead to, taking every guard to be
+// passable.
 #pragma once
 
 #include <concepts>
@@ -6,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <stance/debug/detail/relations.hpp>
 #include <stance/detail/chart/topology.hpp>
 
 namespace stance::detail {
@@ -61,6 +63,11 @@ private:
             const TransitionNode& transition = chart_.transitions[at];
             enter(chart_.targets[transition.targets],
                   transition.domain == no_state ? StateIndex{0} : transition.domain);
+        }
+        for (const StateIndex& target : leads_of(chart_, state)) {
+            StateIndex domain = chart_.states[target].parent;
+            while (!chart_.contains(domain, state)) domain = chart_.states[domain].parent;
+            enter({&target, &target + 1}, domain);
         }
     }
 

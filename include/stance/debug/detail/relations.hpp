@@ -1,6 +1,9 @@
 // How the parts of a chart stand to each other.
 #pragma once
 
+#include <algorithm>
+#include <vector>
+
 #include <stance/detail/chart/chart_data.hpp>
 
 namespace stance::detail {
@@ -17,11 +20,24 @@ inline bool can_coexist(const ChartData& chart, StateIndex a, StateIndex b) noex
     return chart.states[a].kind == Kind::parallel;
 }
 
-/// Whether a transition waits for this event.
-inline bool hears(const DeclaredTransition& transition, const Event& event) noexcept {
-    if (transition.event.type != event.type) return false;
-    return transition.wait == Wait::event_type ||
-           (transition.wait == Wait::event_value && transition.event.value == event.value);
+/// Whether a transition or an `on_event` waits for this event.
+template <class Declared>
+bool hears(const Declared& listener, const Event& event) noexcept {
+    if (listener.event.type != event.type) return false;
+    return listener.wait == Wait::event_type ||
+           (listener.wait == Wait::event_value && listener.event.value == event.value);
+}
+
+/// The targets of a state's `may_go_to`s, each once, in document order.
+inline std::vector<StateIndex> leads_of(const ChartData& chart, StateIndex state) {
+    const Draft& draft = chart.draft;
+    std::vector<StateIndex> targets;
+    for (auto at = draft.states[chart.states[state].declared].leads.first; at != none; at = draft.leads[at].next) {
+        targets.push_back(static_cast<StateIndex>(draft.states[draft.leads[at].target].order));
+    }
+    std::sort(targets.begin(), targets.end());
+    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+    return targets;
 }
 
 }  // namespace stance::detail

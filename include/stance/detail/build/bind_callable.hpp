@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include <stance/detail/build/bind_member.hpp>
 #include <stance/detail/build/signature.hpp>
 #include <stance/detail/build/thunks.hpp>
 
@@ -50,7 +51,14 @@ struct CallableInvoker {
     STANCE_INLINE static decltype(auto) invoke([[maybe_unused]] const Callback& callback, [[maybe_unused]] C& context,
                                                CallState& call) {
         [[maybe_unused]] Control control = Access::make<Control>(call, callback);
-        if constexpr (is_bound<F>) {
+        if constexpr (StateMember<F, C>) {
+            const auto& kept = *static_cast<const MemberCall<F>*>(callback.object);
+            if constexpr (is_bound<F>) {
+                return call_bound<F::target>(kept.object(call), Arguments::get(context, call, control)...);
+            } else {
+                return call_member(kept.member, kept.object(call), Arguments::get(context, call, control)...);
+            }
+        } else if constexpr (is_bound<F>) {
             if constexpr (std::is_member_pointer_v<decltype(F::target)>) {
                 return call_bound<F::target>(Arguments::get(context, call, control)...);
             } else {
@@ -105,6 +113,21 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
     using F = std::decay_t<From>;
     if constexpr (std::is_null_pointer_v<F>) {
         note_null_callback(place, slot);
+    } else if constexpr (StateMember<F, C>) {
+        using Whole = decltype(deduce_signature<F, C>());
+        using Deduced = decltype(without_object(Whole{}));
+        constexpr Fit fit = fit_of<C, E, hook, Deduced>;
+        constexpr Mismatch mismatch =
+            is_guard(hook) && changes_object<Whole> ? Mismatch::guard_not_const : fit.mismatch;
+        if constexpr (mismatch != Mismatch::fits) {
+            explain_mismatch<mismatch>();
+        } else {
+            if (!editable(place.chart)) return;
+            if (is_null(from)) return note_null_callback(place, slot);
+            using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
+            declare_callback(place, slot, keep_member<C, F>(place, slot, from),
+                             ThunksFor<C, role_of(hook, std::is_void_v<E>), I>::value, fit.control);
+        }
     } else {
         using Deduced = decltype(deduce_signature<F, std::conditional_t<is_guard(hook), const C, C>>());
         constexpr Fit fit = fit_of<C, E, hook, Deduced>;

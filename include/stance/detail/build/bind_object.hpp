@@ -165,11 +165,18 @@ void attach_hooks(Place place, const void* object) {
     }
 }
 
+template <class Base, class T>
+void note_state_object(Place state, const T* object, std::size_t offset, bool is_shared) noexcept {
+    state.chart->draft.states[state.index].object = {object,        type_id<T>, static_cast<const Base*>(object),
+                                                     type_id<Base>, offset,     is_shared};
+}
+
 template <class C, class Base, Prototype<Base> T>
 void bind_owned(Place place, T prototype) {
     if (!editable(place.chart)) return;
     const T* const kept = keep<T>(*place.chart, std::move(prototype));
     const std::size_t offset = declare_owned(place, is_state_class<Base>, object_class<T, Base>, kept);
+    if constexpr (is_state_class<Base>) note_state_object<Base>(place, kept, offset, false);
     attach_hooks<C, Base, T, true, InStorage<T>>(place, keep<std::size_t>(*place.chart, offset));
 }
 
@@ -180,6 +187,7 @@ void bind_shared(Place place, std::shared_ptr<T> shared) {
     if (!shared) return note_fault(place, is_state, "has a null object. Pass a shared_ptr that points to one.");
     T* const object = shared.get();
     const auto* const kept = keep<std::shared_ptr<Base>>(*place.chart, std::move(shared));
+    if constexpr (is_state) note_state_object<Base>(place, object, 0, true);
     if constexpr (!is_state) place.chart->draft.shared_transitions.add({kept->get(), place.index});
     attach_hooks<C, Base, T, std::is_final_v<T>, InChart<T>>(place, object);
 }

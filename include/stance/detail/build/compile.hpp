@@ -144,7 +144,9 @@ private:
                                      .transition = transition,
                                      .state = state,
                                      .in_step = runs_in_step(hook),
-                                     .takes_control = declared.takes_control});
+                                     .takes_control = declared.takes_control,
+                                     .on_the_way_out = runs_on_the_way_out(hook),
+                                     .state_id = chart_.state_id(state)});
     }
 
     /// Appends a state's hooks of one kind, or a transition's, to the chart's callbacks. @return their new size.
@@ -249,6 +251,8 @@ private:
             if (action != none) chart_.timers[at].action = place_one(action, Hook::ring, state);
         }
 
+        place_handlers(state);
+
         if (!node.pauses.empty()) node.features |= feature::pause;
         node.may_pause = parent.may_pause || !node.pauses.empty();
         if (node.leaf && node.may_pause) list_pauses(state);
@@ -258,6 +262,21 @@ private:
         if (declared.histories != 0) chart_.history_owners.add(state);
         node.history_above = draft_.states[parent.declared].histories != 0 ? node.parent : parent.history_above;
         chart_.features |= node.features;
+    }
+
+    STANCE_COLD void place_handlers(StateIndex state) {
+        StateNode& node = states_[state];
+        const StateNode& above = states_[node.parent_in_lane];
+        node.handlers_above = above.handlers.empty() ? above.handlers_above : node.parent_in_lane;
+        node.handled_keys = above.handled_keys;
+        node.handlers.first = chart_.callbacks.size();
+        for (auto at = draft_.states[node.declared].handlers.first; at != none; at = draft_.handlers[at].next) {
+            const DeclaredHandler& handler = draft_.handlers[at];
+            chart_.callbacks[place_one(handler.callback, Hook::event, state)].subject = handler.key;
+            node.handled_keys |= key_bit(handler.key);
+            chart_.features |= feature::handlers;
+        }
+        node.handlers.last = chart_.callbacks.size();
     }
 
     /// The count is in no transition's list of objects, so `get` does not find it and it takes no place in a save's.

@@ -59,6 +59,11 @@ STANCE_COLD_ENTRY void declare_event_name(ChartData* chart, TypeId type, std::ui
 STANCE_COLD_ENTRY void declare_callback(Place place, Hook hook, const void* object, const Thunks& thunks,
                                         bool takes_control);
 STANCE_COLD_ENTRY void note_null_callback(Place place, Hook hook);
+STANCE_COLD_ENTRY void note_missing_object(Place place, Hook hook, std::string_view class_name);
+
+/// Makes an `on_event` of the state's latest `Hook::event`.
+STANCE_COLD_ENTRY void declare_handler(Place state, Wait wait, const Event& event);
+STANCE_COLD_ENTRY void declare_lead(Place state, StateId target);
 
 /// Makes an `at` or an `every` of the state's latest `Hook::ring` and, if its delay is computed, `Hook::period`.
 STANCE_COLD_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, double seconds);

@@ -148,6 +148,32 @@ STANCE_COLD_ENTRY void note_null_callback(Place place, Hook hook) {
     note_fault(place, is_state_hook(hook), "has a null callback. Pass a function, or leave the call out.");
 }
 
+STANCE_COLD_ENTRY void note_missing_object(Place place, Hook hook, std::string_view class_name) {
+    note_fault(place, is_state_hook(hook), "has a callback that is a member of ");
+    Draft& draft = place.chart->draft;
+    draft.faults.end()[-1].more =
+        keep_text(draft, concat({class_name, is_state_hook(hook) ? ", but it" : ", but its source",
+                                 " has no object of that class. Give it one with state(name, object). Without RTTI, "
+                                 "the member must be declared in the very class that is passed."}));
+}
+
+STANCE_COLD_ENTRY void declare_handler(Place state, Wait wait, const Event& event) {
+    if (state.chart->sealed) return;
+    Draft& draft = state.chart->draft;
+    DeclaredState& owner = draft.states[state.index];
+    link(draft.handlers, owner.handlers, draft.handlers.add({event, wait, owner.hooks[hook_slot(Hook::event)].last}));
+}
+
+STANCE_COLD_ENTRY void declare_lead(Place state, StateId target) {
+    if (!editable(state.chart)) return;
+    Draft& draft = state.chart->draft;
+    if (const std::uint32_t declared = state.chart->declared_of(target); declared != none) {
+        link(draft.leads, draft.states[state.index].leads, draft.leads.add({declared}));
+    } else {
+        note_fault(state, true, "has a may_go_to() target that is null or from another builder. Use this builder's.");
+    }
+}
+
 STANCE_COLD std::uint32_t add_timer(Draft& draft, const DeclaredTimer& timer) {
     const std::uint32_t index = draft.timers.add(timer);
     link(draft.timers, draft.states[timer.state].timers, index);

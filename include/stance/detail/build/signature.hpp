@@ -152,14 +152,15 @@ constexpr Fit fit_parameters(Hook hook, bool has_event, std::initializer_list<Pa
     fit.control = take(&Parameter::control);
     if (next != parameters.end()) {
         const bool wants_dt = next->is_time && !next->context && !fit.dt && !fit.control;
+        const bool takes_no_event = !has_event && is_state_hook(hook);
         const bool could_be_event = !has_event && !is_state_hook(hook) && hook != Hook::delay && !fit.control;
-        fit.mismatch = next->context_by_value && !fit.context                          ? Mismatch::context_by_value
-                       : wants_dt && hook == Hook::stay                                ? Mismatch::dt_type
-                       : next->dt && hook != Hook::stay                                ? Mismatch::misplaced_dt
-                       : wants_dt && is_state_hook(hook)                               ? Mismatch::misplaced_dt
-                       : could_be_event && !next->context                              ? Mismatch::unknown_event
-                       : is_state_hook(hook) && next->could_be_event && !next->control ? Mismatch::event_in_state
-                                                                                       : Mismatch::parameters;
+        fit.mismatch = next->context_by_value && !fit.context                     ? Mismatch::context_by_value
+                       : wants_dt && hook == Hook::stay                           ? Mismatch::dt_type
+                       : next->dt && hook != Hook::stay                           ? Mismatch::misplaced_dt
+                       : wants_dt && is_state_hook(hook)                          ? Mismatch::misplaced_dt
+                       : could_be_event && !next->context                         ? Mismatch::unknown_event
+                       : takes_no_event && next->could_be_event && !next->control ? Mismatch::event_in_state
+                                                                                  : Mismatch::parameters;
         return fit;
     }
     for (const Parameter& parameter : parameters) {
@@ -223,7 +224,7 @@ constexpr void explain_mismatch() noexcept {
                   "entered without one. Take a Control& and call control.event<E>(), which is null for any other.");
     static_assert(mismatch != Mismatch::parameters,
                   "stance: a callback's parameters must be ([C&], [const E& | float dt], [Control&]), each optional, "
-                  "in that order. E is the type given to on<E>(), and dt is for on_stay.");
+                  "in that order. E is the type given to on<E>() or on_event<E>(), and dt is for on_stay.");
     static_assert(mismatch != Mismatch::agent_parameters,
                   "stance: this callback does not fit. See the parameters in the comment on the function that it "
                   "was given to. It cannot be mutable, and one that only asks a question takes a const context.");

@@ -1,19 +1,65 @@
 // The typed ends of the function pointers in a Callback. Each has the user's code inlined in it.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
+#include <optional>
+#include <string_view>
+#include <type_traits>
 
 #include <stance/detail/build/declare.hpp>
-#include <stance/detail/machine/call_state.hpp>
+#include <stance/detail/chart/nearest_path.hpp>
+#include <stance/detail/machine/go_tos.hpp>
+#include <stance/detail/machine/misuse.hpp>
 #include <stance/seconds.hpp>
 
 namespace stance::detail {
 
+STANCE_LAZY STANCE_NOINLINE void queue_go_to(CallState& call, StateId id) {
+    const StateIndex target = call.machine.chart->index_of(id);
+    if (target == 0) return report_bad_id(*call.machine.chart, "go_to()", !id, agent_of(&call));
+    call.queue.push(Cause::go_to, target);
+}
+
+template <class T>
+inline constexpr bool is_optional = false;
+template <class T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+
+/// Treats what an action has returned as a `go_to`, if it names a state other than the action's own.
+template <class Result>
+STANCE_INLINE void go_to_result(const Callback& self, CallState& call, [[maybe_unused]] const Result& result) {
+    if constexpr (is_optional<Result>) {
+        if (result) go_to_result(self, call, *result);
+    } else if constexpr (std::is_same_v<Result, const char*>) {
+        if (result != nullptr) go_to_result(self, call, std::string_view{result});
+    } else if constexpr (std::is_same_v<Result, std::string_view>) {
+        if (!result.empty()) go_to_result(self, call, named_state(call.machine.chart, result, agent_of(&call)));
+    } else if constexpr (std::is_convertible_v<const Result&, StateId>) {
+        const StateId id = result;
+        if (id != self.state_id && id) [[unlikely]]
+            queue_go_to(call, id);
+    }
+}
+
 // `I` is an invoker: a class whose static `invoke(callback, context, call)` calls the user's code.
 
 template <class C, class I>
+STANCE_INLINE void run_action(const Callback& self, C& context, CallState& call) {
+    if constexpr (std::is_void_v<decltype(I::invoke(self, context, call))>) {
+        I::invoke(self, context, call);
+    } else {
+        go_to_result(self, call, I::invoke(self, context, call));
+    }
+}
+
+// Where the action inlines and cannot reach the queue, the compiler drops both looks at it.
+template <class C, class I>
 const Callback* call_action(const Callback* self, void* context, CallState& call) {
-    static_cast<void>(I::invoke(*self, *static_cast<C*>(context), call));
+    const Unsigned before = call.queue.has_unsigned();
+    run_action<C, I>(*self, *static_cast<C*>(context), call);
+    if (call.queue.has_unsigned() != before) [[unlikely]]
+        sign_go_tos(call, self);
     return nullptr;
 }
 
@@ -27,16 +73,19 @@ const Callback* call_guard(const Callback* self, void* context, CallState& call)
 
 template <class C, class I>
 const Callback* call_delay(const Callback* self, void* context, CallState& call) {
+    const Unsigned before = call.queue.has_unsigned();
     const Seconds delay{I::invoke(*self, *static_cast<C*>(context), call)};
+    if (call.queue.has_unsigned() != before) [[unlikely]]
+        sign_go_tos(call, self);
     call.machine.cell(self->subject) = to_ticks_or(delay.value, never);
     return nullptr;
 }
 
 template <class C, class I>
 const Callback* call_stay(const Callback* self, void* context, CallState& call) {
-    static_cast<void>(I::invoke(*self, *static_cast<C*>(context), call));
+    run_action<C, I>(*self, *static_cast<C*>(context), call);
     if (!call.queue.empty()) [[unlikely]]
-        return self;
+        return sign_go_tos(call, self);
     return self->go_on(context, call);
 }
 
@@ -48,7 +97,7 @@ STANCE_INLINE bool take_turn(const Callback& self, C* contexts, CallState& call,
     if constexpr (of_guard) {
         if (I::invoke(self, contexts[*slot], call)) return true;
     } else {
-        static_cast<void>(I::invoke(self, contexts[*slot], call));
+        run_action<C, I>(self, contexts[*slot], call);
     }
     return !call.queue.empty();
 }
@@ -63,6 +112,7 @@ const Slot* run_batch(const Callback* self, void* untyped, CallState& call, cons
     Prefetcher ahead = crowd.ahead;
     const auto stop_at = [&](const Slot* each_slot) {
         crowd.ahead.next = ahead.next;
+        if (!of_guard && !call.queue.empty()) sign_go_tos(call, self);
         return each_slot;
     };
     for (const Slot* const end = slot + ((last - slot) & ~31); slot != end; slot += 4) {

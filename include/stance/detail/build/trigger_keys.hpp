@@ -21,6 +21,11 @@ public:
         for (const DeclaredTransition& transition : declared_) {
             if (transition.wait == Wait::event_type) key_for(transition);
         }
+        for (const Wait wait : {Wait::event_type, Wait::event_value}) {
+            for (DeclaredHandler& handler : chart_.draft.handlers) {
+                if (handler.wait == wait) handler.key = key_for(wait, handler.event);
+            }
+        }
         for (std::uint32_t index = declared_.size(); index-- != 0;) {
             TransitionNode& node = chart_.transitions[index];
             if (node.wait == Wait::manual) continue;
@@ -33,8 +38,9 @@ public:
     }
 
 private:
+    /// No more keys than this are of one kind.
     [[nodiscard]] STANCE_COLD std::uint32_t count_of(Wait wait) const noexcept {
-        std::uint32_t count = 0;
+        std::uint32_t count = chart_.draft.handlers.size();
         for (const DeclaredTransition& transition : declared_) count += transition.wait == wait ? 1U : 0U;
         return count;
     }
@@ -67,16 +73,18 @@ private:
         return key;
     }
 
-    STANCE_COLD std::uint32_t key_for(const DeclaredTransition& transition) {
-        switch (transition.wait) {
+    std::uint32_t key_for(const DeclaredTransition& transition) { return key_for(transition.wait, transition.event); }
+
+    STANCE_COLD std::uint32_t key_for(Wait wait, const Event& event) {
+        switch (wait) {
         case Wait::polled:
         case Wait::timer: return polled_key;
         case Wait::immediate: return immediate_key;
         case Wait::done: return done_key;
-        case Wait::event_value: return value_key(transition.event.type, transition.event.value);
+        case Wait::event_value: return value_key(event.type, event.value);
         default: break;
         }
-        std::uint32_t& key = chart_.type_keys.at(static_cast<std::uint64_t>(transition.event.type), 0);
+        std::uint32_t& key = chart_.type_keys.at(static_cast<std::uint64_t>(event.type), 0);
         if (key == none) key = chart_.wider_key.add(unheard_key);
         return key;
     }

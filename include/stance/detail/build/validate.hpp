@@ -87,7 +87,8 @@ public:
         check_former_paths();
         index_named_events();
         for (const Fault& fault : draft_.faults) {
-            fault.state != none ? blame_state(fault.state, fault.text) : blame_transition(fault.transition, fault.text);
+            const std::string text = concat({fault.text, draft_.text(fault.more)});
+            fault.state != none ? blame_state(fault.state, text) : blame_transition(fault.transition, text);
         }
     }
 
@@ -134,7 +135,7 @@ private:
             return blame_state(index, "has an at(), but time stands still in a top-level final state. Use on_enter().");
         }
         if (!is_history(state.kind)) return;
-        bool acts = state.transitions.first != none || state.timers.first != none;
+        bool acts = state.transitions.first != none || state.timers.first != none || state.leads.first != none;
         for (const Chain& hooks : state.hooks) acts = acts || hooks.first != none;
         if (acts)
             blame_state(index, "is a history, which is never active. Move its actions and transitions to a state.");

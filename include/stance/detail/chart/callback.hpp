@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <stance/detail/base/array.hpp>
+#include <stance/ids.hpp>
 
 namespace stance::detail {
 
@@ -59,10 +60,12 @@ struct Callback {
     Condition condition = Condition::guard;
     bool last = true;
     /// For a computed delay, the cell that it fills. For a guard in a chain, its place in `Shortcuts::candidates`, or
-    /// in `ChartData::callbacks` if it is a pause's.
+    /// in `ChartData::callbacks` if it is a pause's. For an `on_event`, its event's key.
     std::uint32_t subject = none;
     bool in_step = false;  ///< it runs as a part of a step, so `CallState::passage` is set
     bool takes_control = false;
+    bool on_the_way_out = false;  ///< an exit, a disarm or a transition's action
+    StateId state_id{};           ///< of `state`, since an action may return that on every update
 
     STANCE_INLINE const Callback* operator()(void* context, CallState& call) const {
         return thunks.call(this, context, call);

@@ -30,8 +30,8 @@ enum class Wait : std::uint8_t { polled, immediate, done, manual, event_type, ev
 
 enum class Delay : std::uint8_t { absent, fixed, computed };
 
-/// Where a callback is attached. The first six belong to a state, and the rest to a transition. `ring` is the action of
-/// an `at` or an `every`, and `period` computes the delay of one.
+/// Where a callback is attached. The first seven belong to a state, and the rest to a transition. `ring` is the action
+/// of an `at` or an `every`, and `period` computes the delay of one.
 enum class Hook : std::uint8_t {
     enter,
     stay,
@@ -39,6 +39,7 @@ enum class Hook : std::uint8_t {
     ring,
     period,
     pause,
+    event,
     delay,
     arm,
     disarm,
@@ -48,7 +49,7 @@ enum class Hook : std::uint8_t {
     action
 };
 
-inline constexpr std::size_t state_hooks = 6;
+inline constexpr std::size_t state_hooks = 7;
 inline constexpr std::size_t transition_hooks = 7;
 
 STANCE_INLINE constexpr bool is_state_hook(Hook hook) noexcept { return static_cast<std::size_t>(hook) < state_hooks; }
@@ -63,6 +64,10 @@ constexpr bool is_guard(Hook hook) noexcept { return hook == Hook::guard || hook
 constexpr bool runs_in_step(Hook hook) noexcept {
     return is_state_hook(hook) ? hook == Hook::enter || hook == Hook::exit || hook == Hook::period
                                : hook != Hook::decide && hook != Hook::guard;
+}
+
+constexpr bool runs_on_the_way_out(Hook hook) noexcept {
+    return hook == Hook::exit || hook == Hook::disarm || hook == Hook::fire || hook == Hook::action;
 }
 
 /// A list that is threaded through the `next` members of an array's elements.
@@ -101,6 +106,31 @@ struct DeclaredTimer {
     std::uint32_t next = none;
 };
 
+/// An `on_event`.
+struct DeclaredHandler {
+    Event event;  ///< with no payload
+    Wait wait;    ///< for a whole type, or for one value
+    std::uint32_t callback;
+    std::uint32_t key = none;  ///< set by `build()`
+    std::uint32_t next = none;
+};
+
+/// One target of a `may_go_to`.
+struct Lead {
+    std::uint32_t target;
+    std::uint32_t next = none;
+};
+
+/// A state's object, for the callbacks that are its members.
+struct StateObject {
+    const void* address = nullptr;  ///< of the prototype or the shared object, as the class that was passed
+    TypeId (*type)() noexcept = nullptr;
+    const void* as_interface = nullptr;  ///< the same as its `State`
+    TypeId (*interface_type)() noexcept = nullptr;
+    std::size_t offset = 0;  ///< among a machine's objects, unless it is shared
+    bool is_shared = false;
+};
+
 struct DeclaredState {
     Range name;
     std::uint32_t parent = none;
@@ -114,6 +144,9 @@ struct DeclaredState {
     Chain transitions;
     Chain timers;
     Chain objects;
+    Chain handlers;
+    Chain leads;
+    StateObject object;
     // Set by number_states: its place in document order, and the end of its descendants there.
     std::uint32_t order = 0;
     std::uint32_t end = 0;
@@ -189,6 +222,7 @@ struct Fault {
     std::uint32_t state;       ///< its place, or `none`
     std::uint32_t transition;  ///< its place, or `none`
     const char* text;
+    Range more{};  ///< in `texts`: what follows that
 };
 
 /// An id carries a mark, which tells it from other charts' ids and decides nothing else. The root's comes from the
@@ -203,6 +237,8 @@ struct Draft {
     Array<DeclaredTransition> transitions;
     Array<std::uint32_t> targets;
     Array<DeclaredCallback> callbacks;
+    Array<DeclaredHandler> handlers;
+    Array<Lead> leads;
     Array<DeclaredTimer> timers;
     Array<std::uint32_t> named_timers;  ///< the places in `timers` of those that have ids
     Array<OwnedObject> objects;

@@ -39,6 +39,7 @@ inline constexpr Features late_start = 1U << 3U;  ///< `carry_over(false)`
 inline constexpr Features computed_delay = 1U << 4U;
 inline constexpr Features pause = 1U << 5U;
 inline constexpr Features kept_events = 1U << 6U;  ///< a `within`
+inline constexpr Features handlers = 1U << 7U;     ///< an `on_event`, which only a chart has and no state
 }  // namespace feature
 
 struct Timer;
@@ -48,6 +49,7 @@ struct StateNode {
     Range stay;
     Range exit;  ///< its transitions' disarms, then its exit actions
     Range pauses;
+    Range handlers;
     Range pause_list;                    ///< for a leaf, in `pause_lists`: the pauses of its lane, outermost first
     Range own_timers;                    ///< in `timers`: its `at`s, `every`s and named timers, as declared
     const Timer* first_timer = nullptr;  ///< starts the list of all that can come due in its lane, from it outwards
@@ -63,6 +65,7 @@ struct StateNode {
     StateIndex next_region = 0;       ///< the region that follows this state's own in any legal set, or 0
     StateIndex next_lane = 0;         ///< that region's lane, or 0
     StateIndex stay_above = 0;        ///< the nearest ancestor in its lane with a stay, or 0
+    StateIndex handlers_above = 0;    ///< likewise with an `on_event`
     StateIndex history_above = 0;     ///< the nearest ancestor with a history, or 0
     StateIndex any_scope = no_state;  ///< itself or the nearest ancestor with an `any()`
     Kind kind = Kind::plain;
@@ -81,6 +84,7 @@ struct StateNode {
     Features features = 0;
     std::uint64_t own_keys = 0;  ///< `key_bit`s, to skip most look-ups
     std::uint64_t any_keys = 0;
+    std::uint64_t handled_keys = 0;  ///< those of its own `on_event`s, and of its ancestors' in its lane
 
     [[nodiscard]] bool compound() const noexcept { return !leaf && kind == Kind::plain; }
     [[nodiscard]] bool top_final() const noexcept { return kind == Kind::final && parent == 0; }

@@ -53,11 +53,17 @@ struct Candidate {
     StateIndex target = 0;              ///< the leaf in which it ends
     Passage passage{};                  ///< empty for a reaction
     Slice<const Callback> exits{};
-    Slice<const Callback> actions{};
+    Slice<const Callback> actions{};  ///< see also `only_handles`
     Slice<const Callback> entries{};
     Range stays{};  ///< in `links`: those of its lane that are due in the update in which it is taken
     std::uint32_t first_cell = 0;
     std::uint32_t clocks = 0;  ///< a bit for each of the entered states' `cells` that holds a time
+
+    /// Whether the event's `on_event`s, which are then `actions`, are all that it leads to, unless they queue
+    /// something.
+    [[nodiscard]] STANCE_INLINE bool only_handles() const noexcept {
+        return verdict == Verdict::nothing && actions.first != nullptr;
+    }
 
     [[nodiscard]] STANCE_INLINE bool changes_machine() const noexcept {
         return entry_depth != no_state || marks_timers;

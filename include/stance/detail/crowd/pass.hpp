@@ -223,16 +223,34 @@ private:
 
     STANCE_INLINE void file() noexcept { store.file(agent(), machine); }
 
+    /// Runs the `on_event`s that are all that an event leads to, for an agent of the block. @pre `is_ordinary()`
+    STANCE_INLINE void handle(Slot slot, const Event& event, const Candidate& first) {
+        take_up(slot, block.leaves[slot], store.now);
+        void* const context = contexts.at(first_agent + slot);
+        call.event = &event;
+        finish([&] {
+            for (const Callback& handler : first.actions) handler(context, call);
+            return call.queue.empty() ? Served{} : finish_event(call, context, nullptr, no_state);
+        });
+    }
+
     STANCE_NOINLINE std::size_t broadcast(const Request& request) {
         const ChartData& chart = *store.chart();
         const std::uint32_t key = chart.key_of(request.event);
         const bool visits_all = observers_.any();
+        const bool ordinary = is_ordinary();
         std::size_t taken = 0;
         for (std::size_t index = 0; index < store.block_count(); ++index) {
             turn_to_block(index);
             const StateIndex* const leaves = block.leaves;
             for (std::uint32_t slot = 0, size = store.size_of(index); slot < size; ++slot) {
-                if (!visits_all && chart.shortcuts.first_candidate(leaves[slot], key) == nullptr) continue;
+                const Candidate* const first = chart.shortcuts.first_candidate(leaves[slot], key);
+                if (!visits_all && first == nullptr) continue;
+                if (ordinary && first->only_handles()) {
+                    handle(static_cast<Slot>(slot), request.event, *first);
+                    ++taken;
+                    continue;
+                }
                 take_up(static_cast<Slot>(slot));
                 taken += serve_taken_up(contexts.at(agent()), request);
             }

@@ -5,10 +5,12 @@
 #include <cstdint>
 
 #include <stance/detail/engine/choice.hpp>
+#include <stance/detail/engine/handlers.hpp>
 #include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/engine/runaway.hpp>
 #include <stance/detail/engine/select.hpp>
 #include <stance/detail/engine/step.hpp>
+#include <stance/detail/machine/go_tos.hpp>
 #include <stance/detail/machine/visits.hpp>
 
 namespace stance::detail {
@@ -62,17 +64,18 @@ public:
     /// For the steps that are taken inside a frame.
     STANCE_INLINE void set_frame_end(Ticks end) noexcept { frame_end_ = end; }
 
-    /// Carries out a request and all that follows from it. @return whether it caused a step.
+    /// Carries out a request and all that follows from it. @return whether it caused a step, or ran an `on_event`.
     bool run(const Request& request) {
         call_.queue.set_depth(request.cause == Cause::start || request.cause == Cause::stop ? 0 : 1);
         return follow_request(serve(request));
     }
 
-    /// Likewise for `call.event`, once the pauses have been read, and a candidate found that holds.
-    bool run_event(const Candidate& held, StateIndex paused) {
-        call_.queue.set_depth(1);
+    /// Likewise for `call.event`, once the pauses have been read. Either a candidate has been found that `held`, or
+    /// that is null and handlers have run.
+    bool run_event(const Candidate* held, StateIndex paused) {
+        set_depth_so_far(1);
         scratch_[0].paused = paused;
-        return follow_request(offer(*call_.event, {&held}));
+        return follow_request(offer(*call_.event, chart_.key_of(*call_.event), {held}, held == nullptr));
     }
 
     /// Takes note of what the tables have done of the call.
@@ -81,10 +84,7 @@ public:
         if (progress.jump == nullptr) return;
         trail_.add(landmark(progress.jump->transition));
         note_entries(*progress.jump);
-        if (progress.stage == Stage::stays) return;
-        call_.queue.set_depth(progress.steps);
-        for (Message* message = call_.queue.front(); message != nullptr; message = message->next)
-            message->depth = progress.steps + 1;
+        if (progress.stage != Stage::stays) set_depth_so_far(progress.steps);
     }
 
     /// Whether `drain` could find anything to do.
@@ -100,6 +100,7 @@ public:
         for (; !call_.queue.empty() && !abandoned_; call_.queue.pop()) {
             const Message& message = *call_.queue.front();
             call_.queue.set_depth(message.depth);
+            if (message.request.cause == Cause::go_to) stop_watching(call_, message);
             if (call_.queue.size() > limit) {
                 abandon(&Trail::report_width);
             } else if (message.depth - 1 > chart_.max_steps) {
@@ -139,6 +140,13 @@ private:
         return stepped;
     }
 
+    /// The tables keep no count of depth, so what they have queued gets its own here.
+    STANCE_INLINE void set_depth_so_far(std::uint32_t depth) noexcept {
+        call_.queue.set_depth(depth);
+        for (Message* message = call_.queue.front(); message != nullptr; message = message->next)
+            message->depth = depth + 1;
+    }
+
     STANCE_INLINE void note_entries(const Candidate& jump) noexcept {
         LaneScratch& lane = scratch_[jump.lane];
         lane.note_entry(jump.entry_depth);
@@ -156,8 +164,10 @@ private:
         }
     }
 
-    [[nodiscard]] bool any_leaf(bool StateNode::*trait) const noexcept {
-        return some_leaf_in(machine_, 0, [&](StateIndex each_leaf) { return chart_.states[each_leaf].*trait; });
+    [[nodiscard]] STANCE_INLINE bool any_leaf(bool StateNode::*trait) const noexcept {
+        StateIndex leaf = machine_.leaf;
+        while (leaf != 0 && !(chart_.states[leaf].*trait)) leaf = machine_.next_leaf(leaf);
+        return leaf != 0;
     }
 
     STANCE_COLD void abandon(void (Trail::*report_runaway)(const CallState&) const) {
@@ -200,6 +210,8 @@ private:
                 return false;
             }
         }
+        if (!call_.queue.empty() && call_.queue.askers() != nullptr) [[unlikely]]
+            drop_stale_go_tos(count);
         if (!by_jumps_) {
             take_moves(count, cause, target);
             return true;
@@ -211,6 +223,13 @@ private:
         }
         choice_.take();
         return true;
+    }
+
+    STANCE_NOINLINE void drop_stale_go_tos(std::uint32_t count) noexcept {
+        for (std::uint32_t at = 0; at < count; ++at) {
+            const Move move = by_jumps_ ? move_of(machine_, chosen(at)) : scratch_[at].move;
+            drop_go_tos_from(call_, move.first, move.last);
+        }
     }
 
     STANCE_NOINLINE void take_moves(std::uint32_t count, Cause cause, StateIndex target) {
@@ -267,11 +286,15 @@ private:
 
     STANCE_NOINLINE void read_pauses_anew() { read_pauses(call_, context_, scratch_); }
 
-    /// Takes the one step that a request asks for, if it can. @return whether it did.
+    /// Takes the one step that a request asks for, if it can. @return whether it did, or ran an `on_event`.
     STANCE_NOINLINE bool serve(const Request& request) {
         call_.event = request.cause == Cause::event ? &request.event : nullptr;
-        if (!begin_request(request.cause)) return false;
-        if (request.cause == Cause::event) return offer(request.event, {});
+        const bool is_dropped = request.cause == Cause::go_to && request.subject == 0;
+        if (is_dropped || !begin_request(request.cause)) return false;
+        if (request.cause == Cause::event) {
+            const std::uint32_t key = chart_.key_of(request.event);
+            return offer(request.event, key, {}, chart_.uses(feature::handlers) && handle(key));
+        }
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
         by_jumps_ = false;
@@ -288,18 +311,32 @@ private:
     STANCE_COLD void stand_still() noexcept {
         note_change();
         machine_.now = machine_.present();
-        const StateNode& node = chart_.states[machine_.leaf];
-        for (std::uint32_t at = 0; at != node.clock_cells; ++at) {
-            machine_.cell(node.first_cell + at) = earlier(machine_.cell(node.first_cell + at), machine_.now);
+        // If a patch has made the state final, its timers and the root's may have started since it was entered.
+        for (const StateIndex state : {StateIndex{0}, machine_.leaf}) {
+            const StateNode& node = chart_.states[state];
+            for (std::uint32_t at = 0; at != node.clock_cells && machine_.is(Machine::has_storage); ++at) {
+                machine_.cell(node.first_cell + at) = earlier(machine_.cell(node.first_cell + at), machine_.now);
+            }
         }
     }
 
-    STANCE_NOINLINE bool offer(const Event& event, Asked asked) {
-        const std::uint32_t key = chart_.key_of(event);
+    /// @return whether any `on_event` ran.
+    STANCE_NOINLINE bool handle(std::uint32_t key) {
+        bool ran = false;
+        for (StateIndex leaf = machine_.finished() ? StateIndex{0} : machine_.leaf; leaf != 0;
+             leaf = machine_.next_leaf(leaf)) {
+            const StateNode& node = chart_.states[leaf];
+            if ((node.handled_keys & handler_bits(chart_, key)) == 0) continue;
+            ran = run_handlers(call_, context_, key, leaf, scratch_[node.lane].paused) || ran;
+        }
+        return ran;
+    }
+
+    STANCE_NOINLINE bool offer(const Event& event, std::uint32_t key, Asked asked, bool handled) {
         const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select({key}, asked);
         if (chart_.uses(feature::kept_events) && note_offer(machine_, key, count != 0)) changed_ = true;
-        if (count == 0 && machine_.is(Machine::observed)) show_dropped(machine_, event);
-        return count != 0 && step(count, Cause::event);
+        if (count == 0 && !handled && machine_.is(Machine::observed)) show_dropped(machine_, event);
+        return count == 0 ? handled : step(count, Cause::event);
     }
 
     STANCE_NOINLINE std::uint32_t select_triggered(std::uint32_t index) {

@@ -164,7 +164,7 @@ private:
         polled_ = part.move.polled || (left != 0 && scratch_[chart_.states[left].lane].polled);
     }
 
-    void exit(StateIndex state) {
+    STANCE_INLINE void exit(StateIndex state) {
         const StateNode& node = chart_.states[state];
         STANCE_ASSERT(machine_.deepest(node.lane) == state);
         run_hooks(node.exit);

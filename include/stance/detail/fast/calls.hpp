@@ -92,7 +92,17 @@ inline void resume_update(CallState& call, void* context, const Callback* link) 
     with_schedule(call.machine, [&] { follow_link(call, context, call.frame(), *link); });
 }
 
+STANCE_NOINLINE void resume_after_handlers(CallState& call, void* context) {
+    with_schedule(call.machine, [&] { finish_event(call, context, nullptr, no_state); });
+}
+
 inline bool resume_event(CallState& call, void* context, const Candidate& first) {
+    if (first.only_handles()) {
+        for (const Callback& handler : first.actions) handler(context, call);
+        if (!call.queue.empty() || call.machine.next_deadline == 0) [[unlikely]]
+            resume_after_handlers(call, context);
+        return true;
+    }
     bool stepped = false;
     with_schedule(call.machine, [&] { stepped = offer_event(call, context, first).stepped; });
     return stepped;

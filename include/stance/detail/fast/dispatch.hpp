@@ -11,7 +11,7 @@ namespace stance::detail {
 
 /// What came of a request.
 struct Served {
-    bool stepped = false;
+    bool stepped = false;  ///< or an `on_event` ran
     bool changed = false;  ///< see `Engine::changed`
 };
 
@@ -30,11 +30,6 @@ STANCE_NOINLINE void start_machine(CallState& call, void* context) {
     serve(call, context, {Cause::start, 0, {}});
 }
 
-/// What is left of an update.
-STANCE_NOINLINE void finish_update(CallState& call, void* context, const Progress& progress) {
-    Update{call, context, progress}.run(progress);
-}
-
 /// What is left of another call: settling, and the queue.
 STANCE_NOINLINE void finish_call(CallState& call, void* context, const Progress& progress) {
     Engine engine{call, context};
@@ -42,8 +37,22 @@ STANCE_NOINLINE void finish_call(CallState& call, void* context, const Progress&
     engine.drain(progress.immediate);
 }
 
-/// What is left of offering `call.event`, once the pauses have been read, and a candidate found that holds.
-STANCE_NOINLINE Served finish_event(CallState& call, void* context, const Candidate& held, StateIndex paused) {
+STANCE_NOINLINE void play_update(CallState& call, void* context, const Progress& progress) {
+    Update{call, context, progress}.run(progress);
+}
+
+/// What is left of an update. After the last stay of all, as when a leaf returns the next state, that is the queue.
+STANCE_NOINLINE void finish_update(CallState& call, void* context, const Progress& progress) {
+    Machine& machine = call.machine;
+    const bool is_last = progress.stage == Stage::stays && progress.stayed == machine.leaf &&
+                         machine.next_leaf(machine.leaf) == 0 && !machine.chart->stay_on_entry;
+    if (!is_last) return play_update(call, context, progress);
+    machine.next_deadline = 0;
+    finish_call(call, context, progress);
+}
+
+/// What is left of offering `call.event`, as for `Engine::run_event`.
+STANCE_NOINLINE Served finish_event(CallState& call, void* context, const Candidate* held, StateIndex paused) {
     Engine engine{call, context};
     const bool stepped = engine.run_event(held, paused);
     return {stepped, engine.changed()};

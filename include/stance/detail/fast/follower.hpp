@@ -41,6 +41,8 @@ public:
         const Candidate* const timeout = one_lane ? update_of(machine_.leaf).timeout : nullptr;
         Soonest due{chart_.states[machine_.leaf].first_timer};
         if (timeout == nullptr) {
+            if (chart_.uses(feature::kept_events) && kept_any_at(machine_, since_)) [[unlikely]]
+                return hand_over(Stage::frame);
             due = find_soonest<one_lane>(machine_, since_);
             if (due.alarm > end_ || due.next_alarm <= end_ || !due.timer->plain || may_settle<one_lane>(machine_))
                 [[unlikely]]
@@ -110,9 +112,16 @@ public:
             read_pauses(call_, context_, &lane);
             paused_ = lane.paused;
         }
+        if (const StateNode& leaf = chart_.states[machine_.leaf];
+            leaf.handled_keys != 0 &&
+            run_handlers(call_, context_, chart_.key_of(*call_.event), machine_.leaf, paused_)) {
+            const bool is_all = first.verdict == Verdict::nothing && call_.queue.empty() && !leaf.settles &&
+                                !chart_.uses(feature::kept_events);
+            return is_all ? Served{true, false} : finish_event(call_, context_, nullptr, paused_);
+        }
         const Candidate* const held = first_of(first.verdict == Verdict::nothing ? nullptr : &first);
         if (held != nullptr && (!held->plain || paused_ != no_state)) [[unlikely]]
-            return finish_event(call_, context_, *held, paused_);
+            return finish_event(call_, context_, held, paused_);
         const bool is_kept =
             chart_.uses(feature::kept_events) && note_offer(machine_, chart_.key_of(*call_.event), held != nullptr);
         if (held == nullptr) {

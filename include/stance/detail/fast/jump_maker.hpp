@@ -13,9 +13,9 @@ inline constexpr Features features_in_jumps = feature::computed_delay | feature:
 
 /// A jump's hooks as positions in the links, which stay true while those grow.
 struct JumpHooks {
-    Range exits;
-    Range entries;
-    bool is_bare;  ///< it takes an event, and nothing need be asked or noted first
+    Range exits{};
+    Range entries{};
+    bool is_bare = false;  ///< it takes an event, and nothing need be asked or noted first
 };
 
 class JumpMaker {

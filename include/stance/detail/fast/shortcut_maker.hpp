@@ -92,6 +92,10 @@ private:
         return at == none ? nullptr : &tables_.candidates[at];
     }
 
+    [[nodiscard]] bool may_handle(StateIndex leaf, std::uint32_t key) const noexcept {
+        return (states_[leaf].handled_keys & handler_bits(chart_, key)) != 0;
+    }
+
     STANCE_COLD void inherit(StateIndex state) {
         const StateNode& node = states_[state];
         LeafUpdate& update = tables_.updates[state];
@@ -171,7 +175,7 @@ private:
             candidate.plain =
                 candidate.verdict == Verdict::jump && !(candidate.contested && ranking_.has_guarded_timer());
             hooks.is_bare = key >= first_event_key && candidate.conditions.empty() && !states_[leaf].may_pause &&
-                            find_kept(chart_, key) == nullptr;
+                            find_kept(chart_, key) == nullptr && !may_handle(leaf, key);
             hooks_.add(hooks);
             tables_.candidates.add(candidate);
         }
@@ -222,8 +226,9 @@ private:
         for (std::uint32_t key = unheard_key; key < chart_.wider_key.size(); ++key) {
             std::uint32_t first = node.top_final() ? none : add_candidates(leaf, key, most_event_candidates);
             // Lane 0 is asked first, and speaks for the whole machine where it has nothing.
-            const bool may_matter = (node.next_lane != 0 && key != unheard_key) || find_kept(chart_, key) != nullptr;
-            if (first == none && node.lane == 0 && may_matter && !node.top_final()) first = nothing;
+            const bool may_matter = (node.next_lane != 0 && key != unheard_key) || find_kept(chart_, key) != nullptr ||
+                                    may_handle(leaf, key);
+            if (first == none && node.lane == 0 && may_matter && !node.top_final()) first = add_handlers(leaf, key);
             by_key_[key * tables_.updates.size() + leaf] = first;
         }
     }
@@ -236,8 +241,30 @@ private:
         return find_candidate(tables_.updates[leaf].polled, timer->transition);
     }
 
+    /// For an event that has no candidate. @return one that `only_handles`, or else `nothing`.
+    STANCE_COLD std::uint32_t add_handlers(StateIndex leaf, std::uint32_t key) {
+        const StateNode& node = states_[leaf];
+        if (node.next_lane != 0 || node.may_pause || node.settles || node.hears_kept ||
+            find_kept(chart_, key) != nullptr)
+            return nothing;
+        JumpHooks hooks{.entries = {tables_.links.size(), tables_.links.size()}};
+        auto add = [&](StateIndex each_state) {
+            for (const Callback& handler : chart_.callbacks[states_[each_state].handlers]) {
+                if (handles(chart_, handler, key)) hooks.entries.last = tables_.links.add(handler) + 1;
+            }
+        };
+        visit_lane_down_to(chart_, leaf, add);
+        if (hooks.entries.empty() || hooks.entries.size() > longest_chain) {
+            tables_.links.truncate(hooks.entries.first);
+            return nothing;
+        }
+        hooks_.add(hooks);
+        return tables_.candidates.add({.verdict = Verdict::nothing});
+    }
+
     /// Fills in what depends on its target's tables.
     STANCE_COLD void finish_jump(Candidate& jump, const JumpHooks& hooks) const {
+        if (jump.verdict == Verdict::nothing && !hooks.entries.empty()) jump.actions = tables_.links[hooks.entries];
         if (jump.verdict != Verdict::jump) return;
         jump.exits = tables_.links[hooks.exits];
         jump.entries = tables_.links[hooks.entries];
@@ -280,16 +307,19 @@ private:
     /// The events that the chart names have the first claim, and then the values that an enum has before those.
     STANCE_COLD void claim_tables() {
         for (const bool named : {true, false}) {
-            for (const DeclaredTransition& transition : chart_.draft.transitions) {
-                Event event = transition.event;
-                if (event.names == nullptr || event.value >= Shortcuts::table_count) continue;
-                for (event.value = named ? event.value : 0; event.value <= transition.event.value; ++event.value) {
-                    const std::size_t table = Shortcuts::table_of(event.type, event.value);
-                    if (tables_.tables[table].candidates != nullptr) continue;
-                    const std::uint32_t key = tables_.table_keys[table] = chart_.key_of(event);
-                    tables_.tables[table] = {event.type, &tables_.by_key[std::size_t{key} * tables_.updates.size()]};
-                }
-            }
+            for (const DeclaredTransition& transition : chart_.draft.transitions) claim_tables(transition.event, named);
+            for (const DeclaredHandler& handler : chart_.draft.handlers) claim_tables(handler.event, named);
+        }
+    }
+
+    STANCE_COLD void claim_tables(Event event, bool named) {
+        const std::uint64_t last = event.value;
+        if (event.names == nullptr || last >= Shortcuts::table_count) return;
+        for (event.value = named ? last : 0; event.value <= last; ++event.value) {
+            const std::size_t table = Shortcuts::table_of(event.type, event.value);
+            if (tables_.tables[table].candidates != nullptr) continue;
+            const std::uint32_t key = tables_.table_keys[table] = chart_.key_of(event);
+            tables_.tables[table] = {event.type, &tables_.by_key[std::size_t{key} * tables_.updates.size()]};
         }
     }
 

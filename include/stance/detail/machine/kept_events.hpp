@@ -68,6 +68,14 @@ STANCE_INLINE bool keeps_any(const Machine& machine) noexcept {
     return false;
 }
 
+/// Whether an event was kept at the frame's start, though the clock has moved on and it may be too old by now.
+STANCE_INLINE bool kept_any_at(const Machine& machine, Ticks since) noexcept {
+    for (const KeptEvent& kept : machine.chart->kept_events) {
+        if (machine.cell(kept.place_cell) != 0 && since - machine.cell(kept.sent_cell) <= kept.oldest) return true;
+    }
+    return false;
+}
+
 /// The kept event that was sent next after `previous`, or first if that is null. After the last it gives null.
 inline const KeptEvent* next_kept(const Machine& machine, const KeptEvent* previous = nullptr) noexcept {
     const auto place = [&](const KeptEvent* kept) { return kept == nullptr ? 0 : machine.cell(kept->place_cell); };

@@ -22,6 +22,22 @@ struct Request {
     Event event;
 };
 
+struct Message;
+
+/// What a `go_to` has in place of a payload: see go_tos.hpp.
+struct GoToSignature {
+    StateIndex asker;
+    Message* sibling;  ///< its callback's next, for another region
+    Message* later;    ///< the next with the same asker
+    // The oldest of an asker has these two.
+    Message* newest;
+    Message* next_asker;
+};
+
+/// Whether the queue has `go_to`s that are not signed yet. It is a type of its own, so that the compiler can tell that
+/// a callback's other writes leave it alone.
+enum class Unsigned : std::uint8_t { no, yes };
+
 /// A request that waits, with its event's payload.
 struct Message {
     static constexpr std::size_t payload_size = 64;
@@ -33,7 +49,10 @@ struct Message {
     std::size_t agent;    ///< in a crowd's mail, whom it is for
     std::uint32_t depth;  ///< its place in the chain of steps that caused each other
     bool on_heap;
-    alignas(payload_alignment) std::byte payload[payload_size];
+    union {
+        alignas(payload_alignment) std::byte payload[payload_size];
+        GoToSignature signature;
+    };
 };
 
 /// How many more requests may wait than the outermost call's own work has queued.
@@ -58,8 +77,21 @@ public:
 
     STANCE_NOINLINE Message& push(Cause cause, std::uint32_t subject) {
         spare();
-        return commit({cause, subject, {}}, nullptr);
+        Message& message = commit({cause, subject, {}}, nullptr);
+        if (cause == Cause::go_to && std::exchange(unsigned_, Unsigned::yes) == Unsigned::no)
+            first_unsigned_ = &message;
+        return message;
     }
+
+    [[nodiscard]] STANCE_INLINE Unsigned has_unsigned() const noexcept { return unsigned_; }
+
+    /// The first `go_to` that was queued since this was last called, or null.
+    STANCE_INLINE Message* take_unsigned() noexcept {
+        return std::exchange(unsigned_, Unsigned::no) == Unsigned::yes ? first_unsigned_ : nullptr;
+    }
+
+    /// The list of the oldest signed `go_to` of each asker. @pre Something has been queued.
+    [[nodiscard]] STANCE_INLINE Message*& askers() noexcept { return askers_; }
 
     template <Sendable Argument>
     Message& push(Argument&& event) {
@@ -112,12 +144,14 @@ public:
 
     void clear() noexcept {
         while (!empty()) pop();
+        unsigned_ = Unsigned::no;
+        askers_ = nullptr;
     }
 
     /// Likewise, and gives back the memory.
     STANCE_NOINLINE void release() noexcept {
         clear();
-        while (made_ != 0 && spares_ != nullptr) {
+        while (made_ > reserve && spares_ != nullptr) {
             const Message* const message = spares_;
             spares_ = message->next;
             if (message->on_heap) dispose(message);
@@ -141,10 +175,11 @@ private:
 
     /// The first spare message, made if there is none.
     STANCE_NOINLINE Message* spare() {
-        if (made_ == 0) spares_ = last_head_ = nullptr;
+        if (made_ == 0) spares_ = last_head_ = askers_ = nullptr;
         if (spares_ == nullptr) {
             Message* const message = made_ < reserve ? &reserved_[made_] : create<Message>();
-            message->on_heap = made_++ >= reserve;
+            message->on_heap = made_ >= reserve;
+            if (made_ <= reserve) ++made_;
             recycle(message);
         }
         return spares_;
@@ -170,13 +205,17 @@ private:
     }
 
     Message* head_ = nullptr;
-    std::uint32_t made_ = 0;
+    std::uint16_t made_ = 0;  // counted up to the first that comes from the heap
+    Unsigned unsigned_ = Unsigned::no;
+    [[maybe_unused]] std::uint8_t padding_ = 0;  // so that these four take one store
     std::uint32_t depth_ = 0;
     Message* tail_;       // set by the first push
     Message* spares_;     // likewise
     std::size_t size_;    // likewise
     Message* last_head_;  // likewise: those of `push_last`, which `size_` counts too
     Message* last_tail_;
+    Message* askers_;
+    Message* first_unsigned_;
     Message reserved_[reserve];
 };
 
