@@ -60,7 +60,10 @@ void call_control(Actor& actor, Control& control, const Call& call) {
     case Verb::stop: control.stop(); break;
     case Verb::send: with_typed(call.event, [&](auto event) { control.raise(std::move(event)); }); break;
     case Verb::trigger: control.trigger(built.transitions[call.subject]); break;
-    case Verb::go_to: control.go_to(built.states[call.subject]); break;
+    case Verb::go_to:
+        call.subject % 2 == 0 ? control.go_to(built.states[call.subject])
+                              : control.go_to(built.chart.path(built.states[call.subject]));
+        break;
     case Verb::set_timer:
     case Verb::cancel_timer:
     case Verb::forget: built.adjust(call, control); break;
@@ -76,6 +79,14 @@ void act(Actor& actor, Site site, int argument, Control* control) {
             actor.route(actor, request);
         }
     }
+}
+
+stance::StateId act_and_return(Actor& actor, Site site) {
+    for (const Call& request : actor.agent.act({.site = site, .returns = true})) {
+        if (request.returned) return actor.built->states[request.subject];
+        actor.route(actor, request);
+    }
+    return {};
 }
 
 bool allows(const Actor& actor, Site site, int argument, const Control* control) {
@@ -104,6 +115,7 @@ struct StateObject : Counting<stance::State<Actor>> {
     void enter(Actor& actor, Control& control) override { run(Hook::enter, actor, control); }
     void stay(Actor& actor, Control& control) override { run(Hook::stay, actor, control); }
     void exit(Actor& actor, Control& control) override { run(Hook::exit, actor, control); }
+    void handle(Actor& actor, Control& control) { run(Hook::handle, actor, control); }
 };
 
 struct TransitionObject : Counting<stance::Transition<Actor>> {
@@ -119,7 +131,9 @@ struct TransitionObject : Counting<stance::Transition<Actor>> {
 /// Passes `add` an action with the parameters that `lambda` asks for. `Argument` is `dt`, an event, or nothing.
 template <class... Argument, class Add>
 void add_action(Site site, Lambda lambda, Add add) {
-    if (lambda.argument && lambda.control) {
+    if (lambda.returns) {
+        add([site](Actor& actor) { return act_and_return(actor, site); });
+    } else if (lambda.argument && lambda.control) {
         add([site](Actor& actor, Argument... value, Control& c) { act(actor, site, (0 + ... + value_of(value)), &c); });
     } else if (lambda.argument) {
         add([site](Actor& actor, Argument... value) { act(actor, site, (0 + ... + value_of(value)), nullptr); });
@@ -245,6 +259,21 @@ private:
         position = 0;
         for (const Lambda lambda : sketch.pauses) {
             add_guard([&](auto guard) { ref.paused_while(guard); }, {Hook::pause, state, position++}, lambda);
+        }
+        position = 0;
+        for (const Handler& handler : sketch.handlers) add_handler(ref, {Hook::handle, state, position++}, handler);
+    }
+
+    static void add_handler(StateRef ref, Site site, const Handler& handler) {
+        if (handler.is_member) {
+            ref.on_event<Hit>(&StateObject::handle);
+        } else if (handler.wait == Wait::hit) {
+            add_action<const Hit&>(site, handler.action, [&](auto action) { ref.on_event<Hit>(action); });
+        } else {
+            add_action<const Signal&>(site, handler.action, [&](auto action) {
+                handler.wait == Wait::any_signal ? ref.on_event<Signal>(action)
+                                                 : ref.on_event(static_cast<Signal>(handler.signal), action);
+            });
         }
     }
 

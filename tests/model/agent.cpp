@@ -12,7 +12,7 @@ constexpr int requests_per_call = 6;
 constexpr std::array event_names{"none", "Signal", "Hit", "Note"};
 constexpr std::array verb_names{"start",  "stop",    "update", "send",      "trigger",      "go_to",
                                 "enable", "disable", "fail",   "set_timer", "cancel_timer", "forget"};
-constexpr std::array hook_names{"enter",  "stay",  "exit", "every", "at",   "pause",
+constexpr std::array hook_names{"enter",  "stay",  "exit", "every", "at",   "handle", "pause",
                                 "period", "delay", "arm",  "guard", "fire", "disarm"};
 
 template <class... Values>
@@ -22,6 +22,10 @@ std::uint64_t mix_all(std::uint64_t hash, Values... values) {
 }
 
 std::string describe(Event event) { return event_names[static_cast<Index>(event.type)] + std::to_string(event.value); }
+
+Call random_go_to(Random& random, const Sketch& sketch) {
+    return {.verb = Call::Verb::go_to, .subject = 1 + random.below(sketch.states.size() - 1)};
+}
 
 }  // namespace
 
@@ -54,6 +58,10 @@ std::vector<Call> Agent::act(const Visit& visit) {
     if (visit.view || habits_.calls_machine) {
         for (; requests_left_ > 0 && random.percent(habits_.request_percent); --requests_left_) {
             requests.push_back(random_request(random, *sketch_));
+            while (requests.back().verb == Call::Verb::go_to && random.percent(40)) {
+                if (random.percent(30)) requests.push_back({.verb = Call::Verb::send, .event = random_event(random)});
+                requests.push_back(random_go_to(random, *sketch_));
+            }
         }
     }
     if ((visit.view || habits_.calls_machine) && random.percent(sketch_->timers.empty() ? 3 : 25)) {
@@ -61,6 +69,11 @@ std::vector<Call> Agent::act(const Visit& visit) {
     }
     if (habits_.disables && random.percent(5)) requests.push_back(random_switch(random, *sketch_));
     if (habits_.throws && random.percent(2)) requests.push_back({.verb = Call::Verb::fail});
+    if (visit.returns && requests_left_ > 0 && random.percent(2 * habits_.request_percent)) {
+        --requests_left_;
+        requests.push_back(
+            {.verb = Call::Verb::go_to, .subject = random.below(sketch_->states.size()), .returned = true});
+    }
     return requests;
 }
 
@@ -101,7 +114,7 @@ Call random_adjustment(Random& random, const Sketch& sketch, int least_delay) {
 
 Call random_request(Random& random, const Sketch& sketch) {
     if (random.percent(3)) return {.verb = Call::Verb::stop};
-    if (random.percent(20)) return {.verb = Call::Verb::go_to, .subject = 1 + random.below(sketch.states.size() - 1)};
+    if (random.percent(20)) return random_go_to(random, sketch);
     const Index transition = random.below(sketch.transitions.size());
     if (sketch.transitions[transition].can_be_triggered() && random.percent(60)) {
         return {.verb = Call::Verb::trigger, .subject = transition};
@@ -128,7 +141,7 @@ std::string describe(const Call& call) {
 
 std::string describe(const Trace& trace) {
     std::ostringstream out;
-    for (const auto& [site, argument, view] : trace) {
+    for (const auto& [site, argument, view, returns] : trace) {
         out << "  " << hook_names[static_cast<Index>(site.hook)] << (site.of_transition() ? " t" : " s") << site.owner
             << '#' << site.position << " (" << argument << ')';
         if (view) {

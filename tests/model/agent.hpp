@@ -44,11 +44,12 @@ struct Call {
     Index subject = 0;
     int beats = 0;
     Event event{};
+    bool returned = false;  ///< a go_to that is an action's result; the root stands for a null one
 };
 
 /// Which callback runs.
 struct Site {
-    enum class Hook { enter, stay, exit, every, at, pause, period, delay, arm, guard, fire, disarm };
+    enum class Hook { enter, stay, exit, every, at, handle, pause, period, delay, arm, guard, fire, disarm };
     static constexpr int object = -1;
 
     Hook hook = Hook::enter;
@@ -84,6 +85,7 @@ struct Visit {
     Site site;
     int argument = 0;  ///< `dt`, the event's value, or how many hooks an owned object has run
     std::optional<View> view{};
+    bool returns = false;
 
     bool operator==(const Visit&) const = default;
 };

@@ -64,7 +64,7 @@ TEST_CASE("The engine and a naive interpreter give the same traces on random cha
         }
         steps += script.steps;
     }
-    CHECK(exercised.size() == 30);  // three shapes of chart, and the ten hooks that leave a trace
+    CHECK(exercised.size() == 33);  // three shapes of chart, and the eleven hooks that leave a trace
 }
 
 TEST_CASE("Observing a machine changes no trace and no guard's being asked, and shows every entry and exit once") {

@@ -33,6 +33,7 @@ Cause cause_of(const TransitionSketch& transition) {
 Indices ready(const Sketch& sketch, const stance::Explanation& explanation, Cause cause) {
     Indices found;
     for (const auto& prospect : explanation) {
+        if (!prospect.transition) continue;
         const Index index = prospect.transition.index();
         const bool wanted = cause_of(sketch.transitions[index]) == cause;
         if (wanted && prospect.obstacle == stance::Explanation::Obstacle::nothing) found.push_back(index);
@@ -60,7 +61,12 @@ Index foretell(const Sketch& sketch, const Actor& actor, const Call& call) {
     stance::observe(driven.fsm, witness);
     try {
         const Trace trace = driven.apply(call).trace;
-        if (!trace.empty() && trace.front().site.hook == Site::Hook::at) return 0;  // it gave the guards new answers
+        const Site::Hook first = trace.empty() ? Site::Hook::enter : trace.front().site.hook;
+        const bool handles = std::any_of(explanation.begin(), explanation.end(), [](const auto& prospect) {
+            return !prospect.transition && prospect.obstacle == stance::Explanation::Obstacle::nothing;
+        });
+        if (sends) REQUIRE(handles == (first == Site::Hook::handle));
+        if (first == Site::Hook::at || first == Site::Hook::handle) return 0;  // it gave the guards new answers
     } catch (const stance::Error&) {
         return 0;  // a cycle of steps
     }

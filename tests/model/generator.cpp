@@ -86,6 +86,16 @@ private:
 
     Lambda lambda(bool has_argument) { return {has_argument && random_.percent(50), random_.percent(control_odds_)}; }
 
+    Lambda action(bool has_argument) {
+        return random_.percent(return_odds_) ? Lambda{.returns = true} : lambda(has_argument);
+    }
+
+    Lambdas actions(int odds, bool has_argument) {
+        Lambdas made = lambdas(odds, has_argument);
+        for (Lambda& each : made) each = action(has_argument);
+        return made;
+    }
+
     Lambdas lambdas(int odds, bool has_argument) {
         Lambdas made;
         for (; random_.percent(odds); odds /= 4) made.push_back(lambda(has_argument));
@@ -98,16 +108,21 @@ private:
     }
 
     void add_hooks(StateSketch& state) {
-        state.enter = lambdas(hook_odds_, false);
-        state.exit = lambdas(hook_odds_, false);
-        state.stay = lambdas(hook_odds_, true);
+        state.enter = actions(hook_odds_, false);
+        state.exit = actions(hook_odds_, false);
+        state.stay = actions(hook_odds_, true);
         while (random_.percent(every_odds_))
-            state.every.push_back({random_.between(1, 5), lambda(false), random_.percent(computed_odds_)});
+            state.every.push_back({random_.between(1, 5), action(false), random_.percent(computed_odds_)});
         const bool time_passes = state.kind != Kind::final_state || state.parent != root;
         while (time_passes && random_.percent(at_odds_))
-            state.at.push_back({random_.between(0, 5), lambda(false), random_.percent(computed_odds_)});
+            state.at.push_back({random_.between(0, 5), action(false), random_.percent(computed_odds_)});
         state.pauses = lambdas(pause_odds_, false);
         if (state.kind == Kind::plain) state.object = object();
+        while (random_.percent(handler_odds_)) {
+            const Wait wait = random_.pick(std::array{Wait::one_signal, Wait::any_signal, Wait::hit});
+            state.handlers.push_back({wait, random_.between(0, signal_count - 1), action(true),
+                                      wait == Wait::hit && state.object != Object::none});
+        }
     }
 
     void add_transitions(Index state) {
@@ -175,7 +190,7 @@ private:
         const bool has_event = made.wait >= Wait::any_signal;
         const bool repeats = made.wait == Wait::immediately || made.wait == Wait::completion;
         made.guards = lambdas(repeats || (made.wait == Wait::poll && !made.timed()) ? 90 : 35, has_event);
-        made.actions = lambdas(repeats ? 95 : hook_odds_, has_event);
+        made.actions = actions(repeats ? 95 : hook_odds_, has_event);
         sketch_.transitions.push_back(made);
     }
 
@@ -198,6 +213,8 @@ private:
     int at_odds_ = seldom(35);
     int pause_odds_ = seldom(25);
     int within_odds_ = seldom(70);
+    int handler_odds_ = seldom(45);
+    int return_odds_ = sometimes(30);
     int most_transitions_ = random_.percent(4) ? 40 : 4;  // so many that the engine makes no table of them
     int timer_odds_ = random_.pick(std::array{0, 15, 35});
 };
@@ -237,6 +254,7 @@ Scenario only_timers(Scenario scenario) {
         state.object = Object::none;
         state.stay.clear();
         state.pauses.clear();
+        for (Handler& handler : state.handlers) handler.is_member = false;
     }
     for (TransitionSketch& transition : sketch.transitions) {
         transition.object = Object::none;

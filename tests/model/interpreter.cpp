@@ -44,10 +44,10 @@ Indices Interpreter::transitions_of(Index state) const {
 }
 
 Visit Interpreter::visit(Site site, Lambda lambda) const {
-    Visit made{.site = site};
+    Visit made{.site = site, .returns = lambda.returns};
     if (lambda.argument) made.argument = site.hook == Hook::stay ? dt_ : cause_.value;
     if (lambda.control) {
-        const Index state = site.of_transition() ? sketch_.transitions[site.owner].source : site.owner;
+        const Index state = state_of(site);
         const int time = site.hook == Hook::fire ? times_before_step_.at(state) : time_in(state);
         made.view = View{active_set(), dt_, time, cause_, site.owner, passage_};
     }
@@ -61,8 +61,51 @@ Visit Interpreter::visit_object(Site site) const {
     return made;
 }
 
+Index Interpreter::state_of(Site site) const {
+    return site.of_transition() ? sketch_.transitions[site.owner].source : site.owner;
+}
+
+Index Interpreter::asker_of(Site site) const {
+    const Index own = state_of(site);
+    const bool on_the_way_out = site.hook == Hook::exit || site.hook == Hook::disarm || site.hook == Hook::fire;
+    if ((on_the_way_out || own == root) && passage_.to != root) return passage_.to;
+    const States below_root = active_inside(root);
+    return own != root || below_root.empty() ? own : *below_root.begin();
+}
+
+std::optional<Index> Interpreter::parallel_between(Index a, Index b) const {
+    if (sketch_.is_history(a)) a = sketch_.states[a].parent;
+    if (sketch_.is_history(b)) b = sketch_.states[b].parent;
+    if (a == b || sketch_.inside(a, b) || sketch_.inside(b, a) || !sketch_.can_coexist(a, b)) return std::nullopt;
+    while (!sketch_.inside(b, a)) a = sketch_.states[a].parent;
+    return a;
+}
+
+void Interpreter::queue_go_to(Site site, const Call& request) {
+    if (request.returned && (request.subject == root || request.subject == state_of(site))) return;
+    std::erase_if(queue_, [&](const Queued& item) {
+        return item.callback == callbacks_ && !parallel_between(item.request->subject, request.subject);
+    });
+    queue_.push_back({.request = request, .callback = callbacks_});
+    std::optional<Index> previous;
+    for (Queued& item : queue_) {
+        if (item.callback != callbacks_) continue;
+        item.asked_from = previous ? *parallel_between(*previous, item.request->subject) : asker_of(site);
+        previous = item.request->subject;
+    }
+}
+
+void Interpreter::drop_go_tos_from(const States& exits) {
+    std::set<long> stale;
+    for (auto item = queue_.begin(); item != queue_.end();) {
+        if (item->callback != 0 && exits.count(item->asked_from) != 0) stale.insert(item->callback);
+        item = stale.count(item->callback) != 0 ? queue_.erase(item) : item + 1;
+    }
+}
+
 void Interpreter::act(const Visit& visit) {
     if (threw_) return;
+    ++callbacks_;
     for (const Call& request : agent_.act(visit)) {
         switch (request.verb) {
         case Verb::fail: threw_ = true; break;
@@ -71,6 +114,7 @@ void Interpreter::act(const Visit& visit) {
         case Verb::set_timer:
         case Verb::cancel_timer:
         case Verb::forget: run(request); break;
+        case Verb::go_to: queue_go_to(visit.site, request); break;
         default: queue_.push_back({.request = request});
         }
     }
@@ -98,12 +142,33 @@ void Interpreter::read_pauses() {
     }
 }
 
+bool Interpreter::run_handlers(Event event) {
+    bool ran = false;
+    for (const Index state : active_) {
+        const StateSketch& sketch = sketch_.states[state];
+        for (Index k = 0; k < sketch.handlers.size() && !paused(state); ++k) {
+            const Handler& handler = sketch.handlers[k];
+            if (event.type != (handler.wait == Wait::hit ? Event::Type::hit : Event::Type::signal)) continue;
+            if (handler.wait == Wait::one_signal && event.value != handler.signal) continue;
+            ran = true;
+            if (handler.is_member) {
+                run_hooks(Hook::handle, state, sketch.object, {});
+            } else {
+                act(visit({Hook::handle, state, static_cast<int>(k)}, handler.action));
+            }
+            if (threw_) throw Abandoned{};
+        }
+    }
+    return ran;
+}
+
 bool Interpreter::send(Event event) {
     if (!live()) return false;
+    const bool handled = run_handlers(event);
     const Indices chosen = select({Occasion::Type::event});
     std::erase_if(kept_, [&](const Kept& kept) { return kept.event == event; });
     if (chosen.empty()) kept_.push_back({event, now_});
-    return step(chosen);
+    return step(chosen) || handled;
 }
 
 bool Interpreter::offer_kept_events() {

@@ -63,6 +63,8 @@ private:
     struct Queued {
         std::optional<Call> request{};
         Index completed = root;
+        Index asked_from = root;  ///< for a go_to
+        long callback = 0;        ///< likewise: which run of a callback asked for it
     };
     struct Endless {};
     struct Abandoned {};
@@ -82,6 +84,11 @@ private:
     // Callbacks
     [[nodiscard]] Visit visit(Site site, Lambda lambda) const;
     [[nodiscard]] Visit visit_object(Site site) const;
+    [[nodiscard]] Index state_of(Site site) const;
+    [[nodiscard]] Index asker_of(Site site) const;
+    [[nodiscard]] std::optional<Index> parallel_between(Index a, Index b) const;
+    void queue_go_to(Site site, const Call& request);
+    void drop_go_tos_from(const States& exits);
     void act(const Visit& visit);
     void run_hooks(Site::Hook hook, Index owner, Object object, const Lambdas& lambdas);
 
@@ -114,6 +121,7 @@ private:
 
     // Calls
     void read_pauses();
+    bool run_handlers(Event event);
     bool send(Event event);
     bool offer_kept_events();
     bool serve(const Call& request);
@@ -172,6 +180,7 @@ private:
     long steps_before_call_ = 0;
 
     long steps_ = 0;
+    long callbacks_ = 0;
 };
 
 }  // namespace model

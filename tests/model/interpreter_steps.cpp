@@ -255,6 +255,7 @@ void Interpreter::change(const std::vector<Part>& parts) {
     std::map<const Part*, int> starts;
     std::set<const Part*> polled;
     for (const Part& part : parts) {
+        drop_go_tos_from(part.exits);
         const Index left = passage_of(part).from;
         const bool late = part.polled || (part.transition && sketch_.transitions[*part.transition].starts_late);
         starts[&part] = std::max({now_, left == root ? now_ : starts_.at(left), late ? frame_end_ : now_});

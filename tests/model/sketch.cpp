@@ -13,7 +13,8 @@ constexpr std::array wait_names{"polled",    "immediately", "manual",  "on_done"
 
 void print(std::ostream& out, const char* role, const Lambdas& lambdas) {
     for (const Lambda lambda : lambdas) {
-        out << ' ' << role << '(' << (lambda.argument ? "a" : "") << (lambda.control ? "c" : "") << ')';
+        out << ' ' << role << '(' << (lambda.argument ? "a" : "") << (lambda.control ? "c" : "")
+            << (lambda.returns ? "r" : "") << ')';
     }
 }
 
@@ -26,6 +27,10 @@ void print(std::ostream& out, const StateSketch& state) {
     for (const Periodic& periodic : state.every) out << " every " << (periodic.computed ? -1 : periodic.period);
     for (const Moment& moment : state.at) out << " at " << (moment.computed ? -1 : moment.delay);
     print(out, "paused_while", state.pauses);
+    for (const Handler& handler : state.handlers) {
+        out << " handles " << wait_names[static_cast<Index>(handler.wait)] << ' ' << handler.signal;
+        print(out, handler.is_member ? "member" : "by", {handler.action});
+    }
 }
 
 void print(std::ostream& out, const TransitionSketch& transition) {

@@ -23,6 +23,7 @@ enum class Wait { poll, immediately, manual, completion, timer, one_signal, any_
 struct Lambda {
     bool argument = false;  ///< `dt` or the event
     bool control = false;
+    bool returns = false;  ///< an action that takes neither may return the next state
 };
 using Lambdas = std::vector<Lambda>;
 
@@ -38,6 +39,14 @@ struct Moment {
     bool computed = false;
 };
 
+/// An `on_event`.
+struct Handler {
+    Wait wait = Wait::hit;
+    int signal = 0;
+    Lambda action;
+    bool is_member = false;  ///< of the state's object, in place of that lambda
+};
+
 struct StateSketch {
     Index parent = root;
     Kind kind = Kind::plain;
@@ -47,6 +56,7 @@ struct StateSketch {
     Lambdas enter, stay, exit, pauses;
     std::vector<Periodic> every;
     std::vector<Moment> at;
+    std::vector<Handler> handlers;
 };
 
 struct TransitionSketch {
