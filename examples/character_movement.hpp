@@ -35,6 +35,21 @@ struct Attributes {
 
 enum class Message { move, stop, sprint, stop_sprinting, crouch, jump, done_jumping, exhausted, recovered };
 
+/// A state that handles its own events, in place of declaring transitions.
+struct Jumping : stance::State<Attributes> {
+    void enter(Attributes& a, stance::Control& /*control*/) override { steer(a); }
+
+    /// @return the next state, or null to stay.
+    const char* handle(Attributes& a, Message message) const {
+        if (message == Message::done_jumping)
+            return a.direction_held ? "Character/Movement/Standing/Moving" : "Standing";
+        steer(a);
+        return nullptr;
+    }
+
+    static void steer(Attributes& a) { a.speed = a.direction_held ? a.walk_speed : 0; }
+};
+
 inline stance::Chart<Attributes> make_character_chart() {
     stance::Builder<Attributes> b;
 
@@ -50,7 +65,7 @@ inline stance::Chart<Attributes> make_character_chart() {
     auto crouching = movement.state("Crouching");
     auto crouched = crouching.state("Idle");
     auto sneaking = crouching.state("Moving");
-    auto jumping = movement.state("Jumping");
+    auto jumping = movement.state("Jumping", Jumping{});
 
     auto rested = fatigue.state("Rested");
     auto fatigued = fatigue.state("Fatigued");
@@ -70,8 +85,6 @@ inline stance::Chart<Attributes> make_character_chart() {
         a.gain_energy(-a.sprint_cost * dt);
         if (a.energy <= 0) control.raise(Message::exhausted);
     });
-    const auto steer = [](Attributes& a) { a.speed = a.direction_held ? a.walk_speed : 0; };
-    jumping.on_enter(steer);
     fatigued.on_enter([](Attributes& a) { a.fatigued = true; }).on_exit([](Attributes& a) { a.fatigued = false; });
     fatigued.on_stay([](const Attributes& a, stance::Control& control) {
         if (a.energy >= a.rested_energy) control.raise(Message::recovered);
@@ -94,12 +107,9 @@ inline stance::Chart<Attributes> make_character_chart() {
     crouched.to(sneaking).on(Message::move);
     sneaking.to(crouched).on(Message::stop);
 
-    // A parent's transition serves all of its children. react() acts without leaving the state.
+    // A parent's transition serves all of its children.
     for (auto state : {standing, crouching}) state.to(jumping).on(Message::jump);
-    jumping.react().on(Message::move).then(steer);
-    jumping.react().on(Message::stop).then(steer);
-    jumping.to(moving).on(Message::done_jumping).when(held).named("direction held");
-    jumping.to(idle).on(Message::done_jumping);
+    jumping.on_event<Message>(&Jumping::handle).may_go_to({standing, moving});
 
     // One event moves both regions, in one step.
     sprinting.to(moving).on(Message::exhausted);
