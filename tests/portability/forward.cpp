@@ -10,13 +10,14 @@ using Declared =
     List<stance::AnyRef<Context>, stance::Builder<Context>, stance::Chart<Context>, stance::Crowd<Context>,
          stance::FSM<Context>, stance::State<Context>, stance::StateRef<Context>, stance::Transition<Context>,
          stance::TransitionRef<Context>, stance::ActiveStates, stance::Control, stance::Error, stance::Seconds,
-         stance::StateId, stance::TransitionId, stance::Archive, stance::LoadOptions, stance::LoadResult,
-         stance::SavedTypes, stance::Blackboard, stance::BlackboardEntry, stance::Key<int>, stance::WatchId,
-         stance::Explanation, stance::Observation, stance::Observer, stance::Recorder, stance::ScxmlResult<Context>,
-         stance::Vocabulary<Context>, stance::goap::Action<Context>, stance::goap::Agent<Context>,
-         stance::goap::AgentState<Context>, stance::goap::Role<Context>, stance::goap::RoleBuilder<Context>,
-         stance::goap::ActionId, stance::goap::Condition, stance::goap::Domain, stance::goap::Fact, stance::goap::Goal,
-         stance::goap::Plan, stance::goap::Planner, stance::goap::PlanOptions, stance::goap::Tick, stance::goap::World>;
+         stance::AgentId, stance::StateId, stance::TimerId, stance::TransitionId, stance::Archive, stance::LoadOptions,
+         stance::LoadResult, stance::SavedTypes, stance::Blackboard, stance::BlackboardEntry, stance::Key<int>,
+         stance::WatchId, stance::Explanation, stance::Observation, stance::Observer, stance::Recorder,
+         stance::ScxmlResult<Context>, stance::Vocabulary<Context>, stance::goap::Action<Context>,
+         stance::goap::Agent<Context>, stance::goap::AgentState<Context>, stance::goap::Role<Context>,
+         stance::goap::RoleBuilder<Context>, stance::goap::ActionId, stance::goap::Condition, stance::goap::Domain,
+         stance::goap::Fact, stance::goap::Goal, stance::goap::Plan, stance::goap::Planner, stance::goap::PlanOptions,
+         stance::goap::Tick, stance::goap::World>;
 
 }  // namespace
 
