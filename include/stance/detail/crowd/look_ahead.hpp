@@ -116,7 +116,7 @@ private:
     }
 
     static constexpr std::size_t most_bytes = std::size_t{512} * 1024;
-    static constexpr std::size_t bytes_per_miss = 8 * cache_line;  // fetched in order, they cost as much as one miss
+    static constexpr std::size_t bytes_per_miss = 32 * cache_line;  // fetched in order, they cost as much as one miss
 
     struct Stretch {
         std::uintptr_t first;
