@@ -123,7 +123,8 @@ struct Block {
     template <bool one_lane = false>
     STANCE_INLINE Ticks file(Slot slot, const Machine& machine) const noexcept {
         bool listed = false;
-        for (StateIndex lane = 0; lane < (one_lane ? 1 : layout->lanes); ++lane) {
+        const auto lanes = static_cast<StateIndex>(one_lane ? 1 : layout->lanes);
+        for (StateIndex lane = 0; lane < lanes; ++lane) {
             const GroupIndex from = layout->groups[leaves[seat(lane, slot)]];
             const GroupIndex to = layout->groups[machine.deepest(lane)];
             listed = listed || to < finished_group;
