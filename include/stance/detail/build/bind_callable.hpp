@@ -120,7 +120,7 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
         constexpr Mismatch mismatch =
             is_guard(hook) && changes_object<Whole> ? Mismatch::guard_not_const : fit.mismatch;
         if constexpr (mismatch != Mismatch::fits) {
-            explain_mismatch<mismatch>();
+            explain_mismatch<mismatch, F>();
         } else {
             if (!editable(place.chart)) return;
             if (is_null(from)) return note_null_callback(place, slot);

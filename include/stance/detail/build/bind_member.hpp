@@ -32,10 +32,8 @@ concept StateMember = requires(typename ClassOf<F>::Type* object) {
 };
 
 /// Such a member, and where its object is.
-template <class F>
+template <class F, class Class = typename ClassOf<F>::Type>
 struct MemberCall {
-    using Class = typename ClassOf<F>::Type;
-
     F member;
     Class* shared = nullptr;
     std::size_t offset = 0;  ///< among a machine's objects, unless it is shared

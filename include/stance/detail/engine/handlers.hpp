@@ -16,15 +16,13 @@ STANCE_INLINE bool handles(const ChartData& chart, const Callback& handler, std:
     return handler.subject == key || handler.subject == chart.wider_key[key];
 }
 
-inline bool run_handlers_above(CallState& call, void* context, std::uint32_t key, StateIndex state, StateIndex paused);
-
 /// Runs the handlers for `call.event`, whose key that is, of an active state and of its ancestors in its lane,
 /// outermost first. `paused` is the least depth that is paused there. @return whether any ran.
-STANCE_INLINE bool run_handlers(CallState& call, void* context, std::uint32_t key, StateIndex state,
-                                StateIndex paused) {
+STANCE_NOINLINE bool run_handlers(CallState& call, void* context, std::uint32_t key, StateIndex state,
+                                  StateIndex paused) {
     const ChartData& chart = *call.machine.chart;
     const StateNode& node = chart.states[state];
-    bool ran = node.handlers_above != 0 && run_handlers_above(call, context, key, node.handlers_above, paused);
+    bool ran = node.handlers_above != 0 && run_handlers(call, context, key, node.handlers_above, paused);
     if (node.depth >= paused) return ran;
     for (const Callback& handler : chart.callbacks[node.handlers]) {
         if (!handles(chart, handler, key)) continue;
@@ -32,10 +30,6 @@ STANCE_INLINE bool run_handlers(CallState& call, void* context, std::uint32_t ke
         ran = true;
     }
     return ran;
-}
-
-inline bool run_handlers_above(CallState& call, void* context, std::uint32_t key, StateIndex state, StateIndex paused) {
-    return run_handlers(call, context, key, state, paused);
 }
 
 }  // namespace stance::detail
