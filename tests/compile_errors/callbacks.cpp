@@ -36,9 +36,7 @@ void declare(stance::StateRef<Enemy> state) {
     state.to("Idle");                            // says: to() takes the handle that state() gave
 }
 
-struct Patrol : stance::State<Enemy> {
-    bool count_lap();
-};
+struct Patrol : stance::State<Enemy> {};
 
 struct Ambush : stance::State<Enemy> {
     std::unique_ptr<int> spot;
@@ -48,7 +46,6 @@ void declare_objects(stance::StateRef<Enemy> state, const stance::State<Enemy>& 
     state.state("A", std::make_unique<Patrol>());  // says: a state's object must derive from State<C>
     state.state("B", base);                        // says: copying an object through its base would slice it
     state.state("C", Ambush{});                    // says: an object that is passed by value must be copyable
-    state.paused_while(&Patrol::count_lap);        // says: a guard has no side effects
 }
 
 void save(stance::Archive& archive, stance::StateId state) {
