@@ -226,7 +226,7 @@ STANCE_NOINLINE bool comes_due(const Machine& machine, const LaneScratch* scratc
     const Ticks start = machine.entry_time(transition.source);
     const Ticks delay = machine.delay_of(transition);
     const Reading after{start, delay, start + threshold_of(delay)};
-    if (transition.timed && after.alarm > machine.now) return false;
+    if (after.comes_after(machine.now)) return false;
     const bool spent = transition.spent_flag != none && machine.flag(transition.spent_flag);
     const bool by_after = !spent && after.comes_after(since);
     if (transition.named_timer == none) [[likely]]
