@@ -5,4 +5,4 @@ if(STANCE_CASES_DIR)
 endif()
 
 stance_add_test(agent agent.cpp agent_budget.cpp agent_finishing.cpp agent_restart.cpp agent_restore.cpp)
-target_compile_definitions(test_agent PRIVATE STANCE_FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/agent_v1.save")
+target_compile_definitions(test_agent PRIVATE STANCE_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")

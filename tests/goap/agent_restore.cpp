@@ -1,7 +1,5 @@
 // Rollback and saves.
 #include <cstddef>
-#include <fstream>
-#include <iterator>
 #include <new>
 #include <random>
 #include <string>
@@ -11,6 +9,7 @@
 #include <stance/stance.hpp>
 
 #include "goap/camp.hpp"
+#include "saving/fixtures.hpp"
 #include "support/allocations.hpp"
 #include "support/catch.hpp"
 #include "support/errors.hpp"
@@ -175,11 +174,12 @@ TEST_CASE_METHOD(Camp, "An agent that is a state is copied and saved with its ma
     CHECK(worker.log == "Work: Chop, swing, swing, swing");
 }
 
-TEST_CASE_METHOD(BusyCamp, "The version 1 fixture loads") {
-    std::ifstream file{STANCE_FIXTURE, std::ios::binary};
-    const std::vector<char> bytes(std::istreambuf_iterator<char>{file}, {});
+TEST_CASE_METHOD(BusyCamp, "The committed saves of each version load") {
+    std::vector<std::byte> bytes;
+    SECTION("1") { bytes = read_fixture(agent_fixture); }
+    SECTION("3") { bytes = read_fixture("goap/agent_v3.save"); }
     start();
-    const stance::LoadResult result = agent.load(std::as_bytes(std::span{bytes}));
+    const stance::LoadResult result = agent.load(bytes);
     INFO(result.message());
     REQUIRE(result);
     CHECK(agent.goal() == "Work");

@@ -157,6 +157,5 @@ endif()
 # For .ci/cross, which cannot afford the whole suites: the tests that load the committed saves, and those of the encoding.
 if(CMAKE_CROSSCOMPILING)
     stance_add_test(fixtures ../saving/archive.cpp ../saving/fixtures.cpp ../saving/siege.cpp ../goap/agent_restore.cpp)
-    target_compile_definitions(test_fixtures PRIVATE STANCE_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests"
-                               STANCE_FIXTURE="${PROJECT_SOURCE_DIR}/tests/goap/agent_v1.save")
+    target_compile_definitions(test_fixtures PRIVATE STANCE_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 endif()

@@ -27,6 +27,15 @@ std::vector<std::string> by_soldier(const std::string& log) {
     return notes;
 }
 
+/// An army that has lost a soldier and gained another, so that its ids are not those of a new one.
+void play_with_losses(siege::Army& army) {
+    play_opening(army);
+    army.crowd.erase(army.soldiers, 3);
+    army.crowd.add(army.soldiers.emplace_back(siege::Soldier{&army.log}));
+    army.crowd.erase(army.soldiers, 0);
+    army.muster();
+}
+
 }  // namespace
 
 TEST_CASE("the version 1 machine loads and carries on") {
@@ -69,6 +78,23 @@ TEST_CASE("the version 2 crowd loads and carries on, in the same order between a
     loaded.muster();
     CHECK(loaded.crowd.checksum() == original.crowd.checksum());
     for (int frame = 12; frame < 40; ++frame) REQUIRE(loaded.play(frame) == original.play(frame));
+}
+
+TEST_CASE("the version 3 crowd loads and carries on, with the same ids") {
+    siege::Army original{siege::Edition::first, 12};
+    play_with_losses(original);
+    siege::Army loaded;
+    REQUIRE(loaded.crowd.load(read_fixture("saving/fixtures/crowd_v3.save")));
+    loaded.muster();
+    CHECK(loaded.crowd.checksum() == original.crowd.checksum());
+    CHECK(loaded.crowd.find(original.crowd.id(0)) == 0U);
+    for (int frame = 12; frame < 40; ++frame) REQUIRE(loaded.play(frame) == original.play(frame));
+}
+
+TEST_CASE("the version 3 blackboard loads whole") {
+    stance::Blackboard board;
+    REQUIRE(board.load(read_fixture("saving/fixtures/blackboard_v3.save"), siege::types()));
+    CHECK((board.save(siege::types()) == siege::stores().save(siege::types())));
 }
 
 TEST_CASE("a crowd's checksum is the same on every platform") {

@@ -259,3 +259,53 @@ TEST_CASE_METHOD(Either, "Named timers allocate nothing") {
           }) == 0);
     CHECK(left == 1);
 }
+
+TEST_CASE_METHOD(Rig, "lint finds a transition that another always beats to a named timer") {
+    const Ref fight = state("Fight");
+    const Ref rest = state("Rest");
+    const stance::TimerId spike = fight.timer("Spike");
+    fight.react().on(spike).then(say("spike"));
+    fight.to(rest).on(fight.timer("Flame"));
+    fight.to(rest).after(9s);
+    const stance::TransitionId beaten = fight.to(rest).on(spike);
+    const auto warnings = stance::lint(builder.build());
+    REQUIRE(warnings.size() == 1);
+    CHECK(warnings[0].transition == beaten);
+}
+
+TEST_CASE("A callback can set another agent's timer, once the crowd's pass is over") {
+    stance::Crowd<int> crowd;
+    stance::Builder<int> b;
+    auto waiting = b.state("Waiting");
+    const stance::TimerId fuse = b.timer("Fuse");
+    waiting.react().on(Key::a).then([&] {
+        crowd.set_timer(1, fuse, 1s);
+        CHECK(crowd.time_left(1, fuse) == 0);
+    });
+    waiting.react().on(fuse).then([](int& bangs) { ++bangs; });
+    crowd = stance::Crowd<int>{b.build()};
+    std::vector<int> bangs(2);
+    for (int& each : bangs) crowd.add(each);
+    crowd.send(bangs, 0, Key::a);
+    CHECK(crowd.time_left(1, fuse) == 1);
+    crowd.update(bangs, 2s);
+    CHECK(bangs == std::vector{0, 1});
+}
+
+TEST_CASE_METHOD(Rig, "after(0) does not cost on(timer) its turn in a state that starts at the frame's end") {
+    const Ref before = state("Before");
+    const Ref late = state("Late");
+    const stance::TimerId bell = builder.timer("Bell");
+    before.to(late).after(1s).carry_over(false);
+    late.react()
+        .on(bell)
+        .after(0s)
+        .when([](const Control& control) { return control.time_in_state() == 0; })
+        .then(say("bell"));
+    late.on_enter([bell](Control& control) { control.set_timer(bell, 0.5); });
+    const stance::TimerId gong = builder.timer("Gong");
+    builder.any().react().on(gong).then(say("gong"));
+    start();
+    fsm.set_timer(gong, 2s);
+    CHECK(update(3) == "-Before +Late bell gong");
+}

@@ -42,6 +42,22 @@ TEST_CASE("the version 2 machine loads and carries on, with one checksum on ever
     CHECK(loaded.update() == "-Swing +Follow");
 }
 
+TEST_CASE_METHOD(Rig, "the version 3 machine loads, with each kind of timer under way") {
+    const Ref fight = state("Fight");
+    const stance::TimerId spike = builder.timer("Spike");
+    fight.timer("Unset");
+    fight.at(0.25, say("early")).at([](const Rig& rig) { return rig.count + 1; }, say("late"));
+    fight.every([](const Rig& rig) { return rig.count + 0.75; }, say("tick"));
+    fight.to(state(fight, "Enraged")).local().after(0.25);
+    fight.react().on(spike).then(say("spike"));
+    count = 100;  // so that a delay which was computed anew would show
+    build();
+    REQUIRE(fsm.load(read_fixture("saving/fixtures/machine_v3.save")));
+    CHECK(fsm.time_in(fight) == 0.5);
+    CHECK(fsm.time_left(spike) == 1.5);
+    CHECK(update(2) == "tick late spike");
+}
+
 TEST_CASE("After a patch, each at() that has not run still does") {
     Swing saved{0.25, 0.75};
     saved.play_opening();
