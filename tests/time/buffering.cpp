@@ -87,3 +87,12 @@ TEST_CASE("Pausing, keeping, at() and a checksum allocate nothing") {
     CHECK(hits == 2);
     CHECK(sum != 0);
 }
+
+TEST_CASE_METHOD(Rig, "A long frame finds the window of a kept event, though another timer comes due in it") {
+    const Ref swing = state("Swing");
+    swing.to(state("FollowUp")).on(Key::a).after(0.25).within(0.5);
+    swing.to(state("Idle")).after(0.75);
+    start();
+    CHECK(send(Key::a) == "dropped");
+    CHECK(update(1) == "-Swing +FollowUp");
+}

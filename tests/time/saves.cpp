@@ -98,3 +98,23 @@ TEST_CASE_METHOD(Rig, "A checksum is misuse where a save is") {
     state("A").on_enter([](Rig& rig) { static_cast<void>(rig.fsm.checksum()); });
     CHECK(support::mentions(support::error_of([this] { start(); }), "checksum was taken inside its own call"));
 }
+
+TEST_CASE("A machine that a patch has finished can be revived and saved, though it had set a timer since it entered") {
+    Rig before;
+    before.state("Over");
+    const stance::TimerId cooldown = before.builder.timer("Cooldown");
+    before.start();
+    before.update(1);
+    before.fsm.set_timer(cooldown, 3);
+
+    Rig after;
+    after.final_state("Over");
+    const stance::StateId again = after.state("Again");
+    const stance::TimerId patched = after.builder.timer("Cooldown");
+    after.build();
+    REQUIRE(after.fsm.load(before.fsm.save()));
+    after.go_to(again);
+    CHECK(after.fsm.load(after.fsm.save()));
+    after.update(1);
+    CHECK(after.fsm.time_left(patched) == 2);
+}
