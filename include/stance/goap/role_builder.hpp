@@ -16,9 +16,9 @@
 
 namespace stance::detail::planning {
 
-template <class Slot, class F>
-void set_callback(Slot& slot, F&& function, std::string_view kind, std::string_view name) {
-    if (slot.set(std::forward<F>(function))) return;
+template <class Stored, class F>
+void set_callback(Stored& stored, F&& function, std::string_view kind, std::string_view name) {
+    if (stored.set(std::forward<F>(function))) return;
     fail({kind, " \"", name, "\" was given a null callback. Pass a function, or leave it out."});
 }
 
@@ -164,9 +164,9 @@ private:
         : role_{&given_role}, id_{given_id} {}
     [[nodiscard]] detail::planning::ActionRule<C>& rule() const noexcept { return role_->actions[id_.index()]; }
 
-    template <class Slot, class F>
-    HooksRef set(Slot& slot, F&& function) const {
-        detail::planning::set_callback(slot, std::forward<F>(function), "action", role_->domain.name(id_));
+    template <class Stored, class F>
+    HooksRef set(Stored& stored, F&& function) const {
+        detail::planning::set_callback(stored, std::forward<F>(function), "action", role_->domain.name(id_));
         return *this;
     }
 

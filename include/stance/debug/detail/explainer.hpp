@@ -71,7 +71,7 @@ private:
         return countdown_of(machine_, node(index)).left();
     }
 
-    void list(Chain transitions) {
+    void list(LinkedList transitions) {
         for (std::uint32_t at = transitions.first; at != none; at = chart_.draft.transitions[at].next) {
             if (event_ != nullptr && !hears(chart_.draft.transitions[at], *event_)) continue;
             Prospect& prospect = prospects_.emplace_back();
@@ -140,16 +140,16 @@ private:
     Obstacle explain(const Callback& refusal, Prospect& prospect) const {
         const TransitionNode& transition = node(refusal.transition);
         switch (refusal.condition) {
-        case Condition::completed: return Obstacle::needs_completion;
-        case Condition::ran_out:
-        case Condition::due:
+        case ConditionKind::completed: return Obstacle::needs_completion;
+        case ConditionKind::ran_out:
+        case ConditionKind::due:
             if (transition.named_timer != none && !is_set(machine_, chart_.timers[transition.named_timer]))
                 return Obstacle::needs_timer;
             prospect.seconds_left = to_seconds(until_due(refusal.transition));
             return Obstacle::waiting;
-        case Condition::has_turn:
-        case Condition::early: return Obstacle::too_late;
-        case Condition::guard: break;
+        case ConditionKind::has_turn:
+        case ConditionKind::early: return Obstacle::too_late;
+        case ConditionKind::guard: break;
         }
         prospect.guard = static_cast<std::size_t>(&refusal - &chart_.callbacks[transition.guards.first]);
         return Obstacle::guard_false;

@@ -126,7 +126,7 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
             if (is_null(from)) return note_null_callback(place, slot);
             using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
             declare_callback(place, slot, keep_member<C, F>(place, slot, from),
-                             ThunksFor<C, role_of(hook, std::is_void_v<E>), I>::value, fit.control);
+                             ThunksFor<C, thunk_set_of(hook, std::is_void_v<E>), I>::value, fit.control);
         }
     } else {
         using Deduced = decltype(deduce_signature<F, std::conditional_t<is_guard(hook), const C, C>>());
@@ -141,7 +141,8 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
                 if (is_null(*kept)) return note_null_callback(place, slot);
             }
             using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
-            declare_callback(place, slot, kept, ThunksFor<C, role_of(hook, std::is_void_v<E>), I>::value, fit.control);
+            declare_callback(place, slot, kept, ThunksFor<C, thunk_set_of(hook, std::is_void_v<E>), I>::value,
+                             fit.control);
         }
     }
 }

@@ -147,7 +147,7 @@ template <class C, class Base, class T, bool exact, class Where, Hook hook>
 void attach_hook([[maybe_unused]] Place place, [[maybe_unused]] const void* object) {
     if constexpr (!exact || !InheritsHook<T, Base, hook>) {
         using I = HookInvoker<C, Base, Where, hook, exact && ShowsHook<T, Base, hook>>;
-        declare_callback(place, hook, object, ThunksFor<C, role_of(hook, true), I>::value, true);
+        declare_callback(place, hook, object, ThunksFor<C, thunk_set_of(hook, true), I>::value, true);
     }
 }
 

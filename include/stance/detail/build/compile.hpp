@@ -151,7 +151,7 @@ private:
 
     /// Appends a state's hooks of one kind, or a transition's, to the chart's callbacks. @return their new size.
     STANCE_COLD std::uint32_t place(Hook hook, StateIndex state, std::uint32_t transition = none) {
-        const Chain* const hooks =
+        const LinkedList* const hooks =
             is_state_hook(hook) ? draft_.states[states_[state].declared].hooks : draft_.transitions[transition].hooks;
         for (std::uint32_t at = hooks[hook_slot(hook)].first; at != none; at = draft_.callbacks[at].next) {
             place_one(at, hook, state, transition);
@@ -159,7 +159,7 @@ private:
         return chart_.callbacks.size();
     }
 
-    void add_condition(Condition condition, std::uint32_t transition) {
+    void add_condition(ConditionKind condition, std::uint32_t transition) {
         chart_.callbacks.add({{test_condition}, nullptr, transition, chart_.transitions[transition].source, condition});
     }
 
@@ -183,14 +183,14 @@ private:
         if (!declared.reaction) fix_domain(node);
 
         node.conditions.first = chart_.callbacks.size();
-        if (node.wait == Wait::done) add_condition(Condition::completed, index);
-        if (node.wait == Wait::timer) add_condition(Condition::ran_out, index);
-        if (node.timed) add_condition(Condition::due, index);
-        if (declared.before != unset) add_condition(Condition::early, index);
+        if (node.wait == Wait::done) add_condition(ConditionKind::completed, index);
+        if (node.wait == Wait::timer) add_condition(ConditionKind::ran_out, index);
+        if (node.timed) add_condition(ConditionKind::due, index);
+        if (declared.before != unset) add_condition(ConditionKind::early, index);
         const bool guarded = declared.hooks[hook_slot(Hook::decide)].first != none ||
                              declared.hooks[hook_slot(Hook::guard)].first != none;
         const bool takes_turns = node.wait == Wait::timer ? node.yields : needs_spent_flag(node);
-        if (takes_turns && !guarded && node.needs_no_cause()) add_condition(Condition::has_turn, index);
+        if (takes_turns && !guarded && node.needs_no_cause()) add_condition(ConditionKind::has_turn, index);
         node.guards.first = chart_.callbacks.size();
         place(Hook::decide, node.source, index);
         node.conditions.last = node.guards.last = node.actions.first = place(Hook::guard, node.source, index);

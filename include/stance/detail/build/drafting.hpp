@@ -33,9 +33,9 @@ STANCE_COLD_ENTRY void*& hold(ChartData& chart, void (*destroy)(void*) noexcept)
 }
 
 template <class T>
-void link(Array<T>& items, Chain& chain, std::uint32_t item) noexcept {
-    (chain.first == none ? chain.first : items[chain.last].next) = item;
-    chain.last = item;
+void link(Array<T>& items, LinkedList& list, std::uint32_t item) noexcept {
+    (list.first == none ? list.first : items[list.last].next) = item;
+    list.last = item;
 }
 
 STANCE_COLD_ENTRY std::uint32_t declare_state(Place parent, std::string_view name, Kind kind) {
@@ -137,7 +137,8 @@ STANCE_COLD_ENTRY void declare_callback(Place place, Hook hook, const void* obje
     if (!editable(place.chart)) return;
     Draft& draft = place.chart->draft;
     const std::uint32_t callback = draft.callbacks.add({thunks, object, takes_control});
-    Chain* const hooks = is_state_hook(hook) ? draft.states[place.index].hooks : draft.transitions[place.index].hooks;
+    LinkedList* const hooks =
+        is_state_hook(hook) ? draft.states[place.index].hooks : draft.transitions[place.index].hooks;
     link(draft.callbacks, hooks[hook_slot(hook)], callback);
     // With a Control it can ask how long its state has been active, and that may be the root.
     if (takes_control && !is_state_hook(hook) && draft.transitions[place.index].source == 0)
@@ -189,7 +190,7 @@ STANCE_COLD_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, d
         note_fault(state, true, "has an at() with a negative or NaN delay. Give it zero or more.");
     }
     Draft& draft = state.chart->draft;
-    const Chain* const hooks = draft.states[state.index].hooks;
+    const LinkedList* const hooks = draft.states[state.index].hooks;
     add_timer(draft, {kind, state.index, later(to_ticks_or(seconds, never), is_fixed_period ? 1 : 0),
                       hooks[hook_slot(Hook::ring)].last,
                       delay == Delay::computed ? hooks[hook_slot(Hook::period)].last : none});

@@ -135,33 +135,33 @@ const Slot* run_batch(const Callback* self, void* untyped, CallState& call, cons
 }
 
 /// Which entry points a callback needs.
-enum class Role : std::uint8_t { action, stay, delay, event_guard, polled_guard };
+enum class ThunkSet : std::uint8_t { action, stay, delay, event_guard, polled_guard };
 
 /// A guard may be polled unless its transition is known to wait for an event.
-constexpr Role role_of(Hook hook, bool may_be_polled) noexcept {
-    if (is_guard(hook) || hook == Hook::decide) return may_be_polled ? Role::polled_guard : Role::event_guard;
-    return hook == Hook::stay ? Role::stay : hook == Hook::delay ? Role::delay : Role::action;
+constexpr ThunkSet thunk_set_of(Hook hook, bool may_be_polled) noexcept {
+    if (is_guard(hook) || hook == Hook::decide) return may_be_polled ? ThunkSet::polled_guard : ThunkSet::event_guard;
+    return hook == Hook::stay ? ThunkSet::stay : hook == Hook::delay ? ThunkSet::delay : ThunkSet::action;
 }
 
 // Constants and not functions, which are several times quicker to compile.
-template <class C, Role role, class I>
+template <class C, ThunkSet set, class I>
 struct ThunksFor {
     STANCE_HIDDEN static constexpr Thunks value{call_action<C, I>};
 };
 template <class C, class I>
-struct ThunksFor<C, Role::stay, I> {
+struct ThunksFor<C, ThunkSet::stay, I> {
     STANCE_HIDDEN static constexpr Thunks value{call_stay<C, I>, run_batch<C, I, false>};
 };
 template <class C, class I>
-struct ThunksFor<C, Role::delay, I> {
+struct ThunksFor<C, ThunkSet::delay, I> {
     STANCE_HIDDEN static constexpr Thunks value{call_delay<C, I>};
 };
 template <class C, class I>
-struct ThunksFor<C, Role::event_guard, I> {
+struct ThunksFor<C, ThunkSet::event_guard, I> {
     STANCE_HIDDEN static constexpr Thunks value{call_guard<C, I>};
 };
 template <class C, class I>
-struct ThunksFor<C, Role::polled_guard, I> {
+struct ThunksFor<C, ThunkSet::polled_guard, I> {
     STANCE_HIDDEN static constexpr Thunks value{call_guard<C, I>, run_batch<C, I, true>, call_guard<C, I, false>};
 };
 

@@ -136,7 +136,7 @@ private:
         }
         if (!is_history(state.kind)) return;
         bool acts = state.transitions.first != none || state.timers.first != none || state.leads.first != none;
-        for (const Chain& hooks : state.hooks) acts = acts || hooks.first != none;
+        for (const LinkedList& hooks : state.hooks) acts = acts || hooks.first != none;
         if (acts)
             blame_state(index, "is a history, which is never active. Move its actions and transitions to a state.");
     }

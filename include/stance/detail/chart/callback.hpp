@@ -42,7 +42,7 @@ struct Thunks {
 
 /// What a transition's condition asks. `build()` turns all that a transition waits for into conditions, so that the
 /// engine has only those to try. All but `guard` are the library's own, and read `CallState::machine`.
-enum class Condition : std::uint8_t {
+enum class ConditionKind : std::uint8_t {
     guard,
     completed,  ///< `on_done`
     ran_out,    ///< `on(timer)`
@@ -57,7 +57,7 @@ struct Callback {
     const void* object = nullptr;     ///< the callable, unless it is stateless
     std::uint32_t transition = none;  ///< whose callback it is, if a transition's
     StateIndex state = 0;             ///< whose callback it is, or that transition's source
-    Condition condition = Condition::guard;
+    ConditionKind condition = ConditionKind::guard;
     bool last = true;
     /// For a computed delay, the cell that it fills. For a guard in a chain, its place in `Shortcuts::candidates`, or
     /// in `ChartData::callbacks` if it is a pause's. For an `on_event`, its event's key.

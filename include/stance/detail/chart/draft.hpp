@@ -71,7 +71,7 @@ constexpr bool runs_on_the_way_out(Hook hook) noexcept {
 }
 
 /// A list that is threaded through the `next` members of an array's elements.
-struct Chain {
+struct LinkedList {
     std::uint32_t first = none;
     std::uint32_t last = none;
 };
@@ -140,12 +140,12 @@ struct DeclaredState {
     std::uint32_t histories = 0;
     std::uint32_t mark = 0;  ///< what its id carries: see `mark_of`
     Kind kind = Kind::plain;
-    Chain hooks[state_hooks];
-    Chain transitions;
-    Chain timers;
-    Chain objects;
-    Chain handlers;
-    Chain leads;
+    LinkedList hooks[state_hooks];
+    LinkedList transitions;
+    LinkedList timers;
+    LinkedList objects;
+    LinkedList handlers;
+    LinkedList leads;
     StateObject object;
     // Set by number_states: its place in document order, and the end of its descendants there.
     std::uint32_t order = 0;
@@ -173,8 +173,8 @@ struct DeclaredTransition {
     bool reenter = false;
     bool carry_over = false;   ///< it was said, whether with true or with false
     bool starts_late = false;  ///< `carry_over(false)`
-    Chain hooks[transition_hooks];
-    Chain objects;
+    LinkedList hooks[transition_hooks];
+    LinkedList objects;
 };
 
 /// How to handle one class of owned `State` or `Transition` objects.

@@ -108,7 +108,7 @@ private:
         const Ticks delay = fixed_delay_of(chart, condition);
         if (delay != unset)
             return sift_by_time(chart.states[condition.state], threshold_of(delay),
-                                condition.condition == Condition::due, agents);
+                                condition.condition == ConditionKind::due, agents);
         Machine each;
         each.chart = &chart;
         each.now = pass_.store.now;

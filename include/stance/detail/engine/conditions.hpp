@@ -31,16 +31,16 @@ STANCE_INLINE bool holds(const Machine& machine, const Callback& self) noexcept 
     const ChartData& chart = *machine.chart;
     const TransitionNode& transition = chart.transitions[self.transition];
     switch (self.condition) {
-    case Condition::due: return machine.is_due(transition);
-    case Condition::ran_out: {
+    case ConditionKind::due: return machine.is_due(transition);
+    case ConditionKind::ran_out: {
         const Timer& named = chart.timers[transition.named_timer];
         return is_set(machine, named) && countdown_of(machine, named).has_run_out();
     }
-    case Condition::has_turn:
+    case ConditionKind::has_turn:
         return !(transition.fires_once() && machine.flag(transition.spent_flag)) && !machine.yields(transition);
-    case Condition::early: return !machine.has_reached(self.state, chart.draft.transitions[self.transition].before);
-    case Condition::completed: return machine.owes_completion(chart.states[self.state]);
-    case Condition::guard: break;
+    case ConditionKind::early: return !machine.has_reached(self.state, chart.draft.transitions[self.transition].before);
+    case ConditionKind::completed: return machine.owes_completion(chart.states[self.state]);
+    case ConditionKind::guard: break;
     }
     return false;
 }
@@ -48,8 +48,8 @@ STANCE_INLINE bool holds(const Machine& machine, const Callback& self) noexcept 
 /// For an `after` or a `before` whose delay is the same for every machine, that delay. Otherwise `unset`.
 inline Ticks fixed_delay_of(const ChartData& chart, const Callback& condition) noexcept {
     const TransitionNode& transition = chart.transitions[condition.transition];
-    if (condition.condition == Condition::early) return chart.draft.transitions[condition.transition].before;
-    return condition.condition == Condition::due && transition.delay_cell == none ? transition.fixed_delay : unset;
+    if (condition.condition == ConditionKind::early) return chart.draft.transitions[condition.transition].before;
+    return condition.condition == ConditionKind::due && transition.delay_cell == none ? transition.fixed_delay : unset;
 }
 
 /// `holds` in the form of a guard.

@@ -201,7 +201,7 @@ private:
 
     void match_transitions(const SavedState& source) {
         unclaimed_.truncate(0);
-        const Chain declared = draft_.states[chart_.states[source.match].declared].transitions;
+        const LinkedList declared = draft_.states[chart_.states[source.match].declared].transitions;
         for (std::uint32_t at = declared.first; at != none; at = draft_.transitions[at].next) unclaimed_.add(at);
         constexpr int rounds[] = {same_name | same_targets | same_form, same_name | same_targets, same_name,
                                   same_targets | same_form, same_targets};
