@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <stance/archive.hpp>
+#include <stance/detail/base/access.hpp>
 #include <stance/detail/base/any_value.hpp>
 #include <stance/error.hpp>
 #include <stance/key.hpp>
@@ -40,8 +41,6 @@ struct NamedCodec {
     ValueCodec codec;
 };
 
-struct SavedTypesAccess;
-
 }  // namespace detail
 
 /// Your own types that a blackboard may save, each under a name that you choose and keep from release to release.
@@ -52,23 +51,19 @@ public:
     /// loads from either, which covers a rename. One name for two types is an `Error`.
     template <BlackboardValue T>
     requires std::default_initializable<T> SavedTypes& add(std::string_view name) {
-        for (const detail::NamedCodec& listed : codecs_) {
+        for (const detail::NamedCodec& listed : inside_) {
             if (listed.name == name && listed.codec.type != detail::type_id<T>()) {
                 detail::fail({"the saved type name \"", name, "\" is taken. Give ", detail::type_name<T>, " another."});
             }
         }
-        codecs_.push_back({std::string{name}, detail::codec_for<T>()});
+        inside_.push_back({std::string{name}, detail::codec_for<T>()});
         return *this;
     }
 
 private:
-    friend detail::SavedTypesAccess;
+    friend struct detail::Access;
 
-    std::vector<detail::NamedCodec> codecs_;
-};
-
-struct detail::SavedTypesAccess {
-    static const std::vector<NamedCodec>& codecs(const SavedTypes& types) noexcept { return types.codecs_; }
+    std::vector<detail::NamedCodec> inside_;
 };
 
 }  // namespace stance

@@ -102,38 +102,17 @@ inline std::string cause_text(const KeptTraceEvent& seen) {
 /// One thing that a machine did. It is a value, and may outlive the machine, its chart and the library that made them.
 class Observation {
 public:
-    enum class Kind : std::uint8_t {
-        entered,
-        exited,
-        fired,    ///< a transition or a `go_to`
-        dropped,  ///< an event that nothing took
-    };
+    /// One of `entered`, `exited`, `fired` (a transition or a `go_to`) and `dropped` (an event that nothing took).
+    using Kind = detail::TraceEvent::What;
 
     /// Why a step was taken.
     enum class Cause : std::uint8_t { start, stop, go_to, trigger, event, polled, immediate, completion };
 
-    [[nodiscard]] Kind kind() const noexcept {
-        switch (inside_.what) {
-        case detail::TraceEvent::What::entered: return Kind::entered;
-        case detail::TraceEvent::What::exited: return Kind::exited;
-        case detail::TraceEvent::What::fired: return Kind::fired;
-        case detail::TraceEvent::What::dropped: break;
-        }
-        return Kind::dropped;
-    }
+    [[nodiscard]] Kind kind() const noexcept { return inside_.what; }
 
     [[nodiscard]] Cause cause() const noexcept {
-        switch (inside_.cause) {
-        case detail::Cause::start: return Cause::start;
-        case detail::Cause::stop: return Cause::stop;
-        case detail::Cause::go_to: return Cause::go_to;
-        case detail::Cause::trigger: return Cause::trigger;
-        case detail::Cause::event: return Cause::event;
-        case detail::Cause::polled: return Cause::polled;
-        case detail::Cause::immediate: return Cause::immediate;
-        default: break;
-        }
-        return Cause::completion;
+        static_assert(static_cast<Cause>(detail::Cause::completion) == Cause::completion);
+        return static_cast<Cause>(inside_.cause);
     }
 
     /// Seconds on the machine's clock, which is 0 at `start`.
@@ -198,8 +177,7 @@ private:
         : inside_{detail::ChartReader{*machine.chart},
                   detail::Origin::of(machine),
                   machine.now - machine.entry_time(0),
-                  (trace_event.what == detail::TraceEvent::What::exited ? machine.entry_time(trace_event.state)
-                                                                        : machine.now) -
+                  (trace_event.what == Kind::exited ? machine.entry_time(trace_event.state) : machine.now) -
                       machine.entry_time(0),
                   detail::SeenEvent::of(trace_event.event),
                   trace_event.transition,

@@ -55,7 +55,7 @@ STANCE_LAZY std::span<const ValueCodec> built_in_codecs() {
 STANCE_LAZY const ValueCodec* write_type(Archive& archive, const ValueTable::Node& node, const SavedTypes& types) {
     const AnyValue& value = node.value;
     std::size_t code = listed_type_code;
-    for (const NamedCodec& listed : SavedTypesAccess::codecs(types)) {
+    for (const NamedCodec& listed : Access::inside(types)) {
         if (listed.codec.type != value.type()) continue;
         archive(code);
         stream_of(archive).text(listed.name);
@@ -81,7 +81,7 @@ STANCE_LAZY const ValueCodec* read_type(Archive& archive, const SavedTypes& type
         return nullptr;
     }
     const std::string_view name = stream_of(archive).text();
-    for (const NamedCodec& listed : SavedTypesAccess::codecs(types)) {
+    for (const NamedCodec& listed : Access::inside(types)) {
         if (listed.name == name) return &listed.codec;
     }
     archive.reject(concat({"its type \"", name, "\" is unknown. Add it to the SavedTypes given to load()"}));

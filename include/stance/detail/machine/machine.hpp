@@ -14,6 +14,7 @@ namespace stance::detail {
 struct Machine;
 
 /// Why a step is taken. The last three take none: they are requests that only change what a machine remembers.
+/// The rest are `Observation::Cause`, in the same order.
 enum class Cause : std::uint8_t {
     start,
     stop,
