@@ -27,31 +27,14 @@
 #endif
 
 namespace stance {
-namespace detail {
-
-/// A container that is not one array of `C`.
-template <class Agents, class C>
-concept Scattered = !std::is_convertible_v<Agents, std::span<C>> && requires(Agents & agents) {
-    agents.begin();
-};
-
-template <class Agents>
-bool refuse_scattered() {
-    static_assert(sizeof(Agents) == 0,
-                  "stance: a crowd's contexts must lie side by side in one array that it can change, such as a "
-                  "std::vector<C> or a std::span<C>. If yours are scattered, make C a small handle that points to the "
-                  "real object, and keep a vector of those.");
-    return false;
-}
-
-}  // namespace detail
 
 /// Many agents on one `Chart`. It groups them by state and runs each guard and stay over a whole group; agents that
 /// only wait for a timer or an event cost nothing.
 ///
-/// The caller keeps the contexts, and passes them as `agents`: one for each index. Each agent sees exactly the
-/// calls that an `FSM` would give it, guards included. The order between agents is deterministic, but not by index. In
-/// a serial update, no other agent's callback runs between a guard's returning true and the end of that step.
+/// The caller keeps the contexts, one for each index, and passes them as `agents`: a `std::span<C>`, or anything that
+/// converts to one. Each agent sees exactly the calls that an `FSM` would give it, guards included. The order between
+/// agents is deterministic, but not by index. In a serial update, no other agent's callback runs between a guard's
+/// returning true and the end of that step.
 ///
 /// Inside a callback, `send`, `trigger`, `go_to` and `stop` for the callback's own agent join its queue. For
 /// another agent they wait, as `broadcast`, `set_timer`, `cancel_timer` and `forget` do, until the pass over the crowd
@@ -70,11 +53,11 @@ public:
     std::size_t add(detail::Context<C> context) { return inside_.add(context.address, {}); }
 
     /// Likewise for the last of `agents`, whose hooks can then use `Control::send`.
-    std::size_t add(std::span<C> agents) { return inside_.add(nullptr, erased(agents)); }
+    std::size_t add(detail::ContextSpan<C> agents) { return inside_.add(nullptr, erased(agents)); }
 
     /// Stops an agent and moves the last into its place, as the caller then does with its own array. If a hook
     /// throws, the agent is stopped but stays.
-    void remove(std::span<C> agents, std::size_t agent) {
+    void remove(detail::ContextSpan<C> agents, std::size_t agent) {
         if (inside_.stop_for_removal("remove()", erased(agents), agent)) inside_.erase(agent);
     }
 
@@ -125,27 +108,27 @@ public:
 
     /// One frame for every agent. If a callback throws, the rest of the frame is skipped, but time has advanced for
     /// all.
-    void update(std::span<C> agents, Seconds dt) { inside_.update(erased(agents), dt.value); }
+    void update(detail::ContextSpan<C> agents, Seconds dt) { inside_.update(erased(agents), dt.value); }
 
     /// The same frame, with the same results, on the caller's threads. `parallel_for(count, job)` must call `job(i)`
     /// once for each `i` below `count`, and return when all have ended. Callbacks then run at the same time for
     /// different agents, so they may touch only their own, and reach others with `send`.
     template <std::invocable<std::size_t, detail::CrowdCore::Job> ParallelFor>
-    void update(std::span<C> agents, Seconds dt, ParallelFor&& parallel_for) {
+    void update(detail::ContextSpan<C> agents, Seconds dt, ParallelFor&& parallel_for) {
         inside_.update(erased(agents), dt.value, parallel_for);
     }
 
     /// @return whether an `on_event` ran or a transition took the event, or it was queued.
     template <detail::Sendable E>
-    bool send(std::span<C> agents, std::size_t agent, E&& event) {
-        if (inside_.can_send_at_once(agents.size(), agent)) [[likely]]
+    bool send(detail::ContextSpan<C> agents, std::size_t agent, E&& event) {
+        if (inside_.can_send_at_once(agents.span.size(), agent)) [[likely]]
             return inside_.send_at_once(erased(agents), agent, event);
         return inside_.has_agent("send()", agent) && post("send()", agents, agent, std::forward<E>(event)) != 0;
     }
 
     /// If the agent is gone, nothing happens.
     template <detail::Sendable E>
-    bool send(std::span<C> agents, AgentId agent, E&& event) {
+    bool send(detail::ContextSpan<C> agents, AgentId agent, E&& event) {
         const std::optional<std::size_t> index = find(agent);
         return index && send(agents, *index, std::forward<E>(event));
     }
@@ -153,19 +136,19 @@ public:
     /// Sends one event to every agent, in the order of their indices.
     /// @return how many took it; 0 inside a callback, where that is not yet known.
     template <detail::Sendable E>
-    std::size_t broadcast(std::span<C> agents, E&& event) {
+    std::size_t broadcast(detail::ContextSpan<C> agents, E&& event) {
         const std::size_t taken = post("broadcast()", agents, detail::everyone, std::forward<E>(event));
         return inside_.is_inside_call() ? 0 : taken;
     }
 
     // As for an FSM.
 
-    bool trigger(std::span<C> agents, std::size_t agent, TransitionId transition) {
+    bool trigger(detail::ContextSpan<C> agents, std::size_t agent, TransitionId transition) {
         return inside_.has_agent("trigger()", agent) && detail::can_trigger(*data(), transition, agent) &&
                ask("trigger()", agents, agent, detail::trigger_request(transition));
     }
 
-    void go_to(std::span<C> agents, std::size_t agent, StateId state) {
+    void go_to(detail::ContextSpan<C> agents, std::size_t agent, StateId state) {
         if (!inside_.has_agent("go_to()", agent)) return;
         if (const auto target = detail::checked_target(*data(), state, agent)) {
             ask("go_to()", agents, agent, {detail::Cause::go_to, target, {}});
@@ -173,18 +156,18 @@ public:
     }
 
     template <std::convertible_to<std::string_view> Text>
-    void go_to(std::span<C> agents, std::size_t agent, const Text& path) {
+    void go_to(detail::ContextSpan<C> agents, std::size_t agent, const Text& path) {
         if (!inside_.has_agent("go_to()", agent)) return;
         if (const StateId state = detail::named_state(data(), path, agent)) go_to(agents, agent, state);
     }
 
     /// Stops an agent and leaves it in its place.
-    void stop(std::span<C> agents, std::size_t agent) {
+    void stop(detail::ContextSpan<C> agents, std::size_t agent) {
         if (inside_.has_agent("stop()", agent)) ask("stop()", agents, agent, {detail::Cause::stop, 0, {}});
     }
 
     /// Starts a stopped agent again, with its owned objects as new.
-    void start(std::span<C> agents, std::size_t agent) { inside_.start(erased(agents), agent); }
+    void start(detail::ContextSpan<C> agents, std::size_t agent) { inside_.start(erased(agents), agent); }
 
     void set_timer(std::size_t agent, TimerId timer, Seconds delay) {
         const auto ticks = static_cast<std::uint64_t>(detail::to_ticks_or(delay.value, detail::never));
@@ -274,42 +257,23 @@ public:
 
     [[nodiscard]] Chart<C> chart() const noexcept { return detail::Access::make<Chart<C>>(inside_.share()); }
 
-    // Contexts that do not lie side by side get an error that says so. `remove` has no overload, so that its address
-    // can be taken.
-    template <detail::Scattered<C> Agents>
-    std::size_t add(Agents&&) requires(!std::is_convertible_v<Agents, detail::Context<C>>) {
-        return detail::refuse_scattered<Agents>();
-    }
-    template <detail::Scattered<C> Agents, class... Rest>
-    void update(Agents&&, Rest&&...) {
-        detail::refuse_scattered<Agents>();
-    }
-    template <detail::Scattered<C> Agents, class... Rest>
-    bool send(Agents&&, Rest&&...) {
-        return detail::refuse_scattered<Agents>();
-    }
-    template <detail::Scattered<C> Agents, class E>
-    std::size_t broadcast(Agents&&, E&&) {
-        return detail::refuse_scattered<Agents>();
-    }
-
 private:
     friend struct detail::Access;
 
     [[nodiscard]] const detail::ChartData* data() const noexcept { return inside_.chart(); }
 
-    static detail::Contexts erased(std::span<C> agents) noexcept {
-        return {static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(agents.data()))), agents.size(),
-                sizeof(C)};
+    static detail::Contexts erased(detail::ContextSpan<C> agents) noexcept {
+        return {static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(agents.span.data()))),
+                agents.span.size(), sizeof(C)};
     }
 
     template <detail::Sendable E>
-    STANCE_INLINE std::size_t post(const char* name, std::span<C> agents, std::size_t agent, E&& event) {
+    STANCE_INLINE std::size_t post(const char* name, detail::ContextSpan<C> agents, std::size_t agent, E&& event) {
         return inside_.request(name, erased(agents), agent, {detail::Cause::event, 0, detail::view_of(event)},
                                [&](auto& queue) -> detail::Message& { return queue.push(std::forward<E>(event)); });
     }
 
-    bool ask(const char* name, std::span<C> agents, std::size_t agent, const detail::Request& request) {
+    bool ask(const char* name, detail::ContextSpan<C> agents, std::size_t agent, const detail::Request& request) {
         return inside_.request(name, erased(agents), agent, request, [&](auto& queue) -> detail::Message& {
             detail::Message& message = queue.push(request.cause, request.subject);
             message.request = request;
