@@ -30,10 +30,11 @@ concept ErrorHandler = requires(const std::decay_t<F>& handler, const Error& err
 
 }  // namespace detail
 
-/// Describes states and transitions for the context type `C`, and builds a `Chart`. It is also the root state:
-/// `state`, `parallel`, `final_state`, `timer` and `any` are those of a `StateRef`.
+/// Describes states and transitions for the context type `C`, and builds a `Chart`. It is also the root state.
 template <class C>
 class Builder : public detail::bases::StateParent<C, Builder<C>> {
+    using Root = detail::bases::StateParent<C, Builder>;
+
 public:
     Builder() : inside_{detail::new_chart(), 0} {}
     Builder(Builder&& other) noexcept : inside_{std::exchange(other.inside_, {})} {}
@@ -43,9 +44,25 @@ public:
     }
     ~Builder() { detail::release(inside_.chart); }
 
+    /// `state(name)` adds a top-level state and returns its `StateRef`. The first is the initial one. Here and in the
+    /// next two, a `State<C>` object may follow the name.
+    using Root::state;
+
+    /// `parallel(name)` adds a state whose children, its regions, are all active at once.
+    using Root::parallel;
+
+    /// `final_state(name)` adds a state that finishes the machine.
+    using Root::final_state;
+
+    /// `timer(name)` adds a timer that lasts as long as the machine runs, and returns its `TimerId`.
+    using Root::timer;
+
+    /// `any()` is the source of transitions from every state.
+    using Root::any;
+
     /// Starts in this state, at any depth, instead of the first.
-    Builder& initial(StateId state) {
-        detail::declare_initial(inside_, state);
+    Builder& initial(StateId first) {
+        detail::declare_initial(inside_, first);
         return *this;
     }
 
