@@ -128,7 +128,8 @@ TEST_CASE_METHOD(Wrong, "Targets that cannot be entered together are refused") {
     const Ref left = state(both, "Left");
     SECTION("siblings") { a.to({a, b}); }
     SECTION("one twice") { a.to({left, left}); }
-    SECTION("a state and its child") { a.to({left, both}); }
+    SECTION("a child and its state") { a.to({left, both}); }
+    SECTION("a state and its child") { a.to({both, left}); }
     SECTION("a history and what it covers") { a.to({both.deep_history(), left}); }
     expect({"\"Outer/A\"", "cannot be entered together", "each region"});
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 
@@ -281,23 +280,23 @@ private:
         return fork == first || fork == second || draft_.states[fork].kind == Kind::parallel;
     }
 
-    // In document order, it is enough that each target and the next part ways at a parallel state.
+    /// Climbs from each target until it meets an earlier target's trail. They must meet at a parallel state that is
+    /// neither of them.
     STANCE_COLD bool can_be_active_together(Range targets) {
-        Array<std::uint64_t> sorted;  // the order in the high half, the state in the low
+        ++climbs_;
+        if (trails_.size() == 0) trails_.add(Trail{}, draft_.states.size());
         for (std::uint32_t target : draft_.targets[targets]) {
             if (is_history(draft_.states[target].kind)) target = draft_.states[target].parent;
-            sorted.add(std::uint64_t{draft_.states[target].order} << 32U | target);
-        }
-        std::qsort(sorted.begin(), sorted.size(), sizeof(std::uint64_t), [](const void* a, const void* b) {
-            const std::uint64_t left = *static_cast<const std::uint64_t*>(a);
-            const std::uint64_t right = *static_cast<const std::uint64_t*>(b);
-            return left < right ? -1 : left > right ? 1 : 0;
-        });
-        for (std::uint32_t at = 1; at < sorted.size(); ++at) {
-            const auto first = static_cast<std::uint32_t>(sorted[at - 1]);
-            const auto second = static_cast<std::uint32_t>(sorted[at]);
-            const std::uint32_t fork = fork_of(first, second);
-            if (fork == first || draft_.states[fork].kind != Kind::parallel) return false;
+            for (std::uint32_t state = target;; state = draft_.states[state].parent) {
+                Trail& trail = trails_[state];
+                if (trail.climb == climbs_) {
+                    if (state == target || trail.starts_here || draft_.states[state].kind != Kind::parallel)
+                        return false;
+                    break;
+                }
+                trail = {climbs_, state == target};
+                if (state == 0) break;
+            }
         }
         return true;
     }
@@ -317,9 +316,17 @@ private:
         }
     }
 
+    /// The last climb that passed through a state.
+    struct Trail {
+        std::uint32_t climb = 0;
+        bool starts_here = false;
+    };
+
     ChartData& chart_;
     Draft& draft_;
     Problems& problems_;
+    Array<Trail> trails_;       // by state
+    std::uint32_t climbs_ = 0;  // one for each list of targets
 };
 
 }  // namespace stance::detail
