@@ -25,8 +25,8 @@ template <bool one_lane>
 class Follower {
 public:
     /// The frame is from `since` to `end`, where the machine's clock stands already.
-    STANCE_INLINE Follower(CallState& call, Machine& machine, void* context, Ticks since, Ticks end) noexcept
-        : call_{call}, machine_{machine}, chart_{*machine.chart}, context_{context}, since_{since}, end_{end} {
+    STANCE_INLINE Follower(CallState& call, Machine& machine, void* given_context, Ticks since, Ticks end) noexcept
+        : call_{call}, machine_{machine}, chart_{*machine.chart}, context_{given_context}, since_{since}, end_{end} {
         STANCE_ASSERT(!one_lane || chart_.lanes == 1);
     }
 
