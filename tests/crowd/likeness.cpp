@@ -3,6 +3,7 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <stance/debug/observer.hpp>
@@ -185,4 +186,24 @@ TEST_CASE_METHOD(Herd, "jobs that begin after a callback has thrown run no callb
     gather(2 * many);
     CHECK(support::error_of([this] { crowd.update(sheep, 0.25, one_job_at_a_time); }) == "baa");
     CHECK(stays == 1);
+}
+
+TEST_CASE("An at() that changes state asks the same guards, observed or not") {
+    Tally observer;
+    stance::Builder<int> b;
+    auto first = b.state("First");
+    auto second = b.state("Second");
+    int asked = 0;
+    first.at(1.0, [second](stance::Control& control) { control.go_to(second); });
+    second.to(first).immediately().when([&asked] { return ++asked < 0; });
+    stance::Crowd<int> crowd{b.build()};
+    std::vector<int> agents(1);
+    crowd.add(agents[0]);
+    stance::Crowd<int> observed = crowd;
+    stance::observe(observed, observer);
+    crowd.update(agents, 1.0);
+    const int unobserved = std::exchange(asked, 0);
+    observed.update(agents, 1.0);
+    CHECK(asked == unobserved);
+    CHECK(asked > 0);
 }

@@ -2,7 +2,7 @@ stance_add_test(saving archive.cpp blackboard.cpp damage.cpp embedding.cpp fall_
                 machines.cpp patches.cpp random_patches.cpp siege.cpp)
 target_compile_definitions(test_saving PRIVATE STANCE_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 
-# Built only on request: see "Fuzzing" in docs/saving.md.
+# Built only on request: see "Fuzzing" in docs/architecture.md.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
     add_executable(fuzz_saving EXCLUDE_FROM_ALL fuzz.cpp loaders.cpp siege.cpp)
     target_include_directories(fuzz_saving PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -25,7 +25,7 @@ add_test(NAME scxml_no_exceptions COMMAND test_scxml_no_exceptions)
 set_tests_properties(scxml_no_exceptions PROPERTIES
     PASS_REGULAR_EXPRESSION "^hello[\r\n]+stance: \"A\" -> \"A\" repeated[^\n]* See line 3 [^\n]*\npassed")
 
-# Built only on request: see "How this is tested" in docs/scxml.md.
+# Built only on request: see "Fuzzing" in docs/architecture.md.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
     add_executable(fuzz_scxml EXCLUDE_FROM_ALL fuzz.cpp rig.cpp)
     target_link_libraries(fuzz_scxml PRIVATE stance::stance stance_warnings pugixml::pugixml)

@@ -11,6 +11,7 @@ namespace stance::detail {
 enum class Stage : std::uint8_t {
     pauses,
     frame,        ///< all its moments
+    settling,     ///< what follows the moment's `at`s
     transitions,  ///< the moment's first poll
     timers,       ///< those that lost a tie in that poll
     everys,

@@ -46,6 +46,7 @@ private:
         } else {
             at_end = machine_.now == stretch_.end;
             if (progress.drains) engine_.drain(progress.immediate);
+            if (progress.stage == Stage::settling && engine_.is_unsettled()) engine_.drain();
             finish_moment(progress.stage, progress.asked);
             --moments_left;
         }

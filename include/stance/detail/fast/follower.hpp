@@ -195,7 +195,7 @@ private:
         if (timer.kind == TimerKind::every) note_next_period(timer);
         if (call_.queue.empty() && machine_.next_deadline > end_) [[likely]]
             return Rest::poll;
-        hand_over(timer.kind == TimerKind::at ? Stage::transitions : Stage::everys, !call_.queue.empty());
+        hand_over(timer.kind == TimerKind::at ? Stage::settling : Stage::everys, !call_.queue.empty());
         return Rest::nothing;
     }
 
