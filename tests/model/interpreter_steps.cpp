@@ -38,7 +38,8 @@ bool Interpreter::holds(Index transition) const {
 bool Interpreter::waits_for(const TransitionSketch& transition, Occasion occasion) const {
     using Type = Occasion::Type;
     const Event event = occasion.type == Type::event ? cause_ : Event{};
-    if (occasion.age && !(transition.within && *occasion.age <= *transition.within)) return false;
+    const bool too_old = occasion.age && !(transition.within && *occasion.age <= *transition.within);
+    if (too_old && !already_there(transition)) return false;
     switch (transition.wait) {
     case Wait::poll:
     case Wait::timer: return occasion.type == Type::poll;

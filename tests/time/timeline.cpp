@@ -239,3 +239,12 @@ TEST_CASE_METHOD(Either, "forget drops one kept event, and leaves the others") {
         CHECK(go_to(game) == "b a");
     }
 }
+
+TEST_CASE_METHOD(Rig, "An any() that held an event back when it was sent does so while it is kept") {
+    const Ref idle = state("Idle");
+    builder.any().to(idle).on<Key>().when([](const Key& key) { return key == Key::b; });
+    builder.any().to(state("Busy")).on(Key::b).within(1s);
+    start();
+    CHECK(send(Key::b) == "dropped");
+    CHECK(update().empty());
+}

@@ -83,7 +83,7 @@ STANCE_INLINE Admission admit(const Machine& machine, const LaneScratch* scratch
                               std::uint32_t index) {
     if (occasion.age != just_sent) {
         const bool in_time = takes_kept(machine.chart->draft.transitions[index], occasion.age);
-        return in_time ? Admission::tried : Admission::passed_over;
+        return in_time || machine.yields(machine.chart->transitions[index]) ? Admission::tried : Admission::passed_over;
     }
     return occasion.narrow ? admit_to_poll(machine, scratch, occasion, index) : Admission::tried;
 }
