@@ -21,7 +21,7 @@ bool print_value_as(const BlackboardEntry& entry, std::string& text) {
         text = *value ? "true" : "false";
     } else if constexpr (std::is_integral_v<T>) {
         const bool negative = std::cmp_less(*value, 0);
-        const auto bits = static_cast<std::uint64_t>(*value);
+        const auto bits = static_cast<std::uint64_t>(+*value);
         text = concat({negative ? "-" : "", Number{negative ? 0 - bits : bits}});
     } else if constexpr (std::is_floating_point_v<T>) {
         char digits[32];
