@@ -131,6 +131,7 @@ if(TARGET header_only_gameplay AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
             add_dependencies(test_reload ${mode}_${version})
         endforeach()
     endforeach()
+    set_target_properties(header_only_2 compiled_1 compiled_2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # as above
     # A host that has the same unique symbol hides the fault, so look for those too. See STANCE_HIDDEN in config.hpp.
     add_test(NAME no_unique_symbols COMMAND sh -c "! ${CMAKE_NM} -DC \"$@\" | grep ' u '" sh
                                             $<TARGET_FILE:header_only_1> $<TARGET_FILE:compiled_1>)
