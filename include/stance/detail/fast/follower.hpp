@@ -109,6 +109,7 @@ public:
             return serve(call_, context_, {Cause::event, 0, *call_.event});
         if (chart_.states[machine_.leaf].may_pause) {
             LaneScratch lane;
+            lane.paused = no_state;
             read_pauses(call_, context_, &lane);
             paused_ = lane.paused;
         }
