@@ -79,7 +79,7 @@ public:
 
     void trigger(TransitionId id) {
         if (detail::can_trigger(*call_.machine.chart, id, detail::agent_of(&call_)))
-            call_.queue.push(detail::Cause::trigger, id.index()).request = detail::trigger_request(id);
+            call_.queue.push_request(detail::trigger_request(id));
     }
 
     /// It is dropped if the callback's state is left before its turn, or if the same callback asks for another that

@@ -274,11 +274,8 @@ private:
     }
 
     bool ask(const char* name, detail::ContextSpan<C> agents, std::size_t agent, const detail::Request& request) {
-        return inside_.request(name, erased(agents), agent, request, [&](auto& queue) -> detail::Message& {
-            detail::Message& message = queue.push(request.cause, request.subject);
-            message.request = request;
-            return message;
-        }) != 0;
+        return inside_.request(name, erased(agents), agent, request,
+                               [&](auto& queue) -> detail::Message& { return queue.push_request(request); }) != 0;
     }
 
     detail::CrowdCore inside_;

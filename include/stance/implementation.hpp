@@ -11,6 +11,7 @@
 
 #include <stance/detail/build/build_chart.hpp>
 #include <stance/detail/build/drafting.hpp>
+#include <stance/detail/build/features.hpp>
 #include <stance/detail/crowd/calls.hpp>
 #include <stance/detail/crowd/save.hpp>
 #include <stance/detail/save/machine_save.hpp>

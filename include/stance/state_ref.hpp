@@ -68,13 +68,13 @@ template <class C, class Self>
 class StateParent {
 public:
     /// Adds a child. The first is the initial one. Names are unique among siblings, and have no '/'.
-    STANCE_COLD StateRef<C> state(std::string_view name) const { return add(name, Kind::plain); }
+    STANCE_COLD StateRef<C> state(std::string_view name) const { return handle(declare_state(parent(), name, Kind::plain)); }
 
     /// Adds a child whose own children, its regions, are all active at once.
-    StateRef<C> parallel(std::string_view name) const { return add(name, Kind::parallel); }
+    StateRef<C> parallel(std::string_view name) const { return handle(declare_parallel(parent(), name)); }
 
     /// Adds a child that completes its parent. At the top level it finishes the machine.
-    StateRef<C> final_state(std::string_view name) const { return add(name, Kind::final); }
+    StateRef<C> final_state(std::string_view name) const { return handle(declare_state(parent(), name, Kind::final)); }
 
     // Likewise with a `State<C>`: by value, for each machine to own a copy, or by `std::shared_ptr`, for all to share.
 
@@ -106,8 +106,8 @@ private:
         return Access::inside(static_cast<const Self&>(*this));
     }
 
-    [[nodiscard]] STANCE_INLINE StateRef<C> add(std::string_view name, Kind kind) const {
-        return Access::make<StateRef<C>>(parent().chart, declare_state(parent(), name, kind));
+    [[nodiscard]] STANCE_INLINE StateRef<C> handle(std::uint32_t child) const noexcept {
+        return Access::make<StateRef<C>>(parent().chart, child);
     }
 
     template <ObjectArgument T>
@@ -280,6 +280,7 @@ public:
     template <detail::Storable F>
     StateRef paused_while(F&& guard) const {
         detail::bind_callable<C, void, detail::Hook::pause>(inside_, static_cast<F&&>(guard));
+        if (!inside_.chart->sealed) detail::use_pauses(*inside_.chart);
         return *this;
     }
 

@@ -42,7 +42,7 @@ public:
     }
 
     [[nodiscard]] Explanation run() {
-        if (chart_.uses(feature::pause)) read_pauses(call_, context_, scratch_.data());
+        if (chart_.uses(feature::pause)) read_pauses(call_, context_, scratch_.data(), none);
         for (StateIndex state = 0; state < chart_.states[0].end;) {
             if (state != 0 && !machine_.is_active(state)) {
                 state = chart_.states[state].end;
@@ -118,7 +118,7 @@ private:
         const bool lacks_event = is_event(transition.wait) && call_.event == nullptr;
         const Range conditions{transition.conditions.first,
                                lacks_event ? transition.guards.first : transition.guards.last};
-        if (const Callback* const refusal = first_refusal(call_, context_, conditions))
+        if (const Callback* const refusal = first_refusal(call_, context_, chart_.callbacks[conditions]))
             return explain(*refusal, prospect);
         if (lacks_event) return Obstacle::needs_event;
         return transition.wait == Wait::manual ? Obstacle::needs_trigger : Obstacle::nothing;

@@ -18,8 +18,10 @@
 #if defined(__GNUC__)
 #define STANCE_PRAGMA(text) _Pragma(#text)
 #define STANCE_UNROLL(times) STANCE_PRAGMA(GCC unroll times)
+#define STANCE_INLINE_LAMBDA __attribute__((always_inline))
 #else
 #define STANCE_UNROLL(times)
+#define STANCE_INLINE_LAMBDA
 #endif
 
 // An exception type must be visible to be caught outside the shared library that threw it.

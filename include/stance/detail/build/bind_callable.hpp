@@ -1,6 +1,7 @@
 // Attaches a lambda, a function or a member pointer to a state or a transition.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include <stance/detail/build/bind_member.hpp>
@@ -72,6 +73,10 @@ struct CallableInvoker {
         } else {
             return (*static_cast<const F*>(callback.object))(Arguments::get(context, call, control)...);
         }
+    }
+
+    STANCE_INLINE static std::size_t offset_of_object(const Callback& callback) noexcept requires StateMember<F, C> {
+        return static_cast<const MemberCall<F>*>(callback.object)->offset;
     }
 
     // The pointer stays a template argument up to the call, so that even an unoptimised build calls it directly.

@@ -73,8 +73,11 @@ STANCE_HIDDEN inline constexpr ObjectClass object_class{
 
 template <class T>
 struct InStorage {
+    STANCE_INLINE static std::size_t offset_of_object(const Callback& callback) noexcept {
+        return *static_cast<const std::size_t*>(callback.object);
+    }
     STANCE_INLINE static T& find(const Callback& callback, const CallState& call) noexcept {
-        void* const place = call.objects() + *static_cast<const std::size_t*>(callback.object);
+        void* const place = call.objects() + offset_of_object(callback);
         return *std::launder(static_cast<T*>(place));
     }
 };
@@ -130,7 +133,7 @@ concept InheritsHook =
     std::same_as<decltype(NamedHook<hook>::template pointer<T>()), decltype(NamedHook<hook>::template pointer<Base>())>;
 
 template <class C, class Base, class Where, Hook hook, bool direct>
-struct HookInvoker {
+struct HookInvoker : Where {
     STANCE_INLINE static auto invoke(const Callback& callback, C& context, CallState& call) {
         Control control = Access::make<Control>(call, callback);
         if constexpr (direct) {
@@ -147,6 +150,7 @@ template <class C, class Base, class T, bool exact, class Where, Hook hook>
 void attach_hook([[maybe_unused]] Place place, [[maybe_unused]] const void* object) {
     if constexpr (!exact || !InheritsHook<T, Base, hook>) {
         using I = HookInvoker<C, Base, Where, hook, exact && ShowsHook<T, Base, hook>>;
+        if constexpr (hook == Hook::arm) use_visits(*place.chart);
         declare_callback(place, hook, object, ThunksFor<C, thunk_set_of(hook, true), I>::value, true);
     }
 }

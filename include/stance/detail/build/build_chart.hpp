@@ -23,7 +23,7 @@ STANCE_COLD_ENTRY void build_chart(ChartData& chart) {
     Problems problems;
     Validator{chart, problems}.run();
     chart.sealed = true;
-    chart.entry_points = entry_points;
+    if (chart.entry_points.start == nullptr) chart.entry_points = entry_points<true>();
     if (problems.entries.empty()) {
         Compiler{chart}.run();
         ShortcutMaker{chart}.run();

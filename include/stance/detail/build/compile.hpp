@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <stance/archive.hpp>
 #include <stance/detail/build/declare.hpp>
 #include <stance/detail/build/timer_maker.hpp>
 #include <stance/detail/build/trigger_keys.hpp>
@@ -12,22 +11,8 @@
 #include <stance/detail/chart/topology.hpp>
 #include <stance/detail/engine/conditions.hpp>
 #include <stance/detail/machine/scratch.hpp>
-#include <stance/detail/machine/visits.hpp>
 
 namespace stance::detail {
-
-STANCE_HIDDEN inline constexpr Visit no_visit = 0;
-
-STANCE_HIDDEN inline constexpr ObjectClass visit_class{
-    []() noexcept { return TypeId{}; },
-    sizeof(Visit),
-    alignof(Visit),
-    false,
-    false,
-    [](void* raw_memory, const void* from) { ::new (raw_memory) Visit{*static_cast<const Visit*>(from)}; },
-    [](void* count, void* from) { *static_cast<Visit*>(count) = *static_cast<Visit*>(from); },
-    [](void* /*count*/) noexcept {},
-    [](void* count, Archive& archive) { archive(*static_cast<Visit*>(count)); }};
 
 class Compiler {
 public:
@@ -233,7 +218,7 @@ private:
             place(Hook::delay, state, at);
             if (transition.delay_cell != none) chart_.callbacks.end()[-1].subject = transition.delay_cell;
             if (transition.wait == Wait::manual && draft_.transitions[at].hooks[hook_slot(Hook::arm)].first != none) {
-                add_visit_count(at);
+                chart_.code.add_visit_count(chart_, at);
             }
             place(Hook::arm, state, at);
             node.settles = node.settles || transition.wait == Wait::immediate;
@@ -277,16 +262,6 @@ private:
             chart_.features |= feature::handlers;
         }
         node.handlers.last = chart_.callbacks.size();
-    }
-
-    /// The count is in no transition's list of objects, so `get` does not find it and it takes no place in a save's.
-    STANCE_COLD void add_visit_count(std::uint32_t index) {
-        TransitionNode& transition = chart_.transitions[index];
-        Draft& draft = chart_.draft;
-        const std::size_t offset = align_up(draft.objects_size, alignof(Visit));
-        transition.visits = draft.objects.add({&visit_class, &no_visit, offset, none, index});
-        draft.objects_size = offset + sizeof(Visit);
-        chart_.callbacks.add({{count_visit}, nullptr, index, transition.source});
     }
 
     STANCE_COLD void list_pauses(StateIndex leaf) {

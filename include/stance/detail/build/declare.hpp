@@ -1,5 +1,5 @@
 // What the builder and its handles do, free of templates. Mistakes are noted for `problems()` and not reported here.
-// The entries are defined in drafting.hpp and build_chart.hpp.
+// The entries are defined in drafting.hpp, features.hpp and build_chart.hpp.
 #pragma once
 
 #include <cstddef>
@@ -41,6 +41,7 @@ const T* keep(ChartData& chart, From&& from) {
 }
 
 STANCE_COLD_ENTRY std::uint32_t declare_state(Place parent, std::string_view name, Kind kind);
+STANCE_LAZY_ENTRY std::uint32_t declare_parallel(Place parent, std::string_view name);
 STANCE_COLD_ENTRY std::uint32_t declare_history(Place parent, Kind kind);
 STANCE_COLD_ENTRY void declare_initial(Place state, StateId initial);
 STANCE_COLD_ENTRY void declare_former_path(Place state, std::string_view path);
@@ -66,7 +67,7 @@ STANCE_COLD_ENTRY void declare_handler(Place state, Wait wait, const Event& even
 STANCE_COLD_ENTRY void declare_lead(Place state, StateId target);
 
 /// Makes an `at` or an `every` of the state's latest `Hook::ring` and, if its delay is computed, `Hook::period`.
-STANCE_COLD_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, double seconds);
+STANCE_LAZY_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, double seconds);
 STANCE_COLD_ENTRY TimerId declare_named_timer(Place state, std::string_view name);
 STANCE_COLD_ENTRY void declare_awaited_timer(Place place, TimerId timer);
 STANCE_COLD_ENTRY void declare_carry_over(Place place, bool carries);
@@ -81,6 +82,18 @@ constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) noexce
 
 /// Makes room in each machine for a copy of `prototype`. @return its offset among the objects.
 STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type, const void* prototype);
+
+// Whatever declares one of these features gives the chart its code: see chart/feature_code.hpp. The chart must not be
+// sealed.
+
+STANCE_LAZY_ENTRY void use_own_timers(ChartData& chart);
+STANCE_COLD_ENTRY void use_kept_events(ChartData& chart);
+STANCE_LAZY_ENTRY void use_pauses(ChartData& chart);
+STANCE_LAZY_ENTRY void use_regions(ChartData& chart);
+STANCE_COLD_ENTRY void use_histories(ChartData& chart);
+STANCE_COLD_ENTRY void use_handlers(ChartData& chart);
+STANCE_COLD_ENTRY void use_former_paths(ChartData& chart);
+STANCE_COLD_ENTRY void use_visits(ChartData& chart);
 
 /// What would make `build_chart` fail.
 STANCE_LAZY_ENTRY std::vector<Error> find_problems(ChartData& chart);

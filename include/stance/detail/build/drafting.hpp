@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <stance/detail/build/declare.hpp>
+#include <stance/detail/build/features.hpp>
 
 namespace stance::detail {
 
@@ -50,8 +51,15 @@ STANCE_COLD_ENTRY std::uint32_t declare_state(Place parent, std::string_view nam
     return draft.states.add(state);
 }
 
+STANCE_LAZY_ENTRY std::uint32_t declare_parallel(Place parent, std::string_view name) {
+    if (!editable(parent.chart)) return none;
+    use_regions(*parent.chart);
+    return declare_state(parent, name, Kind::parallel);
+}
+
 STANCE_COLD_ENTRY std::uint32_t declare_history(Place parent, Kind kind) {
     if (!editable(parent.chart)) return none;
+    use_histories(*parent.chart);
     const std::uint32_t number = ++parent.chart->draft.states[parent.index].histories;
     const Number suffix{number};
     const char* const name = kind == Kind::deep_history ? "deep_history" : "history";
@@ -71,6 +79,7 @@ STANCE_COLD_ENTRY void declare_initial(Place state, StateId initial) {
 
 STANCE_COLD_ENTRY void declare_former_path(Place state, std::string_view path) {
     if (!editable(state.chart)) return;
+    use_former_paths(*state.chart);
     state.chart->draft.former_paths.add({state.index, keep_text(state.chart->draft, path)});
 }
 
@@ -160,6 +169,7 @@ STANCE_COLD_ENTRY void note_missing_object(Place place, Hook hook, std::string_v
 
 STANCE_COLD_ENTRY void declare_handler(Place state, Wait wait, const Event& event) {
     if (state.chart->sealed) return;
+    use_handlers(*state.chart);
     Draft& draft = state.chart->draft;
     DeclaredState& owner = draft.states[state.index];
     link(draft.handlers, owner.handlers, draft.handlers.add({event, wait, owner.hooks[hook_slot(Hook::event)].last}));
@@ -181,8 +191,9 @@ STANCE_COLD std::uint32_t add_timer(Draft& draft, const DeclaredTimer& timer) {
     return index;
 }
 
-STANCE_COLD_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, double seconds) {
+STANCE_LAZY_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, double seconds) {
     if (state.chart->sealed) return;
+    use_own_timers(*state.chart);
     const bool is_fixed_period = kind == TimerKind::every && delay == Delay::fixed;
     if (is_fixed_period && (is_negative_or_nan(seconds) || seconds == 0)) {
         note_fault(state, true, "has an every() whose period is not positive. Give it more than zero, or use on_stay.");
@@ -231,6 +242,7 @@ STANCE_COLD_ENTRY void declare_before(Place place, double seconds) {
 
 STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* payload) {
     DeclaredTransition& transition = place.chart->draft.transitions[place.index];
+    use_kept_events(*place.chart);
     if (transition.within != unset) note_fault(place, false, "has more than one within(). Keep one.");
     if (is_negative_or_nan(seconds)) note_fault(place, false, "has a negative or NaN within(). Give it zero or more.");
     transition.within = to_ticks_or(seconds, never);

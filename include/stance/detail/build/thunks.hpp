@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -102,6 +103,18 @@ STANCE_INLINE bool take_turn(const Callback& self, C* contexts, CallState& call,
     return !call.queue.empty();
 }
 
+/// Asks for the owned objects of four turns that are soon to come, if the callback runs on one.
+template <class I>
+STANCE_INLINE void prefetch_objects([[maybe_unused]] const Callback& self, [[maybe_unused]] const CrowdContext& crowd,
+                                    [[maybe_unused]] const Slot* slot, [[maybe_unused]] const Slot* last) noexcept {
+    if constexpr (requires { I::offset_of_object(self); }) {
+        constexpr std::ptrdiff_t lead = 16;
+        if (last - slot < lead + 4 || crowd.objects == nullptr) return;
+        STANCE_UNROLL(4)
+        for (int turn = 0; turn < 4; ++turn) prefetch(crowd.objects[slot[lead + turn]] + I::offset_of_object(self));
+    }
+}
+
 // Where the callback inlines and cannot reach the crowd, the compiler drops the cursor and the test of the queue. Only
 // whole multiples of 32 turns are unrolled, so that a small group has one loop's end to mispredict and not two.
 template <class C, class I, bool of_guard>
@@ -117,6 +130,7 @@ const Slot* run_batch(const Callback* self, void* untyped, CallState& call, cons
     };
     for (const Slot* const end = slot + ((last - slot) & ~31); slot != end; slot += 4) {
         ahead.fetch<sizeof(C), 4>();
+        prefetch_objects<I>(*self, crowd, slot, last);
         if (take_turn<C, I, of_guard>(*self, contexts, call, crowd, slot)) [[unlikely]]
             return stop_at(slot);
         if (take_turn<C, I, of_guard>(*self, contexts, call, crowd, slot + 1)) [[unlikely]]

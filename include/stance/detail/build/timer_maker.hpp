@@ -84,7 +84,6 @@ public:
             for (std::uint32_t at = range.first; at != range.last; ++at) {
                 Timer& timer = chart_.timers[at];
                 if (timer.kind == TimerKind::named) continue;
-                timer.fixed = timer.kind <= TimerKind::after && timer.delay_cell == none && !timer.guarded;
                 timer.next = node.first_timer;
                 node.first_timer = &timer;
             }

@@ -34,8 +34,10 @@ public:
             StateNode& source = chart_.states[node.source];
             (node.any ? source.any_keys : source.own_keys) |= key_bit(key);
         }
-        list_kept_events();
+        if (chart_.uses(feature::kept_events)) chart_.code.list_kept_events(chart_);
     }
+
+    static void list_kept_events(ChartData& chart) { TriggerKeyMaker{chart}.list_kept(); }
 
 private:
     /// No more keys than this are of one kind.
@@ -45,8 +47,8 @@ private:
         return count;
     }
 
-    STANCE_COLD void list_kept_events() {
-        Array<std::uint32_t> places;  // for each key
+    STANCE_COLD void list_kept() {
+        Array<std::uint32_t>& places = chart_.kept_by_key;
         places.add(none, chart_.wider_key.size());
         for (std::uint32_t index = 0; index < declared_.size(); ++index) {
             if (declared_[index].within == unset) continue;

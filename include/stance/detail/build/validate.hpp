@@ -83,13 +83,15 @@ public:
         }
         check_timer_names();
         check_shared_transitions();
-        check_former_paths();
+        if (!draft_.former_paths.empty()) chart_.code.check_former_paths(*this);
         index_named_events();
         for (const Fault& fault : draft_.faults) {
             const std::string text = concat({fault.text, draft_.text(fault.more)});
             fault.state != none ? blame_state(fault.state, text) : blame_transition(fault.transition, text);
         }
     }
+
+    static void check_former_paths(Validator& validator) { validator.check_formers(); }
 
 private:
     STANCE_COLD void blame_state(std::uint32_t state, std::string_view text, std::string_view more = {}) {
@@ -157,7 +159,7 @@ private:
         }
     }
 
-    STANCE_COLD void check_former_paths() {
+    STANCE_COLD void check_formers() {
         FormerPaths formers{draft_};
         formers.index();
         for (const FormerPath& former : draft_.former_paths) {

@@ -60,7 +60,7 @@ struct Callback {
     ConditionKind condition = ConditionKind::guard;
     bool last = true;
     /// For a computed delay, the cell that it fills. For a guard in a chain, its place in `Shortcuts::candidates`, or
-    /// in `ChartData::callbacks` if it is a pause's. For an `on_event`, its event's key.
+    /// in `Shortcuts::pauses` if it is a pause's. For an `on_event`, its event's key.
     std::uint32_t subject = none;
     bool in_step = false;  ///< it runs as a part of a step, so `CallState::passage` is set
     bool takes_control = false;

@@ -8,6 +8,7 @@
 
 #include <stance/detail/base/access.hpp>
 #include <stance/detail/base/index_table.hpp>
+#include <stance/detail/chart/feature_code.hpp>
 #include <stance/detail/chart/nodes.hpp>
 #include <stance/detail/chart/shortcuts.hpp>
 #include <stance/error.hpp>
@@ -39,16 +40,26 @@ struct Held {
 };
 
 struct ChartData {
-    Shortcuts shortcuts;
-    EntryPoints entry_points{};
+    // What most code reads comes first, where the instructions that reach it are shorter.
     Array<StateNode> states;
     Array<TransitionNode> transitions;
     Array<Callback> callbacks;
+    Features features = 0;  ///< of all its states and transitions
+    std::uint32_t lanes = 1;
+    std::uint32_t max_steps = 1000;
+    bool stay_on_entry = false;
+    bool root_timed = false;  ///< something can ask how long the root has been active
+    bool sealed = false;      ///< `build()` was called
+    bool valid = false;       ///< and succeeded
+    Shortcuts shortcuts;
+    EntryPoints entry_points{};
+    FeatureCode code{};
     Array<StateIndex> targets;
     Array<StateId> target_ids;  ///< the same, for `Chart::targets`
     Array<Timer> timers;
     Array<std::uint32_t> named_timers;  ///< for each `TimerId`, its place in `timers`
     Array<KeptEvent> kept_events;
+    Array<std::uint32_t> kept_by_key;  ///< places in `kept_events`, or `none`; empty if there are none
     Array<std::uint32_t> pause_lists;  ///< places in `callbacks`
     Array<StateIndex> history_owners;  ///< the states that have a history
     IndexTable enum_keys;
@@ -57,13 +68,6 @@ struct ChartData {
     IndexTable lists;                ///< a state and a key to the first such transition
     IndexTable children;             ///< a declared parent and a name to the declared child
     StorageLayout storage;
-    Features features = 0;  ///< of all its states and transitions
-    std::uint32_t lanes = 1;
-    std::uint32_t max_steps = 1000;
-    bool stay_on_entry = false;
-    bool root_timed = false;  ///< something can ask how long the root has been active
-    bool sealed = false;      ///< `build()` was called
-    bool valid = false;       ///< and succeeded
 
     Draft draft;
     Array<Held> held;

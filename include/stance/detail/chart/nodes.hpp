@@ -87,6 +87,8 @@ struct StateNode {
     std::uint64_t handled_keys = 0;  ///< those of its own `on_event`s, and of its ancestors' in its lane
 
     [[nodiscard]] bool compound() const noexcept { return !leaf && kind == Kind::plain; }
+    /// For a leaf: no other is ever active beside it.
+    [[nodiscard]] bool alone() const noexcept { return lane == 0 && next_lane == 0; }
     [[nodiscard]] bool top_final() const noexcept { return kind == Kind::final && parent == 0; }
 };
 
@@ -137,7 +139,6 @@ struct Timer {
     StateIndex state = 0;           ///< on whose clock it runs
     TimerKind kind = TimerKind::after;
     bool guarded = false;  ///< a guard may hold its transition back, which each update then tries again
-    bool fixed = false;    ///< it has a fixed delay and no guard, and only its flag can say that it is not pending
     bool plain = true;  ///< it is a state's own, or the first condition of a polled transition that waits for no other
 };
 

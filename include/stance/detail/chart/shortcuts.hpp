@@ -25,7 +25,7 @@ struct Candidate {
     const Callback* enter = nullptr;  ///< that hook
     Ticks first_deadline = 0;         ///< how long after a plain jump its target's is, if `fixed_deadline`
     const Callback* whole = nullptr;  ///< with `enter_call`, the whole update of its target
-    Range conditions{};               ///< its transition's
+    Slice<const Callback> conditions{};  ///< its transition's
     std::uint32_t transition = none;
     Verdict verdict = Verdict::unknown;
     bool last = true;
@@ -39,7 +39,7 @@ struct Candidate {
 
     // The step of a jump.
     bool plain = false;  ///< no other transition of its lane need be asked once it holds, so a `Follower` can take it
-    bool fixed_deadline = false;  ///< its target's deadline is known ahead
+    bool fixed_deadline = false;  ///< its target's deadline is known ahead, unless an event is kept
     bool settles = false;         ///< the machine may have to settle after it
     bool hears_timers = false;    ///< after it, a transition may wait for a named timer
     bool ends_update = false;     ///< none of those, and no stay is due after it
@@ -55,9 +55,12 @@ struct Candidate {
     Slice<const Callback> exits{};
     Slice<const Callback> actions{};  ///< see also `only_handles`
     Slice<const Callback> entries{};
-    Range stays{};  ///< in `links`: those of its lane that are due in the update in which it is taken
+    const Callback* stays = nullptr;  ///< the chain of those of its lane that are due in the update that takes it
     std::uint32_t first_cell = 0;
     std::uint32_t clocks = 0;  ///< a bit for each of the entered states' `cells` that holds a time
+
+    /// The one after it in its list, or null.
+    [[nodiscard]] STANCE_INLINE const Candidate* next() const noexcept { return last ? nullptr : this + 1; }
 
     /// Whether the event's `on_event`s, which are then `actions`, are all that it leads to, unless they queue
     /// something.
@@ -73,7 +76,7 @@ struct Candidate {
 /// A transition's place in a list of candidates, or null.
 STANCE_INLINE const Candidate* find_candidate(const Candidate* candidate, std::uint32_t transition) noexcept {
     while (candidate != nullptr && candidate->transition != transition)
-        candidate = candidate->last ? nullptr : candidate + 1;
+candidate = candidate->next();
     return candidate;
 }
 
@@ -82,15 +85,28 @@ enum Section : std::uint8_t { pause_section, immediate_section, polled_section, 
 
 /// One lane's update, while this state is its deepest. A state that is no leaf has only its chain of stays.
 struct LeafUpdate {
-    const Candidate* immediates = nullptr;  ///< or null
-    const Candidate* polled = nullptr;      ///< likewise
-    const Candidate* timeout =
-        nullptr;                       ///< that of its only timer, if that is an unguarded `after` and nothing settles
+    const Callback* heads[section_count] = {};  ///< the first link of each of its `chains`, or null
+    const Callback* whole = nullptr;            ///< for a leaf that is active alone, all those as one chain; or null
+    const Candidate* immediates = nullptr;      ///< or null
+    const Candidate* polled = nullptr;          ///< likewise
+    /// That of its only timer, if that is an unguarded `after` and nothing settles.
+    const Candidate* timeout = nullptr;
     Range chains[section_count] = {};  ///< in `links`
     std::uint32_t whole_part = 0;      ///< summed over a machine's leaves, this gives its place in `wholes`
     bool busy = false;                 ///< there is work on every update
     bool chained = true;               ///< false if that is too much for chains, so that it is always due
     bool polls = false;                ///< it or an ancestor in its lane has a polled transition
+    bool stops_quietly = false;        ///< it is active alone, and stopping the machine there runs no hook
+};
+
+/// What follows if one guard of a `paused_while` holds, while one leaf is the deepest in its lane.
+struct Pause {
+    std::uint32_t guard;  ///< in `callbacks`
+    StateIndex depth;     ///< of the state that it pauses
+    StateIndex parent;    ///< of that state
+    bool plain = false;   ///< the leaf is alone, nothing above the paused state can come due, and its cells are few
+    bool moves_deadline = false;   ///< all its timers stand still
+    std::uint64_t held_cells = 0;  ///< a bit for each that holds a time which stands still
 };
 
 /// One event's first candidate for each state, or null. The event's type and value give its place among the tables.
@@ -105,7 +121,9 @@ struct Shortcuts {
     Array<LeafUpdate> updates;         ///< for each state
     Array<Candidate> candidates;       ///< the first is `unknown`
     Array<Callback> links;             ///< what the chains are made of
-    Array<const Callback*> wholes;     ///< each is all of an update before the deadline, or null if there is no work
+    Array<Pause> pauses;
+    Array<const Callback*> wholes;     ///< for each combination of leaves in several lanes: see `LeafUpdate::whole`
+    const Candidate* start = nullptr;  ///< what `start` enters, if that is a jump
     Array<const Candidate*> by_key;    ///< for each key, for each state; empty if that would be too many
     EventTable tables[table_count]{};  ///< the rows of `by_key` that can be found without a search
     std::uint32_t table_keys[table_count]{};  ///< the key of each of those

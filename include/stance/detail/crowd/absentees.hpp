@@ -11,32 +11,32 @@ template <bool one_lane>
 class Absentees {
 public:
     /// `list` has room for all of a block's slots.
-    STANCE_INLINE Absentees(const Block& block, Slot* list) noexcept : block_{block}, first_{list}, end_{list} {}
+    STANCE_INLINE explicit Absentees(Slot* list) noexcept : first_{list}, end_{list} {}
 
-    [[nodiscard]] STANCE_INLINE std::size_t size() const noexcept { return static_cast<std::size_t>(end_ - first_); }
+    /// In the order in which they left.
+    [[nodiscard]] STANCE_INLINE Slice<const Slot> all() const noexcept { return {first_, end_}; }
 
     /// The last member of each of its groups takes its place there.
-    STANCE_INLINE void add(Slot slot) noexcept {
-        STANCE_ASSERT(size() < block_.layout->block_size());
-        block_.unlist<one_lane>(slot);
+    STANCE_INLINE void add(const Block& block, Slot slot) noexcept {
+        STANCE_ASSERT(all().size() < block.layout->block_size());
+        block.unlist<one_lane>(slot);
         *end_++ = slot;
     }
 
-    /// Likewise for one that is known to be in this group, and in no other.
-    STANCE_INLINE void add(Slot slot, Group& group) noexcept {
-        STANCE_ASSERT(one_lane && &group == block_.group_of(block_.leaves[slot]));
-        block_.groups.remove(group, 0, slot);
-        *end_++ = slot;
+    /// Likewise for the one at this place in a group.
+    STANCE_INLINE void add(const Block& block, Group& group, const Slot* member) noexcept {
+        if (!one_lane) return add(block, *member);
+        STANCE_ASSERT(&group == block.group_of(block.leaves[*member]));
+        *end_++ = *member;
+        block.groups.remove_at(group, 0, static_cast<std::size_t>(member - block.groups.members(group)));
     }
 
-    /// They join the groups of the leaves that they are in now, in the order in which they left.
-    STANCE_INLINE void bring_back() const noexcept {
-        const Block block = block_;
-        for (const Slot slot : Slice<const Slot>{first_, end_}) block.list<one_lane>(slot);
+    /// They join the groups of the leaves that they are in now.
+    STANCE_INLINE void bring_back(const Block& block) const noexcept {
+        for (const Slot slot : all()) block.list<one_lane>(slot);
     }
 
 private:
-    const Block& block_;
     Slot* first_;
     Slot* end_;
 };

@@ -24,7 +24,6 @@ public:
     static constexpr unsigned section_size = page_size / fan_out;
     static constexpr unsigned row_size = section_size / fan_out;
 
-    Alarms() = default;
     /// The three lie one after another.
     STANCE_INLINE Alarms(Ticks* sections, Ticks* rows, Ticks* times) noexcept
         : sections_{sections}, rows_{rows}, times_{times} {}
@@ -102,9 +101,9 @@ public:
     }
 
 private:
-    Ticks* sections_ = nullptr;
-    Ticks* rows_ = nullptr;
-    Ticks* times_ = nullptr;
+    Ticks* sections_;
+    Ticks* rows_;
+    Ticks* times_;
 };
 
 }  // namespace stance::detail

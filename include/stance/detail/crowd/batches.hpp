@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include <stance/detail/crowd/absentees.hpp>
 #include <stance/detail/crowd/look_ahead.hpp>
 #include <stance/detail/crowd/pass.hpp>
+#include <stance/detail/fast/follow_pause.hpp>
 
 namespace stance::detail {
 
@@ -25,55 +27,85 @@ public:
           frame_{frame},
           spare_{spare} {}
 
-    STANCE_INLINE void run(const Batch& batch) {
-        Group& group = pass_.block.groups.groups[batch.group];
+    STANCE_INLINE void run(const Block& block, const Batch& batch) {
+        Group& group = block.groups.groups[batch.group];
         if (group.count == 0) return;
         look_ahead_.steer(pass_.ahead, group.count);
-        const Slot* const members = pass_.block.groups.members(group);
+        const Slot* const members = block.groups.members(group);
         if (!batch.before.empty() || batch.callback == nullptr)
             return run_sifted(batch, {members, members + group.count});
         const Slot* const stop = run_until_stop(batch, members, members + group.count);
         if (stop == members + group.count) return;
-        if (!pass_.is_ordinary() || !batch.after.empty() || batch.section == immediate_section ||
-            batch.section == stay_section)
-            return go_on(batch, group, stop);
-        batch.candidate != nullptr ? go_on_following<true>(batch, group, stop)
-                                   : go_on_following<false>(batch, group, stop);
+        if (batch.section == pause_section) return go_on_pausing(batch, group, stop);
+        const bool is_lone_guard = batch.candidate != nullptr && batch.after.empty();
+        is_lone_guard && pass_.is_ordinary() ? go_on_stepping(batch, group, stop) : go_on(batch, group, stop);
     }
 
 private:
     /// The rest of a batch that has stopped. An agent that leaves is replaced by the group's last, so the batch goes on
     /// from the same place.
     STANCE_NOINLINE void go_on(const Batch& batch, const Group& group, const Slot* at) {
-        const Slot* const members = pass_.block.groups.members(group);
+        const Slot* const members = pass_.block().groups.members(group);
         do {
             if (!follow(batch, at)) ++at;
         } while ((at = run_until_stop(batch, at, members + group.count)) != members + group.count);
     }
 
     /// The same for the commonest stops, those of a lone guard, with all that they share looked up once.
-    template <bool is_polled>
-    STANCE_NOINLINE void go_on_following(const Batch& batch, Group& group, const Slot* at) {
+    STANCE_NOINLINE void go_on_stepping(const Batch& batch, Group& group, const Slot* at) {
         CrowdPass& pass = pass_;
-        const Slot* const members = pass.block.groups.members(group);
+        const Block block = pass.block();
+        const Slot* const members = block.groups.members(group);
+        const Candidate& held = *batch.candidate;
+        std::byte* const contexts = contexts_;
+        const std::size_t stride = pass.contexts.stride;
         const Ticks now = pass.store.now;
+        const Ticks since = now - frame_;
         do {
             if (!pass.call.queue.empty()) [[unlikely]] {
                 follow(batch, at);
                 continue;
             }
             const Slot slot = *at;
-            one_lane ? absentees_.add(slot, group) : absentees_.add(slot);
-            pass.take_up(slot, one_lane ? batch.leaf : pass.block.leaves[slot], now);
-            Follower<one_lane> follower{pass.call, pass.machine, contexts_ + slot * pass.contexts.stride, now - frame_,
-                                        now};
-            if constexpr (is_polled) {
-                follower.follow_guard(*batch.candidate);
-            } else {
-                follower.follow_pause(*batch.link, pass.block.alarms.at(slot));
-            }
-            pass.put_down<one_lane>(slot, now);
+            pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now);
+            absentees_.add(block, group, at);
+            Follower<one_lane>{pass.call, pass.machine, contexts + slot * stride, since, now}.follow_guard(held);
+            pass.put_down<one_lane>(block, slot, now);
         } while ((at = run_until_stop(batch, at, members + group.count)) != members + group.count);
+    }
+
+    /// No step hangs on a pause's guard, so all who are paused are found first, while their memory is on its way.
+    STANCE_NOINLINE void go_on_pausing(const Batch& batch, Group& group, const Slot* at) {
+        CrowdPass& pass = pass_;
+        const Block block = pass.block();
+        const Slot* const members = block.groups.members(group);
+        Slot* found = spare_;
+        do {
+            if (!pass.call.queue.empty()) [[unlikely]] {
+                follow(batch, at);
+                continue;
+            }
+            *found++ = *at;
+            block.prefetch_agent(*at);
+            absentees_.add(block, group, at);
+        } while ((at = run_until_stop(batch, at, members + group.count)) != members + group.count);
+
+        const Pause& pause = pass.machine.chart->shortcuts.pauses[batch.link->subject];
+        const Ticks now = pass.store.now;
+        const Ticks since = now - frame_;
+        const bool is_ordinary = pass.is_ordinary();
+        for (const Slot slot : Slice<Slot>{spare_, found}) {
+            void* const context = contexts_ + slot * pass.contexts.stride;
+            if (is_ordinary) [[likely]] {
+                const Ticks deadline = block.alarms.at(slot);
+                pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now);
+                stand_still<one_lane>({pass.call, pass.machine, context, since, now}, pause, deadline);
+            } else {
+                pass.take_up(slot);
+                finish_from_link(pass.call, context, frame_, *batch.link);
+            }
+            pass.put_down<one_lane>(block, slot, now);
+        }
     }
 
     STANCE_INLINE const Slot* run_until_stop(const Batch& batch, const Slot* first, const Slot* last) {
@@ -95,7 +127,7 @@ private:
         for (const Callback& condition : pass_.machine.chart->callbacks[batch.before]) {
             members = {spare_, sift(condition, batch.leaf, members)};
         }
-        if (batch.before.empty()) members = {spare_, sift_nothing(members)};
+        if (batch.before.empty()) members = {spare_, std::uninitialized_copy(members.first, members.last, spare_)};
         for (const Slot* at = members.first; at != members.last; ++at) {
             if (batch.callback != nullptr && (at = run_until_stop(batch, at, members.last)) == members.last) return;
             follow(batch, at);
@@ -114,9 +146,10 @@ private:
         each.now = pass_.store.now;
         each.flags = Machine::has_storage;
         const bool in_first_lane = chart.states[leaf].lane == 0;
+        const Block block = pass_.block();
         Slot* end = spare_;
         for (const Slot slot : agents) {
-            pass_.block.unpack(slot, in_first_lane ? leaf : pass_.block.leaves[slot], each);
+            block.unpack(slot, in_first_lane ? leaf : block.leaves[slot], each);
             *end = slot;
             end += holds(each, condition) ? 1 : 0;
         }
@@ -126,7 +159,7 @@ private:
     /// Likewise those whose time in a state has reached a threshold, or those whose time has not.
     STANCE_INLINE Slot* sift_by_time(const StateNode& node, Ticks threshold, bool reached,
                                      Slice<const Slot> agents) noexcept {
-        const Block::Column column = pass_.block.entry_times_of(node);
+        const Block::Column column = pass_.block().entry_times_of(node);
         const Ticks latest = pass_.store.now - threshold;
         Slot* end = spare_;
         for (const Slot slot : agents) {
@@ -137,12 +170,6 @@ private:
         return end;
     }
 
-    Slot* sift_nothing(Slice<const Slot> agents) noexcept {
-        Slot* end = spare_;
-        for (const Slot slot : agents) *end++ = slot;
-        return end;
-    }
-
     /// Sees to the agent at which a batch has stopped. @return whether it has left its groups.
     STANCE_NOINLINE bool follow(const Batch& batch, const Slot* at) {
         const Slot slot = *at;
@@ -150,20 +177,20 @@ private:
         const bool guard_has_queued = batch.section != stay_section && !pass_.call.queue.empty();
         if (!batch.after.empty() && !guard_has_queued && !rest_hold(batch, at, context) && pass_.call.queue.empty())
             return false;
-        absentees_.add(slot);
+        absentees_.add(pass_.block(), slot);
         pass_.take_up(slot);
         if (batch.section == stay_section || pass_.call.queue.empty()) [[likely]] {
-            follow_link(pass_.call, context, frame_, *batch.link);
+            follow_link<one_lane>(pass_.call, context, frame_, *batch.link);
         } else {
             start_again(context);
         }
-        pass_.put_down<one_lane>(slot, pass_.store.now);
+        pass_.put_down<one_lane>(pass_.block(), slot, pass_.store.now);
         return true;
     }
 
     STANCE_NOINLINE bool rest_hold(const Batch& batch, const Slot* at, void* context) {
         pass_.cursor = at;
-        return first_refusal(pass_.call, context, batch.after) == nullptr;
+        return first_refusal(pass_.call, context, pass_.machine.chart->callbacks[batch.after]) == nullptr;
     }
 
     /// A guard has queued something, though guards should not, and its answer is lost. It will do both again.

@@ -15,29 +15,33 @@ namespace stance::detail {
 /// One lane of one agent of a block: the block's slots, counted again for each lane.
 using Seat = std::uint32_t;
 
-/// A view of one block's memory. Where a function takes `one_lane`, setting it promises that the chart has no other.
+/// A view of one block's memory. Keep it in a local variable, where the compiler works out only what is used, and only
+/// once. Where a function takes `one_lane`, setting it promises that the chart has no other.
 struct Block {
-    const CrowdLayout* layout = nullptr;
-    StateGroups groups{};
+    const CrowdLayout* layout;
+    const GroupIndex* group_indices;  ///< the layout's `groups`
+    StateGroups groups;
     Alarms alarms;
-    StateIndex* leaves = nullptr;  ///< for each seat: its deepest state, or 0 for an unused lane or a stopped agent
-    Ticks* entry_times = nullptr;
-    std::byte* storages = nullptr;
+    StateIndex* leaves;  ///< for each seat: its deepest state, or 0 for an unused lane or a stopped agent
+    Ticks* entry_times;
+    std::byte* storages;
+    std::size_t stride;
 
-    Block() = default;
     STANCE_INLINE Block(const CrowdLayout& arrangement, std::byte* memory) noexcept
         : layout{&arrangement},
+          group_indices{layout->groups.begin()},
           groups{part<Group>(memory), part<Slot>(memory + layout->members), part<Slot>(memory + layout->places),
                  layout->group_count, layout->block_shift},
           alarms{part<Ticks>(memory + layout->sections), part<Ticks>(memory + layout->rows),
                  part<Ticks>(memory + layout->alarms)},
           leaves{part<StateIndex>(memory + layout->leaves)},
           entry_times{part<Ticks>(memory + layout->entry_times)},
-          storages{memory + layout->storages} {}
+          storages{memory + layout->storages},
+          stride{layout->stride} {}
 
     [[nodiscard]] STANCE_INLINE std::byte* storage(Slot slot) const noexcept {
         STANCE_ASSERT(slot < layout->block_size());
-        return storages + slot * layout->stride;
+        return storages + slot * stride;
     }
 
     [[nodiscard]] STANCE_INLINE Seat seat(std::uint32_t lane, Slot slot) const noexcept {
@@ -53,12 +57,12 @@ struct Block {
 
     [[nodiscard]] STANCE_INLINE Column entry_times_of(const StateNode& node) const noexcept {
         if (node.inline_clock) return {part<std::byte>(entry_times), sizeof(Ticks)};
-        return {storages + node.first_cell * sizeof(Ticks), layout->stride};
+        return {storages + node.first_cell * sizeof(Ticks), stride};
     }
 
     /// The group of the agents in a leaf, or null if they need none.
     [[nodiscard]] STANCE_INLINE Group* group_of(StateIndex leaf) const noexcept {
-        const GroupIndex group = layout->groups[leaf];
+        const GroupIndex group = group_indices[leaf];
         return group >= finished_group ? nullptr : groups.groups + group;
     }
 
@@ -76,12 +80,22 @@ struct Block {
         machine.point_at(storage(slot));
     }
 
+    /// Asks for what a step of this agent will touch, so that the misses overlap.
+    STANCE_INLINE void prefetch_agent(Slot slot) const noexcept {
+        prefetch(entry_times + slot);
+        prefetch(&alarms.at(slot));
+        prefetch(groups.places + slot);
+        if (stride == sizeof(Ticks)) return;
+        prefetch(storage(slot));
+        prefetch(storage(slot) + stride - 1);
+    }
+
     /// When an agent next needs a look, beyond what its groups give it.
     template <bool one_lane = false>
     [[nodiscard]] STANCE_INLINE Ticks alarm_of(const Machine& machine) const noexcept {
         if (!one_lane && !layout->grouped && is_busy(machine)) [[unlikely]]
             return 0;
-        return machine.next_deadline != 0 ? machine.next_deadline : find_deadline<one_lane>(machine);
+        return machine.next_deadline != 0 ? machine.next_deadline : find_deadline(machine);
     }
 
     /// Stores a machine that was unpacked from this slot, and is on the crowd's clock. It leaves the groups alone.
@@ -100,9 +114,9 @@ struct Block {
     /// Adds an agent that is in no group to those of its leaves.
     template <bool one_lane = false>
     STANCE_INLINE void list(Slot slot) const noexcept {
-        join(layout->groups[leaves[slot]], 0, slot);
+        join(group_indices[leaves[slot]], 0, slot);
         for (std::uint32_t lane = 1; !one_lane && lane < layout->lanes; ++lane)
-            join(layout->groups[leaves[seat(lane, slot)]], lane, slot);
+            join(group_indices[leaves[seat(lane, slot)]], lane, slot);
     }
 
     template <bool one_lane = false>
@@ -125,8 +139,8 @@ struct Block {
         bool listed = false;
         const auto lanes = static_cast<StateIndex>(one_lane ? 1 : layout->lanes);
         for (StateIndex lane = 0; lane < lanes; ++lane) {
-            const GroupIndex from = layout->groups[leaves[seat(lane, slot)]];
-            const GroupIndex to = layout->groups[machine.deepest(lane)];
+            const GroupIndex from = group_indices[leaves[seat(lane, slot)]];
+            const GroupIndex to = group_indices[machine.deepest(lane)];
             listed = listed || to < finished_group;
             if (from == to) continue;
             if (from < finished_group) groups.remove(groups.groups[from], lane, slot);
@@ -138,7 +152,7 @@ struct Block {
 
     // A bit for each slot says that its agent may have finished, and one for each word of those that it is not 0.
 
-    STANCE_NOINLINE void note_finished(Slot slot) const noexcept {
+    STANCE_INLINE void note_finished(Slot slot) const noexcept {
         std::uint64_t* const summary = finished_bits();
         *summary |= std::uint64_t{1} << (slot / 64U);
         summary[1 + slot / 64] |= std::uint64_t{1} << (slot % 64U);

@@ -53,7 +53,8 @@ STANCE_ENTRY std::size_t CrowdCore::add(void* newcomer, Contexts others) {
 
 STANCE_ENTRY bool CrowdCore::stop_for_removal(const char* name, Contexts contexts, std::size_t agent) {
     if (!can_begin(name, contexts) || !has_agent(name, agent)) return false;
-    serve_now(name, contexts, agent, {Cause::stop, 0, {}});
+    if (!is_ordinary(*store_, observers_) || !chart()->shortcuts.updates[store_->leaf_of(agent)].stops_quietly)
+        serve_now(name, contexts, agent, {Cause::stop, 0, {}});
     return true;
 }
 
@@ -67,9 +68,7 @@ STANCE_ENTRY void CrowdCore::adjust(const char* name, std::size_t agent, const R
     CrowdPass* const pass = pass_to_join(name);
     if (pass == nullptr) return;
     if (pass->is_on(agent)) return pass->adjust(request);
-    Message& message = pass->mail.push(request.cause, request.subject);
-    message.request = request;
-    message.agent = agent;
+    pass->mail.push_request(request).agent = agent;
 }
 
 STANCE_ENTRY OwnedMachine CrowdCore::copy_out(const char* name, std::size_t agent) const {
@@ -144,7 +143,9 @@ STANCE_ENTRY std::size_t CrowdCore::serve_now(const char* name, const Contexts& 
 STANCE_ENTRY bool CrowdCore::offer(const Contexts& contexts, std::size_t agent, const Event& event,
                                    const Candidate& first) {
     bool taken = false;
-    with_pass(contexts, 0, [&](CrowdPass& pass) { taken = pass.send(agent, event, first); });
+    with_pass(contexts, 0, [&](CrowdPass& pass) STANCE_INLINE_LAMBDA {
+        taken = store_->layout().one_lane ? pass.send<true>(agent, event, first) : pass.send<false>(agent, event, first);
+    });
     return taken;
 }
 

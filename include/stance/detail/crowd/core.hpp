@@ -160,13 +160,13 @@ public:
 
     /// Whether a send needs no check but that of the event's table, which the caller can then read itself.
     [[nodiscard]] STANCE_INLINE bool can_send_at_once(std::size_t contexts, std::size_t agent) const noexcept {
-        return agent < size() && contexts == size() && !is_inside_call() && !observers_.any() &&
-               !store_->has_late_delays;
+        return agent < size() && contexts == size() && !is_inside_call() && is_ordinary(*store_, observers_);
     }
 
     /// @pre `can_send_at_once`
     template <EventValue E>
     STANCE_INLINE bool send_at_once(const Contexts& contexts, std::size_t agent, const E& event) {
+        prefetch(contexts.at(agent));
         const StateIndex leaf = store_->leaf_of(agent);
         const Candidate* const first = chart()->first_candidate(leaf, type_id<E>(), number_of(event), Enum<E>);
         return first != nullptr && leaf != 0 && offer(contexts, agent, view_of(event), *first);

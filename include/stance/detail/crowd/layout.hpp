@@ -123,7 +123,7 @@ private:
         for (const Callback& link : chart.shortcuts.links[chart.shortcuts.updates[leaf].chains[section]]) {
             Batch batch{&link, &link, nullptr, {}, {}, groups[leaf], leaf, section};
             if (section == pause_section) {
-                batch.callback = &chart.callbacks[link.subject];
+                batch.callback = &chart.callbacks[chart.shortcuts.pauses[link.subject].guard];
             } else if (section != stay_section) {
                 const TransitionNode& transition = chart.transitions[link.transition];
                 const Range guards = transition.guards;

@@ -8,7 +8,7 @@
 
 #include <stance/detail/crowd/observers.hpp>
 #include <stance/detail/crowd/store.hpp>
-#include <stance/detail/fast/follower.hpp>
+#include <stance/detail/fast/follow_event.hpp>
 #include <stance/detail/machine/context.hpp>
 
 namespace stance::detail {
@@ -22,6 +22,11 @@ STANCE_COLD void report_bad_agent(const ChartData* chart, const char* name, std:
 /// Whether a request only changes what a machine remembers, and runs no callback.
 constexpr bool is_adjustment(Cause cause) noexcept { return cause >= Cause::set_timer; }
 
+/// Whether no agent is observed or has late delays, so that a `Follower` can take any that is running.
+STANCE_INLINE bool is_ordinary(const CrowdStore& store, const CrowdObservers& observers) noexcept {
+    return !observers.any() && !store.has_late_delays;
+}
+
 class CrowdPass final : public CrowdContext, TraceSink {
 public:
     CrowdStore& store;
@@ -29,7 +34,6 @@ public:
     /// Inside `add(context)` this starts empty, and only the newcomer's context is known.
     Contexts contexts;
     void* newcomer = nullptr;
-    Block block;  ///< the one that is being updated, or broadcast to
     Machine machine;
     CallState call;
 
@@ -48,18 +52,18 @@ public:
     CrowdPass& operator=(const CrowdPass&) = delete;
     ~CrowdPass() = default;
 
+    /// That of the agents that are running.
+    [[nodiscard]] STANCE_INLINE Block block() const noexcept { return {store.layout(), memory_}; }
+
     /// Whether a callback of this agent is what is running.
     [[nodiscard]] bool is_on(std::size_t index) const noexcept { return cursor != nullptr && agent() == index; }
 
-    /// Whether no agent is observed or has late delays, so that a `Follower` can take any that is running.
-    [[nodiscard]] STANCE_INLINE bool is_ordinary() const noexcept {
-        return !observers_.any() && !store.has_late_delays;
-    }
+    [[nodiscard]] STANCE_INLINE bool is_ordinary() const noexcept { return detail::is_ordinary(store, observers_); }
 
     Machine& focus() noexcept final {
         if (!has_taken_up() && focused_ != agent()) {
             focused_ = agent();
-            unpack(block);
+            unpack();
             if (entry_times != nullptr) machine.now = batch_time;
         }
         return machine;
@@ -73,7 +77,7 @@ public:
     /// An agent that has been taken up is packed anyway. One in a batch is not.
     void note_new_deadline() noexcept final {
         has_new_deadline_ = true;
-        if (!has_taken_up()) block.alarms.set(*cursor, block.alarm_of(machine));
+        if (!has_taken_up()) block().alarms.set(*cursor, block().alarm_of(machine));
     }
 
     Mail* mail_for(std::size_t recipient) final {
@@ -91,7 +95,7 @@ public:
     }
 
     STANCE_INLINE void turn_to_block(std::size_t index) noexcept {
-        block = store.block(index);
+        memory_ = store.memory_of(index);
         first_agent = store.first_of(index);
         objects = store.objects_from(first_agent);
     }
@@ -99,16 +103,16 @@ public:
     /// Unpacks an agent of the block, to be run by itself and then packed.
     STANCE_INLINE void take_up(Slot slot) noexcept {
         point_at(slot);
-        unpack(block);
+        unpack();
     }
 
     /// Likewise for one that is running, and whose leaf is known. @pre `is_ordinary()`
-    STANCE_INLINE void take_up(Slot slot, StateIndex leaf, Ticks now) noexcept {
+    STANCE_INLINE void take_up(const Block& home, Slot slot, StateIndex leaf, Ticks now) noexcept {
+        home.unpack(slot, leaf, machine);
         point_at(slot);
         machine.now = now;
         machine.flags = Machine::has_storage;
         machine.next_deadline = 0;
-        block.unpack(slot, leaf, machine);
     }
 
     /// The agent that was last taken up, if it has not been put down since.
@@ -116,18 +120,18 @@ public:
 
     /// Packs the agent that was taken up in its block's update.
     template <bool one_lane>
-    STANCE_INLINE void put_down(Slot slot, Ticks now) noexcept {
+    STANCE_INLINE void put_down(const Block& home, Slot slot, Ticks now) noexcept {
         STANCE_ASSERT(has_taken_up() && slot == slot_ && now == store.now);
         if (machine.now != now) [[unlikely]]
             set_clock(machine, now);
-        block.pack<one_lane>(slot, machine);
+        home.pack<one_lane>(slot, machine);
         cursor = nullptr;
         focused_ = everyone;
     }
 
     /// Readies the pass for a batch whose callback takes a `Control`, and is to see this time.
     STANCE_INLINE void show_batch(const Callback& callback, Ticks time) noexcept {
-        const Block::Column column = block.entry_times_of(machine.chart->states[callback.state]);
+        const Block::Column column = block().entry_times_of(machine.chart->states[callback.state]);
         entry_times = column.first;
         entry_time_stride = column.stride;
         batch_time = time;
@@ -141,7 +145,7 @@ public:
     void start(std::size_t index) {
         void* const context = turn_to(index);
         const ScopeGuard keep{[this] { file(); }};
-        start_machine(call, context);
+        follow_start(call, context);
     }
 
     /// Serves a request for one agent, or an event for `everyone`. @return how many took a step.
@@ -152,10 +156,21 @@ public:
     }
 
     /// Likewise for an event whose first candidate has been looked up. @pre `is_ordinary()`
+    template <bool one_lane>
     STANCE_INLINE bool send(std::size_t index, const Event& event, const Candidate& first) {
-        void* const context = turn_to(index);
+        const std::size_t home = store.block_of(index);
+        const Slot slot = store.slot_of(index);
+        const Ticks now = store.now;
+        void* const context = contexts.at(index);
+        const Block view = store.block(home);
+        view.prefetch_agent(slot);
+        turn_to_block(home);
+        take_up(view, slot, view.leaves[slot], now);
         call.event = &event;
-        return finish([&] { return Follower<false>{call, machine, context, store.now, store.now}.offer(first); });
+        const Served served = run_taken_up(
+            [&]() STANCE_INLINE_LAMBDA { return follow_event<one_lane>({call, machine, context, now, now}, first); });
+        if (served.changed) one_lane && machine.now == now ? store.file<true>(home, slot, machine) : file();
+        return served.stepped;
     }
 
     /// Serves an adjustment for the agent at the cursor, at once.
@@ -181,8 +196,8 @@ private:
     }
 
     /// Unpacks the agent at the cursor.
-    STANCE_INLINE void unpack(const Block& home) noexcept {
-        store.unpack(home, *cursor, machine);
+    STANCE_INLINE void unpack() noexcept {
+        store.unpack(block(), *cursor, machine);
         if (observers_.any() && observers_.watch(agent())) [[unlikely]]
             machine.attach(this);
     }
@@ -191,47 +206,49 @@ private:
     STANCE_INLINE void* turn_to(std::size_t index) noexcept {
         void* const context = index < contexts.count ? contexts.at(index) : newcomer;
         prefetch(context);  // so that this miss overlaps the one on its leaf
-        first_agent = store.first_of(store.block_of(index));
-        objects = store.objects_from(first_agent);
-        point_at(store.slot_of(index));
-        unpack(store.block(store.block_of(index)));
+        turn_to_block(store.block_of(index));
+        take_up(store.slot_of(index));
         return context;
     }
 
-    /// Runs `work` on the agent that is taken up, and files that anew if it has changed, or if a callback throws.
+    /// Runs `work` on the agent that is taken up. The caller files that anew if it has changed, unless `work` throws.
     template <CallableWith Work>
-    STANCE_INLINE bool finish(Work work) {
+    STANCE_INLINE Served run_taken_up(Work work) {
         has_new_deadline_ = false;
-        ScopeGuard cut_short{[this] { file(); }};
+        ScopeGuard cut_short{[this] {
+            machine.next_deadline = 0;
+            file();
+        }};
         const Served served = work();
         cut_short.dismiss();
         call.event = nullptr;
-        if (served.changed || has_new_deadline_) file();
-        return served.stepped;
+        return {served.stepped, served.changed || has_new_deadline_};
     }
 
     STANCE_NOINLINE std::size_t serve_taken_up(void* context, const Request& request) {
-        return !machine.is(Machine::halted) && finish([&] {
-            if (request.cause == Cause::event) return offer_event(call, context, request.event);
+        if (machine.is(Machine::halted)) return 0;
+        const Served served = run_taken_up([&] {
+            if (request.cause == Cause::event) return offer_event<false>(call, context, request.event);
             if (!is_adjustment(request.cause)) return detail::serve(call, context, request);
             adjust(request);
             return Served{};
-        })
-                   ? 1
-                   : 0;
+        });
+        if (served.changed) file();
+        return served.stepped ? 1 : 0;
     }
 
     STANCE_INLINE void file() noexcept { store.file(agent(), machine); }
 
     /// Runs the `on_event`s that are all that an event leads to, for an agent of the block. @pre `is_ordinary()`
     STANCE_INLINE void handle(Slot slot, const Event& event, const Candidate& first) {
-        take_up(slot, block.leaves[slot], store.now);
+        take_up(block(), slot, block().leaves[slot], store.now);
         void* const context = contexts.at(first_agent + slot);
         call.event = &event;
-        finish([&] {
+        const Served served = run_taken_up([&] {
             for (const Callback& handler : first.actions) handler(context, call);
             return call.queue.empty() ? Served{} : finish_event(call, context, nullptr, no_state);
         });
+        if (served.changed) file();
     }
 
     STANCE_NOINLINE std::size_t broadcast(const Request& request) {
@@ -242,7 +259,7 @@ private:
         std::size_t taken = 0;
         for (std::size_t index = 0; index < store.block_count(); ++index) {
             turn_to_block(index);
-            const StateIndex* const leaves = block.leaves;
+            const StateIndex* const leaves = block().leaves;
             for (std::uint32_t slot = 0, size = store.size_of(index); slot < size; ++slot) {
                 const Candidate* const first = chart.shortcuts.first_candidate(leaves[slot], key);
                 if (!visits_all && first == nullptr) continue;
@@ -259,6 +276,7 @@ private:
     }
 
     const CrowdObservers& observers_;
+    std::byte* memory_ = nullptr;
     std::size_t focused_ = everyone;  // the agent of a batch that `machine` holds
     Slot slot_ = 0;
     bool has_new_deadline_ = false;

@@ -48,16 +48,27 @@ struct StateGroups {
 
     STANCE_INLINE void add(Group& group, std::uint32_t lane, Slot slot) const noexcept {
         if (gap_after(group) == 0) [[unlikely]]
-            widen(group);
+            widen(groups, lists, count, group);
         STANCE_ASSERT(gap_after(group) != 0);
-        put(group, lane, group.count++, slot);
+        const Group before = group;
+        ++group.count;
+        members(before)[before.count] = slot;
+        places_in(lane)[slot] = before.count;
     }
 
     /// The list's last slot fills the hole.
     STANCE_INLINE void remove(Group& group, std::uint32_t lane, Slot slot) const noexcept {
-        const Slot place = places_in(lane)[slot];
-        STANCE_ASSERT(place < group.count && members(group)[place] == slot);
-        put(group, lane, place, members(group)[--group.count]);
+        STANCE_ASSERT(members(group)[places_in(lane)[slot]] == slot);
+        remove_at(group, lane, places_in(lane)[slot]);
+    }
+
+    STANCE_INLINE void remove_at(Group& group, std::uint32_t lane, std::size_t place) const noexcept {
+        STANCE_ASSERT(place < group.count);
+        Slot* const list = members(group);
+        const Slot last = list[group.count - 1];
+        --group.count;
+        list[place] = last;
+        places_in(lane)[last] = static_cast<Slot>(place);
     }
 
 private:
@@ -65,13 +76,13 @@ private:
         return std::uint32_t{(&group)[1].first} - group.first - group.count;
     }
 
-    STANCE_INLINE void put(const Group& group, std::uint32_t lane, Slot place, Slot slot) const noexcept {
-        members(group)[place] = slot;
-        places_in(lane)[slot] = place;
+    // It takes no `this`, which would keep a `Block` out of the registers.
+    STANCE_NOINLINE static void widen(Group* all, Slot* slots, std::uint32_t how_many, Group& full) noexcept {
+        StateGroups{all, slots, nullptr, how_many, 0}.widen(full);
     }
 
     /// Gives a list half of the nearest gap, by moving the lists that lie between.
-    STANCE_NOINLINE void widen(Group& full) const noexcept {
+    STANCE_INLINE void widen(Group& full) const noexcept {
         const auto at = static_cast<std::uint32_t>(&full - groups);
         const auto share = [&](std::uint32_t giver) { return static_cast<int>((gap_after(groups[giver]) + 1) / 2); };
         for (std::uint32_t distance = 1;; ++distance) {

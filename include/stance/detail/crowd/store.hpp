@@ -37,10 +37,11 @@ public:
     [[nodiscard]] STANCE_INLINE const CrowdLayout& layout() const noexcept { return layout_; }
     [[nodiscard]] STANCE_INLINE std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t block_count() const noexcept { return blocks_for(size_); }
-    [[nodiscard]] STANCE_INLINE Block block(std::size_t index) const noexcept {
+    [[nodiscard]] STANCE_INLINE std::byte* memory_of(std::size_t index) const noexcept {
         STANCE_ASSERT(index < blocks_.size());
-        return {layout_, blocks_[index]};
+        return blocks_[index];
     }
+    [[nodiscard]] STANCE_INLINE Block block(std::size_t index) const noexcept { return {layout_, memory_of(index)}; }
     [[nodiscard]] STANCE_INLINE std::size_t block_of(std::size_t agent) const noexcept {
         return agent >> layout_.block_shift;
     }
@@ -144,12 +145,18 @@ public:
 
     /// Packs an agent outside its block's update, whatever its clock says.
     STANCE_NOINLINE void file(std::size_t agent, Machine& machine) noexcept {
-        const Block home = block(block_of(agent));
         if (machine.now != now) [[unlikely]]
             set_clock(machine, now);
-        Ticks& next = next_pass(block_of(agent));
-        next = earlier(next, layout_.one_lane ? home.file<true>(slot_of(agent), machine)
-                                              : home.file<false>(slot_of(agent), machine));
+        const std::size_t index = block_of(agent);
+        layout_.one_lane ? file<true>(index, slot_of(agent), machine) : file<false>(index, slot_of(agent), machine);
+    }
+
+    /// Likewise for one that is on the crowd's clock.
+    template <bool one_lane>
+    STANCE_INLINE void file(std::size_t index, Slot slot, const Machine& machine) noexcept {
+        STANCE_ASSERT(machine.now == now);
+        const Ticks due = block(index).file<one_lane>(slot, machine);
+        next_pass(index) = earlier(next_pass(index), due);
     }
 
     /// Files a newly appended agent that has been given another machine's states, on that machine's clock.

@@ -40,18 +40,18 @@ struct UpdateRoom {
 template <bool one_lane>
 STANCE_NOINLINE void update_block(CrowdPass& pass, std::size_t index, Ticks frame, UpdateRoom& room) {
     pass.turn_to_block(index);
-    const Block& block = pass.block;
     ScopeGuard recover{[&] {
-        if (pass.has_taken_up()) pass.put_down<false>(*pass.cursor, pass.store.now);
+        if (pass.has_taken_up()) pass.put_down<false>(pass.block(), *pass.cursor, pass.store.now);
         pass.store.refile(index);
     }};
-    Absentees<one_lane> absentees{block, room.absentees};
+    Absentees<one_lane> absentees{room.absentees};
     wake_agents<one_lane>(pass, absentees, frame, room.spare, room.absentees);
     BatchRunner<one_lane> runner{pass, absentees, room.look_ahead, frame, room.spare};
-    for (const Batch& batch : block.layout->batches) runner.run(batch);
-    absentees.bring_back();
+    const Block block = pass.block();
+    for (const Batch& batch : block.layout->batches) runner.run(block, batch);
+    absentees.bring_back(block);
     recover.dismiss();
-    room.look_ahead.note_absentees(absentees.size());
+    room.look_ahead.note_absentees(absentees.all().size());
     pass.store.next_pass(index) = block.groups.has_members() ? 0 : block.alarms.bound();
 }
 

@@ -8,6 +8,7 @@
 
 #include <stance/detail/crowd/absentees.hpp>
 #include <stance/detail/crowd/pass.hpp>
+#include <stance/detail/fast/follow_timers.hpp>
 
 namespace stance::detail {
 
@@ -32,31 +33,33 @@ STANCE_INLINE void sort_by_leaf(Slice<const Slot> agents, const StateIndex* leav
 template <bool one_lane>
 STANCE_NOINLINE void wake_agents(CrowdPass& pass, Absentees<one_lane>& absentees, Ticks frame, Slot* due,
                                  Slot* sorted) {
-    const Block& block = pass.block;
+    const Block block = pass.block();
     const Ticks now = pass.store.now;
     const Slice<const Slot> rung{due, block.alarms.take_due(now, block.layout->block_size(), due)};
     if (rung.size() == 0) return;
-    STANCE_ASSERT(absentees.size() == 0);
+    STANCE_ASSERT(absentees.all().size() == 0);
     std::byte* const contexts = pass.contexts.at(pass.first_agent);
     const std::size_t stride = pass.contexts.stride;
-    for (const Slot slot : rung) {
-        prefetch(contexts + slot * stride);
-        prefetch(block.entry_times + slot);
-        if (block.layout->stride != sizeof(Ticks)) prefetch(block.storage(slot));
-    }
     sort_by_leaf(rung, block.leaves, sorted);
     const bool is_ordinary = pass.is_ordinary();
-    for (const Slot slot : Slice<const Slot>{sorted, sorted + rung.size()}) {
+    const Slot* const last = sorted + rung.size();
+    const Slot* ahead = sorted;
+    for (const Slot* at = sorted; at != last; ++at) {
+        for (; ahead != last && ahead - at <= 4; ++ahead) {
+            prefetch(contexts + *ahead * stride);
+            block.prefetch_agent(*ahead);
+        }
+        const Slot slot = *at;
         void* const context = contexts + slot * stride;
-        absentees.add(slot);
+        absentees.add(block, slot);
         if (is_ordinary) [[likely]] {
-            pass.take_up(slot, block.leaves[slot], now);
-            Follower<one_lane>{pass.call, pass.machine, context, now - frame, now}.update();
+            pass.take_up(block, slot, block.leaves[slot], now);
+            follow_deadline<one_lane>({pass.call, pass.machine, context, now - frame, now});
         } else {
             pass.take_up(slot);
             finish_update(pass.call, context, {.stage = Stage::pauses, .since = now - frame, .end = now});
         }
-        pass.put_down<one_lane>(slot, now);
+        pass.put_down<one_lane>(block, slot, now);
     }
 }
 

@@ -34,7 +34,7 @@ public:
             if (candidate != nullptr) {
                 if (chart.states[leaf].lane != candidate->lane) continue;
                 if (asked.has_refused)
-                    candidate = first_that_holds(occasion, candidate->last ? nullptr : candidate + 1);
+                    candidate = first_that_holds(occasion, candidate->next());
                 else
                     as_rival_ = admit(machine, scratch_, occasion, candidate->transition) == Admission::tried_as_rival;
                 asked = {asked.second};
@@ -70,8 +70,11 @@ public:
     /// Takes the step.
     STANCE_INLINE void take() {
         STANCE_ASSERT(count_ != 0);
-        count_ == 1 ? jump(0).take(context_) : take_all();
+        count_ == 1 ? jump(0).take(context_) : call_.machine.chart->code.take_jumps(*this);
     }
+
+    /// The same for several, in which each phase is done for all the lanes before the next begins.
+    static void take_jumps(Choice& choice) { choice.take_all(); }
 
 private:
     [[nodiscard]] STANCE_NOINLINE bool holds(const Occasion& occasion, const Candidate& candidate) {
@@ -89,7 +92,7 @@ private:
     STANCE_NOINLINE const Candidate* first_that_holds(const Occasion& occasion, const Candidate* candidate) {
         as_rival_ = false;
         while (candidate != nullptr && !holds(occasion, *candidate))
-            candidate = candidate->last ? nullptr : candidate + 1;
+            candidate = candidate->next();
         return candidate;
     }
 
@@ -112,7 +115,7 @@ private:
     /// @return false if one of their transitions holds.
     STANCE_NOINLINE bool ask_shared(const Occasion& occasion, StateIndex leaf) {
         const ChartData& chart = *call_.machine.chart;
-        for (; shared_ != nullptr; shared_ = shared_->last ? nullptr : shared_ + 1) {
+        for (; shared_ != nullptr; shared_ = shared_->next()) {
             if (!chart.contains(chart.transitions[shared_->transition].source, leaf) || !holds(occasion, *shared_))
                 continue;
             answers_.held[answers_.count++] = shared_->transition;
@@ -127,8 +130,7 @@ private:
         return {call_, call_.machine, *jumps_[at]};
     }
 
-    /// Each phase is done for all the lanes before the next begins.
-    STANCE_NOINLINE void take_all() {
+    STANCE_INLINE void take_all() {
         for (std::uint32_t at = 0; at < count_; ++at) jump(at).record_history();
         std::uint32_t entering = 0;
         const ScopeGuard finish{[&] {

@@ -8,9 +8,8 @@
 namespace stance::detail {
 
 /// The first of some conditions that does not hold, or null.
-STANCE_INLINE const Callback* first_refusal(CallState& call, void* context, Range conditions) {
-    for (std::uint32_t at = conditions.first; at != conditions.last; ++at) {
-        const Callback& condition = call.machine.chart->callbacks[at];
+STANCE_INLINE const Callback* first_refusal(CallState& call, void* context, Slice<const Callback> conditions) {
+    for (const Callback& condition : conditions) {
         if (condition(context, call) == nullptr) return &condition;
     }
     return nullptr;
@@ -18,12 +17,14 @@ STANCE_INLINE const Callback* first_refusal(CallState& call, void* context, Rang
 
 /// Whether a transition of an active state may fire. `conditions` are its own, less any that have just been seen to
 /// hold.
-STANCE_INLINE bool may_fire(CallState& call, void* context, std::uint32_t transition, Range conditions) {
+STANCE_INLINE bool may_fire(CallState& call, void* context, std::uint32_t transition,
+ Slice<const Callback> conditions) {
     return call.machine.is_enabled(transition) && first_refusal(call, context, conditions) == nullptr;
 }
 
 STANCE_NOINLINE bool may_fire(CallState& call, void* context, std::uint32_t transition) {
-    return may_fire(call, context, transition, call.machine.chart->transitions[transition].conditions);
+    const ChartData& chart = *call.machine.chart;
+    return may_fire(call, context, transition, chart.callbacks[chart.transitions[transition].conditions]);
 }
 
 /// One of the library's own conditions.

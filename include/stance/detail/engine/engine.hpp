@@ -16,7 +16,7 @@
 namespace stance::detail {
 
 /// Whether an active state has an `immediately()`, or could take a kept event.
-template <bool one_lane = false>
+template <bool one_lane>
 STANCE_INLINE bool may_settle(const Machine& machine) noexcept {
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = one_lane ? StateIndex{0} : machine.next_leaf(leaf)) {
         const StateNode& node = machine.chart->states[leaf];
@@ -88,8 +88,8 @@ public:
     }
 
     /// Whether `drain` could find anything to do.
-    [[nodiscard]] STANCE_INLINE bool is_unsettled() const noexcept {
-        return !call_.queue.empty() || may_settle(machine_);
+    [[nodiscard]] STANCE_NOINLINE bool is_unsettled() const noexcept {
+        return !call_.queue.empty() || may_settle<false>(machine_);
     }
 
     /// Settles `immediately()` transitions and kept events, and empties the queue. A chain may have found the first
@@ -132,6 +132,18 @@ public:
         if (count != 0 ? is_unsettled() : !call_.queue.empty()) drain();
         call_.queue.set_depth(0);
         return outcome;
+    }
+
+    /// Chooses the step of the oldest kept event that has one, and uses that event up. @return as for `select`.
+    static std::uint32_t take_kept(Engine& engine) {
+        std::uint32_t count = 0;
+        const KeptEvent* const taken = offer_kept(engine.call_, [&](const Occasion& each_occasion) {
+            if (has_open_window(engine.machine_, engine.scratch_, each_occasion.key)) count = engine.select(each_occasion);
+            return count != 0;
+        });
+        if (taken != nullptr) forget_event(engine.machine_, *taken);
+        engine.changed_ = engine.changed_ || taken != nullptr;
+        return count;
     }
 
 private:
@@ -257,7 +269,7 @@ private:
             std::uint32_t count = any_leaf(&StateNode::settles) ? select({immediate_key}, {held}) : 0;
             if (count == 0 && chart_.uses(feature::kept_events) && any_leaf(&StateNode::hears_kept)) {
                 cause = Cause::event;
-                count = take_kept();
+                count = chart_.code.take_kept(*this);
             }
             if (count == 0) return;
             call_.queue.set_depth(call_.queue.depth() + 1);
@@ -265,26 +277,14 @@ private:
         }
     }
 
-    /// Chooses the step of the oldest kept event that has one, and uses that event up.
-    STANCE_NOINLINE std::uint32_t take_kept() {
-        std::uint32_t count = 0;
-        const KeptEvent* const taken =
-            offer_kept(call_, [&](const Occasion& each_occasion) { return (count = select(each_occasion)) != 0; });
-        if (taken != nullptr) forget_event(machine_, *taken);
-        changed_ = changed_ || taken != nullptr;
-        return count;
-    }
-
     /// What comes before any request. @return whether the machine is running.
     STANCE_INLINE bool begin_request(Cause cause) {
         if (machine_.is(Machine::halted)) return false;
         if (chart_.root_timed && machine_.finished()) stand_still();
         const bool reads_pauses = cause == Cause::event || cause == Cause::trigger || cause == Cause::go_to;
-        if (chart_.uses(feature::pause) && reads_pauses) read_pauses_anew();
+        if (chart_.uses(feature::pause) && reads_pauses) chart_.code.read_pauses(call_, context_, scratch_, none);
         return true;
     }
-
-    STANCE_NOINLINE void read_pauses_anew() { read_pauses(call_, context_, scratch_); }
 
     /// Takes the one step that a request asks for, if it can. @return whether it did, or ran an `on_event`.
     STANCE_NOINLINE bool serve(const Request& request) {
@@ -293,7 +293,8 @@ private:
         if (is_dropped || !begin_request(request.cause)) return false;
         if (request.cause == Cause::event) {
             const std::uint32_t key = chart_.key_of(request.event);
-            return offer(request.event, key, {}, chart_.uses(feature::handlers) && handle(key));
+            const bool handled = chart_.uses(feature::handlers) && chart_.code.run_handlers(call_, context_, key, scratch_);
+            return offer(request.event, key, {}, handled);
         }
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
@@ -318,18 +319,6 @@ private:
                 machine_.cell(node.first_cell + at) = earlier(machine_.cell(node.first_cell + at), machine_.now);
             }
         }
-    }
-
-    /// @return whether any `on_event` ran.
-    STANCE_NOINLINE bool handle(std::uint32_t key) {
-        bool ran = false;
-        for (StateIndex leaf = machine_.finished() ? StateIndex{0} : machine_.leaf; leaf != 0;
-             leaf = machine_.next_leaf(leaf)) {
-            const StateNode& node = chart_.states[leaf];
-            if ((node.handled_keys & handler_bits(chart_, key)) == 0) continue;
-            ran = run_handlers(call_, context_, key, leaf, scratch_[node.lane].paused) || ran;
-        }
-        return ran;
     }
 
     STANCE_NOINLINE bool offer(const Event& event, std::uint32_t key, Asked asked, bool handled) {

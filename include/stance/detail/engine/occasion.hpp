@@ -35,7 +35,7 @@ bool some_leaf_in(const Machine& machine, StateIndex state, Visit visit) {
     return false;
 }
 
-STANCE_NOINLINE bool outranks_in_other_lanes(const Machine& machine, const LaneScratch* scratch, std::uint32_t index) {
+inline bool outranks_in_other_lanes(const Machine& machine, const LaneScratch* scratch, std::uint32_t index) {
     const ChartData& chart = *machine.chart;
     const auto outranks_in_lane_of = [&](StateIndex each_state) {
         const std::uint32_t timer = scratch[chart.states[each_state].lane].timer;
@@ -52,7 +52,7 @@ inline bool outranks_a_timer(const Machine& machine, const LaneScratch* scratch,
     const ChartData& chart = *machine.chart;
     const std::uint32_t timer = scratch[chart.states[chart.transitions[index].source].lane].timer;
     if (timer != none && outranks(chart, index, timer)) return true;
-    return chart.lanes != 1 && outranks_in_other_lanes(machine, scratch, index);
+    return chart.lanes != 1 && chart.code.outranks_in_other_lanes(machine, scratch, index);
 }
 
 /// A region takes one polled step in an update, be that inside the frame or at its end.

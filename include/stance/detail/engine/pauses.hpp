@@ -24,7 +24,7 @@ inline void inherit_pause(const ChartData& chart, LaneScratch* scratch, StateInd
 
 /// Runs the guards of the active states in document order, apart from those inside a paused one. A chain may have run
 /// them already, up to the one that `held`. @return whether any state is paused.
-STANCE_INLINE bool read_pauses(CallState& call, void* context, LaneScratch* scratch, std::uint32_t held = none) {
+inline bool read_pauses(CallState& call, void* context, LaneScratch* scratch, std::uint32_t held) {
     const Machine& machine = call.machine;
     const ChartData& chart = *machine.chart;
     bool any = false;
@@ -48,7 +48,7 @@ STANCE_INLINE bool read_pauses(CallState& call, void* context, LaneScratch* scra
 }
 
 /// Copies one of the two readings to the other.
-STANCE_INLINE void copy_pauses(const Machine& machine, LaneScratch* scratch, StateIndex LaneScratch::*from,
+STANCE_NOINLINE void copy_pauses(const Machine& machine, LaneScratch* scratch, StateIndex LaneScratch::*from,
                                StateIndex LaneScratch::*to) noexcept {
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         LaneScratch& lane = scratch[machine.chart->states[leaf].lane];
@@ -57,7 +57,7 @@ STANCE_INLINE void copy_pauses(const Machine& machine, LaneScratch* scratch, Sta
 }
 
 /// A kept event does not age while a state is paused that has, or holds, a transition that waits for it.
-STANCE_NOINLINE void hold_kept_event(const Machine& machine, const LaneScratch* scratch, const KeptEvent& kept,
+inline void hold_kept_event(const Machine& machine, const LaneScratch* scratch, const KeptEvent& kept,
                                      Ticks span) noexcept {
     const ChartData& chart = *machine.chart;
     for (StateIndex source : chart.targets[kept.sources]) {
@@ -70,12 +70,11 @@ STANCE_NOINLINE void hold_kept_event(const Machine& machine, const LaneScratch* 
 
 /// Before the clock moves on by `span`, moves all that the update's paused states remember along with it. That leaves
 /// their times as they are. What is set to start at the frame's end stays there.
-template <bool one_lane = false>
-STANCE_INLINE void hold_paused(Machine& machine, const LaneScratch* scratch, Ticks span) noexcept {
+inline void hold_paused(Machine& machine, const LaneScratch* scratch, Ticks span) noexcept {
     const ChartData& chart = *machine.chart;
     const auto hold = [span, now = machine.now](Ticks& time) { time += time <= now ? span : 0; };
-    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = one_lane ? StateIndex{0} : machine.next_leaf(leaf)) {
-        const StateIndex paused = scratch[one_lane ? 0 : chart.states[leaf].lane].paused_in_update;
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        const StateIndex paused = scratch[chart.states[leaf].lane].paused_in_update;
         for (const StateNode* node = &chart.states[leaf]; node->depth >= paused;
              node = &chart.states[node->parent_in_lane]) {
             if (node->inline_clock) hold(machine.entered);

@@ -12,11 +12,11 @@
 namespace stance::detail {
 
 /// The part of a step that a transition makes.
-inline Move move_of(const Machine& machine, std::uint32_t index) noexcept {
+STANCE_NOINLINE Move move_of(const Machine& machine, std::uint32_t index) noexcept {
     const ChartData& chart = *machine.chart;
     const TransitionNode& transition = chart.transitions[index];
     if (transition.targets.empty()) return {index, 0, 0};
-    const StateIndex domain = transition.domain != no_state ? transition.domain : history_domain(machine, transition);
+    const StateIndex domain = transition.domain != no_state ? transition.domain : chart.code.history_domain(machine, transition);
     return {index, static_cast<StateIndex>(domain + 1), chart.states[domain].end};
 }
 

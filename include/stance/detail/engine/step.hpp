@@ -34,6 +34,11 @@ inline void set_goals(const ChartData& chart, LaneScratch* scratch, StateIndex s
     }
 }
 
+/// Likewise for the states that a history stands for.
+inline void aim_at_history(const Machine& machine, LaneScratch* scratch, StateIndex target, StateIndex first) noexcept {
+    resolve_target(machine, target, [&](StateIndex state) { set_goals(*machine.chart, scratch, state, first); });
+}
+
 /// Whether what a move enters starts at the frame's end, and not at the moment of its step.
 inline bool starts_late(const ChartData& chart, const Move& move) noexcept {
     return move.polled ||
@@ -133,7 +138,8 @@ private:
     }
 
     STANCE_NOINLINE void aim_at(StateIndex target, StateIndex first) noexcept {
-        resolve_target(machine_, target, [&](StateIndex state) { set_goals(chart_, scratch_, state, first); });
+        is_history(chart_.states[target].kind) ? chart_.code.aim_at_history(machine_, scratch_, target, first)
+                                               : set_goals(chart_, scratch_, target, first);
     }
 
     STANCE_INLINE void depart() {

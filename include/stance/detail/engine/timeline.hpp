@@ -62,26 +62,27 @@ STANCE_INLINE Reading read_timer(const Machine& machine, const Timer& timer) noe
 }
 
 /// Whether a kept event will be there for a transition that has a `within`, when its delay has passed.
-STANCE_NOINLINE bool awaits_kept(const Machine& machine, const Timer& window) noexcept {
+inline bool awaits_kept(const Machine& machine, const Timer& window) noexcept {
     const KeptEvent& kept = machine.chart->kept_events[window.kept];
     const DeclaredTransition& declared = machine.chart->draft.transitions[window.transition];
     const Reading reading = read_timer(machine, window);
-    const Ticks wait = reading.alarm > machine.now ? reading.deadline() - machine.now : 0;
+    const Ticks wait = reading.comes_after(machine.now) ? reading.deadline() - machine.now : 0;
     const bool closed = declared.before != unset && machine.has_reached(window.state, declared.before);
     return !closed && takes_kept(declared, age_of(machine, kept) + wait);
 }
 
+/// For a timer that waits for more than its delay: whether that has happened.
+STANCE_NOINLINE bool has_its_cause(const Machine& machine, const Timer& timer) noexcept {
+    const ChartData& chart = *machine.chart;
+    if (timer.kind == TimerKind::listener) return is_set(machine, timer);
+    if (timer.kind == TimerKind::completion) return machine.owes_completion(chart.states[timer.state]);
+    return is_kept_at(machine, chart.kept_events[timer.kept], machine.now) && chart.code.awaits_kept(machine, timer);
+}
+
 /// Whether a timer of an active state has anything left to do.
 STANCE_INLINE bool is_pending(const Machine& machine, const Timer& timer) noexcept {
-    if (timer.kind <= TimerKind::after) {
-        if (timer.flag != none && machine.flag(timer.flag)) return false;
-    } else if (timer.kind == TimerKind::window) {
-        if (machine.cell(machine.chart->kept_events[timer.kept].place_cell) == 0 || !awaits_kept(machine, timer))
-            return false;
-    } else if (timer.kind == TimerKind::listener ? !is_set(machine, timer)
-                                                 : !machine.owes_completion(machine.chart->states[timer.state])) {
+    if (timer.kind > TimerKind::after ? !has_its_cause(machine, timer) : timer.flag != none && machine.flag(timer.flag))
         return false;
-    }
     return timer.transition == none || machine.is_enabled(timer.transition);
 }
 
@@ -89,6 +90,21 @@ STANCE_INLINE bool is_pending(const Machine& machine, const Timer& timer) noexce
 template <CallableWith<const Timer&> Visit>
 STANCE_INLINE void for_each_timer(const ChartData& chart, StateIndex leaf, Visit visit) {
     for (const Timer* at = chart.states[leaf].first_timer; at != nullptr; at = at->next) visit(*at);
+}
+
+/// Whether some transition would take the kept event that has this key now, if its guards held. Only then is the event
+/// offered, and only then is the machine's deadline sure to have come.
+inline bool has_open_window(const Machine& machine, const LaneScratch* scratch, std::uint32_t key) noexcept {
+    const ChartData& chart = *machine.chart;
+    bool open = false;
+    for (StateIndex leaf = machine.leaf; leaf != 0 && !open; leaf = machine.next_leaf(leaf)) {
+        for_each_timer(chart, leaf, [&](const Timer& timer) {
+            open = open || (timer.kind == TimerKind::window && chart.kept_events[timer.kept].key == key &&
+                            !read_timer(machine, timer).comes_after(machine.now) &&
+                            !is_paused(chart, scratch, timer.state) && is_pending(machine, timer));
+        });
+    }
+    return open;
 }
 
 /// A leaf that has work on every frame anyway asks an overdue timer's guards in its chain, and needs no deadline for
@@ -99,16 +115,9 @@ STANCE_INLINE bool is_in_chain(const LeafUpdate& update, bool guarded) noexcept 
 template <bool one_lane, CallableWith<const Timer&, const Reading&> Visit>
 STANCE_INLINE void for_each_watched(const Machine& machine, Ticks since, Visit visit) {
     const ChartData& chart = *machine.chart;
-    STANCE_ASSERT(!one_lane || !machine.is(Machine::has_disabled));
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         for (const Timer* at = chart.states[leaf].first_timer; at != nullptr; at = at->next) {
             const Timer& timer = *at;
-            if (timer.fixed && (one_lane || !machine.is(Machine::has_disabled))) [[likely]] {
-                if (timer.flag != none && machine.flag(timer.flag)) continue;
-                const Ticks start = start_of(machine, timer);
-                visit(timer, Reading{start, timer.delay, start + timer.threshold});
-                continue;
-            }
             if (!is_pending(machine, timer)) continue;
             const Reading reading = read_timer(machine, timer);
             if (timer.guarded && is_in_chain(chart.shortcuts.updates[leaf], true) && !reading.comes_after(since))
@@ -139,23 +148,21 @@ STANCE_INLINE Soonest find_soonest(const Machine& machine, Ticks since) noexcept
 
 /// Until this time, the chains of a machine's leaves are all of an update. It is 0 if something that comes after
 /// `since` is due by `end`.
-template <bool one_lane = false>
 STANCE_NOINLINE Ticks find_deadline(const Machine& machine, Ticks since, Ticks end) noexcept {
     const ChartData& chart = *machine.chart;
     for (StateIndex leaf = machine.leaf; leaf != 0 && !chart.shortcuts.all_chained; leaf = machine.next_leaf(leaf)) {
         if (!chart.shortcuts.updates[leaf].chained) return 0;
     }
     Ticks deadline = machine.is(Machine::has_late_delays) ? 0 : clock_limit;
-    for_each_watched<one_lane>(machine, since, [&](const Timer& /*timer*/, const Reading& each_reading) {
+    for_each_watched<false>(machine, since, [&](const Timer& /*timer*/, const Reading& each_reading) {
         deadline = earlier(deadline, each_reading.alarm);
     });
     return deadline > end ? deadline : 0;
 }
 
 /// Between calls. It depends only on what a save would hold, because it decides the order between a crowd's agents.
-template <bool one_lane = false>
 STANCE_INLINE Ticks find_deadline(const Machine& machine) noexcept {
-    return find_deadline<one_lane>(machine, machine.now, machine.now);
+    return find_deadline(machine, machine.now, machine.now);
 }
 
 /// Adds to an outlook a timer that is due by the frame's end.

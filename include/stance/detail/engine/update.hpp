@@ -54,7 +54,7 @@ private:
             look();
             at_end = outlook_.moment >= stretch_.end || moments_left == 0;
             advance(at_end ? stretch_.end : outlook_.moment);
-            if (outlook_.has(Outlook::ats)) run_ats();
+            if (outlook_.has(Outlook::ats)) chart_.code.run_ats(call_, context_, engine_, outlook_.first_at);
             if (engine_.is_unsettled()) engine_.drain();
             finish_moment(Stage::transitions, {});
         }
@@ -65,7 +65,7 @@ private:
         machine_.now = stretch_.since;
         stretch_.stirred = true;
         if (progress.stage != Stage::pauses || !chart_.uses(feature::pause)) return;
-        has_pauses_ = read_pauses(call_, context_, scratch_, progress.held_pause);
+        has_pauses_ = chart_.code.read_pauses(call_, context_, scratch_, progress.held_pause);
         copy_pauses(machine_, scratch_, &LaneScratch::paused, &LaneScratch::paused_in_update);
     }
 
@@ -95,7 +95,7 @@ private:
 
     STANCE_NOINLINE void advance(Ticks moment) noexcept {
         STANCE_ASSERT(moment >= machine_.now && moment <= stretch_.end);
-        if (has_pauses_) hold_paused(machine_, scratch_, moment - machine_.now);
+        if (has_pauses_) chart_.code.hold_paused(machine_, scratch_, moment - machine_.now);
         stretch_.since = machine_.now;
         machine_.now = moment;
     }
@@ -132,75 +132,8 @@ private:
         }
     }
 
-    /// Runs `ring` for each of the active states' own timers of one kind, in document order, until it returns false.
-    template <TimerKind kind, CallableWith<const Timer&> Ring>
-    STANCE_INLINE bool sweep(Ring ring) {
-        for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
-            if (!sweep_down_to<kind>(chart_.states[leaf].timed_state, ring)) return false;
-        }
-        return true;
-    }
-
-    template <TimerKind kind, CallableWith<const Timer&> Ring>
-    bool sweep_down_to(StateIndex state, Ring& ring) {
-        if (state == 0) return true;
-        const StateNode& node = chart_.states[state];
-        const StateIndex above = chart_.states[node.parent_in_lane].timed_state;
-        if (above != 0 && !sweep_down_to<kind>(above, ring)) return false;
-        if (is_paused(chart_, scratch_, state)) return true;
-        for (const Timer& timer : chart_.timers[node.own_timers]) {
-            if (timer.kind == kind && !ring(timer)) return false;
-        }
-        return true;
-    }
-
-    /// Serves what a timer's action has queued. @return false if that has changed the states.
-    STANCE_INLINE bool serve_queue() {
-        machine_.next_deadline = 0;
-        if (call_.queue.empty()) return true;
-        const std::uint32_t steps = engine_.steps();
-        engine_.drain();
-        return engine_.steps() == steps && engine_.live();
-    }
-
-    /// The earliest first. Those of a state that is entered meanwhile wait for the next moment.
-    STANCE_NOINLINE void run_ats() {
-        for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
-            scratch_[chart_.states[leaf].lane].newest = no_state;
-        }
-        // Each sweep runs those whose deadline is `earliest`, and finds the next.
-        for (Ticks earliest = outlook_.first_at; earliest != clock_limit && engine_.live();) {
-            Ticks next = clock_limit;
-            const bool whole = sweep<TimerKind::at>([&](const Timer& timer) {
-                const Reading reading = read_timer(machine_, timer);
-                if (reading.alarm > machine_.now || machine_.flag(timer.flag)) return true;
-                const StateNode& node = chart_.states[timer.state];
-                if (node.depth >= scratch_[node.lane].newest) return true;
-                if (reading.deadline() > earliest) {
-                    next = earlier(next, reading.deadline());
-                    return true;
-                }
-                ring_own_timer(call_, context_, timer, reading);
-                return serve_queue();
-            });
-            if (whole) earliest = next;
-        }
-    }
-
-    /// At the frame's end, each comes just before its own state's stays, and so after those of the states before that.
-    STANCE_NOINLINE void run_everys(Stays* stays) {
-        const auto ring = [&](const Timer& timer) {
-            const Reading reading = read_timer(machine_, timer);
-            if (reading.alarm > machine_.now || reading.start >= machine_.now ||
-                (reading.delay == 0 && stays == nullptr))
-                return true;
-            if (stays != nullptr && !stays->run_before(timer.state)) return false;
-            stretch_.stirred = true;
-            ring_own_timer(call_, context_, timer, reading);
-            return serve_queue();
-        };
-        while (engine_.live() && !sweep<TimerKind::every>(ring)) {
-        }
+    STANCE_INLINE void run_everys(Stays* stays) {
+        if (chart_.code.run_everys(call_, context_, engine_, stays)) stretch_.stirred = true;
     }
 
     /// Those up to `stayed` have had theirs.

@@ -3,7 +3,8 @@
 
 #include <cstdint>
 
-#include <stance/detail/fast/follower.hpp>
+#include <stance/detail/fast/follow_event.hpp>
+#include <stance/detail/fast/follow_timers.hpp>
 #include <stance/detail/machine/misuse.hpp>
 #include <stance/detail/machine/owned_machine.hpp>
 
@@ -23,13 +24,15 @@ STANCE_NOINLINE bool polls_disabled(const Machine& machine) noexcept {
 }
 
 /// Readies an FSM's `next_deadline` and `whole` for its next update.
-STANCE_INLINE void schedule(Machine& machine) noexcept {
+STANCE_NOINLINE void schedule(Machine& machine) noexcept {
     if (machine.is(Machine::off_shortcuts) || (machine.is(Machine::has_disabled) && polls_disabled(machine))) {
         machine.next_deadline = 0;
         return;
     }
     if (machine.next_deadline == 0) machine.next_deadline = find_deadline(machine);
     const Shortcuts& tables = machine.chart->shortcuts;
+    machine.whole = tables.updates[machine.leaf].whole;
+    if (machine.chart->states[machine.leaf].next_lane == 0) return;
     std::uint32_t place = 0;
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf))
         place += tables.updates[leaf].whole_part;
@@ -37,12 +40,13 @@ STANCE_INLINE void schedule(Machine& machine) noexcept {
 }
 
 /// Runs the rest of a call, and then `schedule`. If a callback throws, the next update has to look for itself.
-template <CallableWith Work>
+template <bool one_lane = false, CallableWith Work>
 STANCE_INLINE void with_schedule(Machine& machine, Work work) {
     ScopeGuard cut_short{[&] { machine.next_deadline = 0; }};
     work();
     cut_short.dismiss();
-    schedule(machine);
+    if (!one_lane || !can_follow(machine) || machine.next_deadline == 0) return schedule(machine);
+    machine.whole = machine.chart->shortcuts.updates[machine.leaf].whole;
 }
 
 inline void call_start(Machine& machine, void* context) {
@@ -51,11 +55,14 @@ inline void call_start(Machine& machine, void* context) {
     CallState call{machine, 0};
     const OutermostCall outermost{machine, call};
     machine.now = machine.entered = 0;
-    with_schedule(machine, [&] { start_machine(call, context); });
+    prepare_start(machine);
+    with_schedule(machine, [&] { serve(call, context, {Cause::start, 0, {}}); });
 }
 
 /// An update that reaches the machine's deadline, or that may be a mistake.
-inline void call_update(Machine& machine, void* context, double seconds) {
+template <bool one_lane>
+void call_update(Machine& machine, void* context, double seconds) {
+    if (machine.is(Machine::has_storage)) prefetch(machine.storage());
     if (!is_at_rest(machine, "a machine was updated")) return;
     if (!is_frame_time(seconds)) return report_bad_dt(machine.chart, seconds);
     if (!is_running(machine, "update()")) return;
@@ -66,15 +73,20 @@ inline void call_update(Machine& machine, void* context, double seconds) {
     machine.next_deadline = 0;
     const OutermostCall outermost{machine, call};
     if (machine.is(Machine::observed)) machine.observer->see_update(machine.now);
-    with_schedule(machine, [&] { follow_deadline(call, context, frame); });
+    with_schedule<one_lane>(machine, [&]() STANCE_INLINE_LAMBDA {
+        const Ticks end = machine.now;
+        can_follow(machine) ? follow_deadline<one_lane>({call, machine, context, end - frame, end})
+                            : finish_update(call, context, {.stage = Stage::pauses, .since = end - frame, .end = end});
+    });
 }
 
 /// Serves a request. Inside a callback it queues one, other than an event.
 /// @return whether it caused a step, or was queued.
-inline bool call_request(Machine& machine, void* context, const Request& request) {
+template <bool one_lane>
+bool call_request(Machine& machine, void* context, const Request& request) {
     if (request.cause == Cause::event && !is_running(machine, "send()")) return false;
     if (machine.call != nullptr) {
-        machine.call->queue.push(request.cause, request.subject).request = request;
+        machine.call->queue.push_request(request);
         return true;
     }
     CallState call{machine, 0};
@@ -82,21 +94,23 @@ inline bool call_request(Machine& machine, void* context, const Request& request
     Served served;
     const bool is_event = request.cause == Cause::event;
     with_schedule(machine, [&] {
-        served = is_event ? offer_event(call, context, request.event) : serve(call, context, request);
+        served = is_event ? offer_event<one_lane>(call, context, request.event) : serve(call, context, request);
     });
     return served.stepped;
 }
 
 /// The rest of an update whose whole chain has stopped at `link`.
-inline void resume_update(CallState& call, void* context, const Callback* link) {
-    with_schedule(call.machine, [&] { follow_link(call, context, call.frame(), *link); });
+template <bool one_lane>
+void resume_update(CallState& call, void* context, const Callback* link) {
+    with_schedule<one_lane>(call.machine, [&]() STANCE_INLINE_LAMBDA { follow_link<one_lane>(call, context, call.frame(), *link); });
 }
 
 STANCE_NOINLINE void resume_after_handlers(CallState& call, void* context) {
     with_schedule(call.machine, [&] { finish_event(call, context, nullptr, no_state); });
 }
 
-inline bool resume_event(CallState& call, void* context, const Candidate& first) {
+template <bool one_lane>
+bool resume_event(CallState& call, void* context, const Candidate& first) {
     if (first.only_handles()) {
         for (const Callback& handler : first.actions) handler(context, call);
         if (!call.queue.empty() || call.machine.next_deadline == 0) [[unlikely]]
@@ -104,7 +118,7 @@ inline bool resume_event(CallState& call, void* context, const Candidate& first)
         return true;
     }
     bool stepped = false;
-    with_schedule(call.machine, [&] { stepped = offer_event(call, context, first).stepped; });
+    with_schedule<one_lane>(call.machine, [&] { stepped = offer_event<one_lane>(call, context, first).stepped; });
     return stepped;
 }
 
@@ -130,7 +144,10 @@ inline const Callback* update_regions(const Callback*, void* context, CallState&
     return check_queue(nullptr, context, call);
 }
 
-inline constexpr EntryPoints entry_points{call_start,   call_update, call_request,       resume_update,
-                                          resume_event, resume_jump, OwnedMachine::copy, OwnedMachine::destroy};
+template <bool one_lane>
+STANCE_INLINE EntryPoints entry_points() noexcept {
+    return {call_start,  call_update<one_lane>, call_request<one_lane>, resume_update<one_lane>, resume_event<one_lane>,
+            resume_jump, OwnedMachine::copy,    OwnedMachine::destroy};
+}
 
 }  // namespace stance::detail

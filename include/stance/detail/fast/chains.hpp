@@ -20,6 +20,11 @@ STANCE_COLD Range close_chain(Array<Callback>& links, std::uint32_t first) {
     return {first, links.size()};
 }
 
+/// A chain's first link, or null. It stays true only while the links do not grow.
+inline const Callback* head_of(const Array<Callback>& links, Range chain) noexcept {
+    return chain.empty() ? nullptr : &links[chain.first];
+}
+
 /// Appends a copy of a chain's links.
 STANCE_COLD void copy_chain(Array<Callback>& links, Range chain) {
     for (std::uint32_t at = chain.first; at != chain.last; ++at) links.add(Callback{links[at]});

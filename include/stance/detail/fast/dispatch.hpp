@@ -21,13 +21,11 @@ STANCE_NOINLINE Served serve(CallState& call, void* context, const Request& requ
     return {stepped, engine.changed()};
 }
 
-/// Enters the initial states of a halted machine, forgetting its history.
-STANCE_NOINLINE void start_machine(CallState& call, void* context) {
-    Machine& machine = call.machine;
+/// Readies a halted machine for entering its initial states, and forgets its history.
+STANCE_INLINE void prepare_start(Machine& machine) noexcept {
     STANCE_ASSERT(machine.is(Machine::halted));
     if (machine.is(Machine::has_storage)) std::memset(machine.storage(), 0, machine.chart->storage.scratch);
     machine.set(Machine::halted | Machine::never_started | Machine::has_late_delays, false);
-    serve(call, context, {Cause::start, 0, {}});
 }
 
 /// What is left of another call: settling, and the queue.
@@ -74,13 +72,18 @@ STANCE_NOINLINE void finish_from_link(CallState& call, void* context, Ticks fram
         progress.stayed = finish_stays_of_state(call, context, &link);
     } else if (link.transition == none) {
         progress.stage = Stage::pauses;
-        progress.held_pause = link.subject;
+        progress.held_pause = machine.chart->shortcuts.pauses[link.subject].guard;
     } else {
         const Candidate& held = machine.chart->shortcuts.candidates[link.subject];
         progress.drains = held.is_immediate;
         (held.is_immediate ? progress.immediate : progress.asked.first) = &held;
     }
     finish_update(call, context, progress);
+}
+
+/// The chain may be null. @return the link at which it stops, or null.
+STANCE_INLINE const Callback* run_chain(const Callback* chain, void* context, CallState& call) {
+    return chain == nullptr ? nullptr : (*chain)(context, call);
 }
 
 /// Runs the chains of a machine's leaves as its whole chain would. @return the link at which they stop, or null.
@@ -90,9 +93,7 @@ STANCE_INLINE const Callback* run_chains(CallState& call, void* context) {
     for (const Section section : {pause_section, immediate_section, polled_section, stay_section}) {
         if ((tables.sections_in_use >> section & 1U) == 0) continue;
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-            const Range chain = tables.updates[leaf].chains[section];
-            if (const Callback* const link = chain.empty() ? nullptr : tables.links[chain.first](context, call))
-                return link;
+            if (const Callback* const link = run_chain(tables.updates[leaf].heads[section], context, call)) return link;
         }
     }
     return nullptr;

@@ -32,7 +32,8 @@ public:
         jump.actions = chart_.callbacks[transition.actions];
         jump.kept = jump.target = leaf;
         if (transition.targets.empty() ||
-            (transition.domain >= region && add_exits(jump, hooks.exits, leaf) && add_entries(jump, hooks.entries))) {
+            (transition.domain >= region && add_exits(jump, hooks.exits, leaf) &&
+             add_entries(jump, hooks.entries, chart_.targets[transition.targets.first], arrivals_[jump.transition]))) {
             jump.verdict = Verdict::jump;
             jump.marks_timers = transition.spent_flag != none || transition.named_timer != none;
             if (!transition.targets.empty()) {
@@ -41,6 +42,15 @@ public:
             }
             jump.has_prelude = jump.records_history || !hooks.exits.empty() || !transition.actions.empty();
         }
+    }
+
+    /// Likewise for the step of a start, which comes once the root is active. @return whether it is a jump.
+    STANCE_COLD bool describe_start(Candidate& jump, JumpHooks& hooks) {
+        Arrival arrival;
+        if (!states_[0].enter.empty() || !add_entries(jump, hooks.entries, 0, arrival)) return false;
+        jump.verdict = Verdict::jump;
+        jump.passage = {0, jump.target};
+        return true;
     }
 
 private:
@@ -85,14 +95,12 @@ private:
         return true;
     }
 
-    STANCE_COLD bool add_entries(Candidate& jump, Range& entries) {
-        StateIndex target = chart_.targets[chart_.transitions[jump.transition].targets.first];
+    STANCE_COLD bool add_entries(Candidate& jump, Range& entries, StateIndex target, Arrival& arrival) {
         const std::uint32_t deepest = states_[jump.kept].depth + most_levels;
         while (states_[target].compound() && states_[target].depth < deepest) target = states_[target].initial;
         if (!states_[target].leaf || is_history(states_[target].kind) || states_[target].depth > deepest) return false;
         jump.target = target;
         jump.sets_entered = states_[target].inline_clock;
-        Arrival& arrival = arrivals_[jump.transition];
         if (!arrival.listed) arrival.entries = {links_.size(), links_.size()};
         if (!enter_down_to(jump, target, arrival)) {
             if (!arrival.listed) links_.truncate(arrival.entries.first);

@@ -15,20 +15,8 @@ namespace stance::detail {
 inline const Callback* do_nothing(const Callback*, void*, CallState&) { return nullptr; }
 
 inline const Callback* try_all_conditions(const Callback* self, void* context, CallState& call) {
-    const Range conditions = call.machine.chart->transitions[self->transition].conditions;
+    const Slice<const Callback> conditions = call.machine.chart->shortcuts.candidates[self->subject].conditions;
     return first_refusal(call, context, conditions) == nullptr ? self : self->go_on(context, call);
-}
-
-/// A pause's guard that can ask for the time is told that of the frame's start.
-inline const Callback* try_pause_earlier(const Callback* self, void* context, CallState& call) {
-    bool held = false;
-    {
-        const Ticks frame = call.frame();
-        call.machine.now -= frame;
-        const ScopeGuard go_forward{[&] { call.machine.now += frame; }};
-        held = call.machine.chart->callbacks[self->subject](context, call) != nullptr;
-    }
-    return held ? self : self->go_on(context, call);
 }
 
 class ShortcutMaker {
@@ -38,8 +26,7 @@ public:
           states_{chart.states},
           tables_{chart.shortcuts},
           ranking_{chart},
-          jumps_{chart},
-          wholes_{chart} {}
+          jumps_{chart} {}
 
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
@@ -50,6 +37,7 @@ public:
         for (const StateNode& node : states_) any_settles_ = any_settles_ || node.settles || node.hears_kept;
         tables_.updates.add(LeafUpdate{}, count);
         facts_.add(Facts{}, count);
+        if (chart_.uses(feature::pause)) chart_.code.chain_pauses(chart_);
         const std::uint64_t cells = std::uint64_t{count} * chart_.wider_key.size();
         if (cells <= 16'384 + 16 * std::uint64_t{count + chart_.transitions.size()}) {
             by_key_.add(unknown, static_cast<std::uint32_t>(cells));
@@ -58,15 +46,14 @@ public:
             inherit(state);
             if (state == 0 || !states_[state].leaf) continue;
             if (!states_[state].top_final()) add_update(state);
-            if (!by_key_.empty() && states_[state].depth <= most_levels) add_events(state);
+            const bool can_ask_pauses = facts_[state].listed || !states_[state].may_pause;
+            if (!by_key_.empty() && states_[state].depth <= most_levels && can_ask_pauses) add_events(state);
         }
         tables_.updates[0].busy = false;  // its children have inherited that, and it now stands for a stopped machine
-        wholes_.run();
-        for (StateIndex state = 1; state < count; ++state) {
-            tables_.updates[state].immediates = candidate_at(facts_[state].immediates);
-            tables_.updates[state].polled = candidate_at(facts_[state].polled);
-            tables_.updates[state].timeout = timeout_of(state);
-        }
+        const std::uint32_t start = add_start();
+        if (chart_.lanes != 1) chart_.code.combine_regions(chart_);
+        tables_.start = candidate_at(start);
+        for (StateIndex state = 1; state < count; ++state) finish_update_of(state);
         for (std::uint32_t at = 0; at < hooks_.size(); ++at) finish_jump(tables_.candidates[at], hooks_[at]);
         for (const std::uint32_t first : by_key_) tables_.by_key.add(candidate_at(first));
         if (!by_key_.empty()) claim_tables();
@@ -83,9 +70,11 @@ private:
         std::uint32_t immediates = none;
         std::uint32_t polled = none;
         Range stays{};              ///< its own and its ancestors'
+        Range whole{};
         bool stays_fit = true;      ///< in a chain
         bool listed = true;         ///< for a leaf: all its lists fit
         bool hears_timers = false;  ///< a transition waits for a named timer
+        bool has_exits = false;
     };
 
     [[nodiscard]] const Candidate* candidate_at(std::uint32_t at) const noexcept {
@@ -100,13 +89,17 @@ private:
         const StateNode& node = states_[state];
         LeafUpdate& update = tables_.updates[state];
         Facts& facts = facts_[state];
-        if (node.top_final()) return;
+        if (node.top_final()) {
+            facts.has_exits = facts_[0].has_exits || !node.exit.empty();
+            return;
+        }
         if (state != 0 && states_[node.parent].lane == node.lane) {
             update.busy = tables_.updates[node.parent].busy;
             update.polls = tables_.updates[node.parent].polls;
             facts = facts_[node.parent];
             update.chains[stay_section] = facts.stays;
         }
+        facts.has_exits = facts.has_exits || !node.exit.empty();
         update.busy = update.busy || !node.stay.empty() || !node.pauses.empty();
         const Draft& draft = chart_.draft;
         for (auto at = draft.states[node.declared].transitions.first; at != none; at = draft.transitions[at].next) {
@@ -136,15 +129,14 @@ private:
         facts.listed = fits;
         tables_.all_chained = tables_.all_chained && update.chained;
         if (fits && update.busy) {
-            update.chains[pause_section] = chain_pauses(leaf);
             update.chains[immediate_section] = chain_guards(facts.immediates);
             update.chains[polled_section] = chain_guards(facts.polled);
         }
-        if (!fits) update.chains[stay_section] = {};
+        if (!fits) update.chains[pause_section] = update.chains[stay_section] = {};
         for (std::uint32_t section = 0; section < section_count; ++section) {
             tables_.sections_in_use |= update.chains[section].empty() ? 0U : 1U << section;
         }
-        wholes_.add(leaf);
+        if (states_[leaf].alone()) facts.whole = join_chains(tables_, {&leaf, &leaf + 1});
     }
 
     /// Makes candidates of the transitions that a key tries. @return the first, `none` or `unknown`.
@@ -158,7 +150,7 @@ private:
             const TransitionNode& transition = chart_.transitions[index];
             const bool guarded = !transition.guards.empty() && transition.needs_no_cause();
             Candidate candidate{
-                .conditions = transition.conditions,
+                .conditions = chart_.callbacks[transition.conditions],
                 .transition = index,
                 .verdict = Verdict::general,
                 .last = place + 1 == ranking_.list.size(),
@@ -174,7 +166,7 @@ private:
             if (yields == Ranking::Yields::no) jumps_.describe(candidate, hooks, leaf, region);
             candidate.plain =
                 candidate.verdict == Verdict::jump && !(candidate.contested && ranking_.has_guarded_timer());
-            hooks.is_bare = key >= first_event_key && candidate.conditions.empty() && !states_[leaf].may_pause &&
+            hooks.is_bare = key >= first_event_key && transition.conditions.empty() && !states_[leaf].may_pause &&
                             find_kept(chart_, key) == nullptr && !may_handle(leaf, key);
             hooks_.add(hooks);
             tables_.candidates.add(candidate);
@@ -196,17 +188,6 @@ private:
         }
     }
 
-    STANCE_COLD Range chain_pauses(StateIndex leaf) {
-        const std::uint32_t first = tables_.links.size();
-        for (const std::uint32_t at : chart_.pause_lists[states_[leaf].pause_list]) {
-            Callback link = chart_.callbacks[at];
-            if (link.takes_control) link.thunks = {try_pause_earlier};
-            link.subject = at;
-            tables_.links.add(link);
-        }
-        return close_chain(tables_.links, first);
-    }
-
     /// A link for each candidate that may fire before the deadline, with all its conditions.
     STANCE_COLD Range chain_guards(std::uint32_t at) {
         const std::uint32_t first = tables_.links.size();
@@ -214,7 +195,7 @@ private:
             const Candidate& candidate = tables_.candidates[at];
             if (candidate.waits_for_deadline) continue;
             Callback link{{try_all_conditions}, nullptr, candidate.transition};
-            if (candidate.conditions.size() == 1) link = chart_.callbacks[candidate.conditions.first];
+            if (candidate.conditions.size() == 1) link = *candidate.conditions.first;
             link.subject = at;
             tables_.links.add(link);
         }
@@ -233,6 +214,28 @@ private:
         }
     }
 
+    /// @return the candidate that enters the initial states, or `none` if that is no jump.
+    STANCE_COLD std::uint32_t add_start() {
+        Candidate start;
+        JumpHooks hooks;
+        if (!jumps_.describe_start(start, hooks)) return none;
+        hooks_.add(hooks);
+        return tables_.candidates.add(start);
+    }
+
+    /// Turns its positions into pointers, once nothing grows any more.
+    STANCE_COLD void finish_update_of(StateIndex state) {
+        LeafUpdate& update = tables_.updates[state];
+        const Facts& facts = facts_[state];
+        for (std::uint32_t section = 0; section < section_count; ++section)
+            update.heads[section] = head_of(tables_.links, update.chains[section]);
+        update.whole = head_of(tables_.links, facts.whole);
+        update.immediates = candidate_at(facts.immediates);
+        update.polled = candidate_at(facts.polled);
+        update.timeout = timeout_of(state);
+        update.stops_quietly = !facts.has_exits && states_[state].alone();
+    }
+
     [[nodiscard]] STANCE_COLD const Candidate* timeout_of(StateIndex leaf) const {
         const StateNode& node = states_[leaf];
         const Timer* const timer = node.first_timer;
@@ -247,17 +250,8 @@ private:
         if (node.next_lane != 0 || node.may_pause || node.settles || node.hears_kept ||
             find_kept(chart_, key) != nullptr)
             return nothing;
-        JumpHooks hooks{.entries = {tables_.links.size(), tables_.links.size()}};
-        auto add = [&](StateIndex each_state) {
-            for (const Callback& handler : chart_.callbacks[states_[each_state].handlers]) {
-                if (handles(chart_, handler, key)) hooks.entries.last = tables_.links.add(handler) + 1;
-            }
-        };
-        visit_lane_down_to(chart_, leaf, add);
-        if (hooks.entries.empty() || hooks.entries.size() > longest_chain) {
-            tables_.links.truncate(hooks.entries.first);
-            return nothing;
-        }
+        const JumpHooks hooks{.entries = chart_.code.chain_handlers(chart_, leaf, key)};
+        if (hooks.entries.empty()) return nothing;
         hooks_.add(hooks);
         return tables_.candidates.add({.verdict = Verdict::nothing});
     }
@@ -277,8 +271,8 @@ private:
         StateIndex stayer = target.top_final() ? StateIndex{0} : jump.target;
         while (stayer != 0 && states_[stayer].depth >= stay_limit(chart_, jump.entry_depth, no_state))
             stayer = states_[stayer].parent_in_lane;
-        jump.stays = tables_.updates[stayer].chains[stay_section];
-        jump.ends_update = alone && !jump.settles && !jump.hears_timers && jump.stays.empty();
+        jump.stays = tables_.updates[stayer].heads[stay_section];
+        jump.ends_update = alone && !jump.settles && !jump.hears_timers && jump.stays == nullptr;
 
         if (!jump.plain || !alone || !jump.sets_entered || jump.marks_timers) return;
         fix_deadline(jump);
@@ -287,7 +281,7 @@ private:
             return;
         jump.enter = &tables_.links[hooks.entries.empty() ? 0 : hooks.entries.first];
         jump.enter_call = jump.enter->thunks.call;
-        jump.whole = tables_.wholes[tables_.updates[jump.target].whole_part];
+        jump.whole = tables_.updates[jump.target].whole;
     }
 
     /// A jump's deadline is known ahead if it starts all of its target's timers, and those have fixed delays.
@@ -297,6 +291,7 @@ private:
         const Timer* at = states_[jump.target].first_timer;
         for (std::uint32_t left = most_timers; at != nullptr && left != 0; at = at->next, --left) {
             const Timer& timer = *at;
+            if (timer.kind == TimerKind::window) continue;
             const bool is_own = timer.kind <= TimerKind::after && states_[timer.state].depth >= jump.entry_depth;
             if (!is_own || timer.delay_cell != none || timer.threshold <= 0) return;
             jump.first_deadline = earlier(jump.first_deadline, timer.threshold);
@@ -328,7 +323,6 @@ private:
     Shortcuts& tables_;
     Ranking ranking_;
     JumpMaker jumps_;
-    WholeUpdateMaker wholes_;
     Array<Facts> facts_;
     Array<JumpHooks> hooks_;  // for each candidate
     bool any_settles_ = false;

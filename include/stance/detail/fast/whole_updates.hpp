@@ -1,5 +1,5 @@
 // Makes the chains that are all of an FSM's update before its deadline: each section for all the active lanes, one
-// section after another. There is one for each combination of busy leaves, as long as those are few.
+// section after another. With regions there is one for each combination of busy leaves, as long as those are few.
 #pragma once
 
 #include <cstdint>
@@ -9,31 +9,39 @@
 
 namespace stance::detail {
 
-class WholeUpdateMaker {
-public:
-    STANCE_COLD explicit WholeUpdateMaker(ChartData& chart) : chart_{chart}, tables_{chart.shortcuts} {}
-
-    /// Takes note of a leaf, once it has its own chains.
-    STANCE_COLD void add(StateIndex leaf) {
-        const bool is_first = chart_.states[leaf].lane == 0;
-        if (is_first || length(leaf) != 0) (is_first ? firsts_ : others_).add({leaf});
+/// Joins the chains of some leaves, which are in the order of their lanes. A 0 stands for an idle lane.
+STANCE_COLD Range join_chains(Shortcuts& tables, Slice<const StateIndex> leaves) {
+    Array<Callback>& links = tables.links;
+    const std::uint32_t start = links.size();
+    std::uint32_t stays = start;
+    for (std::uint32_t section = 0; section < section_count; ++section) {
+        stays = links.size();
+        for (const StateIndex leaf : leaves) copy_chain(links, tables.updates[leaf].chains[section]);
     }
+    if (links.size() == stays && stays != start) links.add({{check_queue}});
+    return close_chain(links, start);
+}
 
-    /// Fills in `Shortcuts::wholes`, and each leaf's `whole_part`. No link may be added afterwards.
+class RegionCombiner {
+public:
+    explicit RegionCombiner(ChartData& chart) : chart_{chart}, tables_{chart.shortcuts} {}
+
     STANCE_COLD void run() {
+        for (StateIndex state = 1; state < chart_.states[0].end; ++state) {
+            const StateNode& node = chart_.states[state];
+            if (node.leaf && (node.lane == 0 ? node.next_lane != 0 : length(state) != 0))
+                (node.lane == 0 ? firsts_ : others_).add({state});
+        }
         const bool combines = number_combinations();
         Array<Range> wholes;
-        wholes.add({});
         for (const Leaf& first : firsts_) {
             tables_.updates[first.state].whole_part = wholes.size();
-            const bool alone = chart_.states[first.state].next_lane == 0;
-            // A leaf of lane 0 that is alone has only the first combination, in which the other lanes are idle.
-            for (std::uint32_t number = 0; number < (alone ? 1 : combinations_); ++number) {
-                wholes.add(alone || combines ? combine(first, number)
-                                             : close_chain(tables_.links, tables_.links.add({{update_regions}})));
+            for (std::uint32_t number = 0; number < combinations_; ++number) {
+                wholes.add(combines ? combine(first, number)
+                                    : close_chain(tables_.links, tables_.links.add({{update_regions}})));
             }
         }
-        for (const Range whole : wholes) tables_.wholes.add(whole.empty() ? nullptr : &tables_.links[whole.first]);
+        for (const Range whole : wholes) tables_.wholes.add(head_of(tables_.links, whole));
     }
 
 private:
@@ -51,10 +59,8 @@ private:
         if (chart_.lanes > few_lanes) return false;
         std::uint32_t bases[few_lanes] = {};
         std::uint32_t longest[few_lanes] = {};
-        std::uint64_t links = 0;
+        std::uint64_t links = firsts_.size();
         for (const Leaf& first : firsts_) {
-            if (chart_.states[first.state].next_lane == 0) continue;
-            ++links;
             longest[0] = length(first.state) > longest[0] ? length(first.state) : longest[0];
         }
         for (const Leaf& leaf : others_) {
@@ -93,22 +99,17 @@ private:
             if (number / leaf.unit % leaf.base * leaf.unit == tables_.updates[leaf.state].whole_part)
                 leaves[chart_.states[leaf.state].lane] = leaf.state;
         }
-        Array<Callback>& links = tables_.links;
-        const std::uint32_t start = links.size();
-        std::uint32_t stays = start;
-        for (std::uint32_t section = 0; section < section_count; ++section) {
-            stays = links.size();
-            for (const StateIndex leaf : leaves) copy_chain(links, tables_.updates[leaf].chains[section]);
-        }
-        if (links.size() == stays && stays != start) links.add({{check_queue}});
-        return close_chain(links, start);
+        return join_chains(tables_, {leaves, leaves + few_lanes});
     }
 
     ChartData& chart_;
     Shortcuts& tables_;
-    Array<Leaf> firsts_;  // every leaf of lane 0
+    Array<Leaf> firsts_;  // the leaves of lane 0 that are never active alone
     Array<Leaf> others_;  // the leaves of the other lanes that have chains
     std::uint32_t combinations_ = 1;
 };
+
+/// Fills in `Shortcuts::wholes`, and each leaf's `whole_part`. No link may be added afterwards.
+STANCE_COLD void combine_regions(ChartData& chart) { RegionCombiner{chart}.run(); }
 
 }  // namespace stance::detail

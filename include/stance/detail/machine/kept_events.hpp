@@ -33,10 +33,8 @@ inline void keep_event(Machine& machine, const KeptEvent& kept, Ticks sent) noex
 
 /// How the chart keeps the event that has this key, or null if it does not.
 inline const KeptEvent* find_kept(const ChartData& chart, std::uint32_t key) noexcept {
-    for (const KeptEvent& kept : chart.kept_events) {
-        if (kept.key == key) return &kept;
-    }
-    return nullptr;
+    if (chart.kept_by_key.empty() || chart.kept_by_key[key] == none) return nullptr;
+    return &chart.kept_events[chart.kept_by_key[key]];
 }
 
 /// An event that was just offered is kept if nothing took it, and otherwise replaces the kept one all the same.
@@ -56,22 +54,19 @@ inline Ticks age_of(const Machine& machine, const KeptEvent& kept) noexcept {
     return machine.time_since(machine.cell(kept.sent_cell));
 }
 
-/// Whether the event is kept, and recent enough for some transition.
+/// Whether the event is kept, and was recent enough at this time for some transition.
+STANCE_INLINE bool is_kept_at(const Machine& machine, const KeptEvent& kept, Ticks time) noexcept {
+    // The age comes first, since no processor could predict which places are left over from long ago.
+    return span_between(machine.cell(kept.sent_cell), time) <= kept.oldest && machine.cell(kept.place_cell) != 0;
+}
+
 inline bool is_kept(const Machine& machine, const KeptEvent& kept) noexcept {
-    return machine.cell(kept.place_cell) != 0 && age_of(machine, kept) <= kept.oldest;
+    return is_kept_at(machine, kept, machine.present());
 }
 
-STANCE_INLINE bool keeps_any(const Machine& machine) noexcept {
+STANCE_NOINLINE bool keeps_any(const Machine& machine) noexcept {
     for (const KeptEvent& kept : machine.chart->kept_events) {
-        if (is_kept(machine, kept)) return true;
-    }
-    return false;
-}
-
-/// Whether an event was kept at the frame's start, though the clock has moved on and it may be too old by now.
-STANCE_INLINE bool kept_any_at(const Machine& machine, Ticks since) noexcept {
-    for (const KeptEvent& kept : machine.chart->kept_events) {
-        if (machine.cell(kept.place_cell) != 0 && since - machine.cell(kept.sent_cell) <= kept.oldest) return true;
+        if (is_kept_at(machine, kept, machine.now)) return true;
     }
     return false;
 }

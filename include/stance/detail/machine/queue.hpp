@@ -83,6 +83,13 @@ public:
         return message;
     }
 
+    /// For one that has a number, and no payload.
+    Message& push_request(const Request& request) {
+        Message& message = push(request.cause, request.subject);
+        message.request = request;
+        return message;
+    }
+
     [[nodiscard]] STANCE_INLINE Unsigned has_unsigned() const noexcept { return unsigned_; }
 
     /// The first `go_to` that was queued since this was last called, or null.

@@ -1,0 +1,56 @@
+// Defines the entries of declare.hpp that give a chart the code of a feature. Nothing else refers to that code.
+#pragma once
+
+#include <stance/detail/build/declare.hpp>
+#include <stance/detail/build/trigger_keys.hpp>
+#include <stance/detail/build/validate.hpp>
+#include <stance/detail/build/visit_counts.hpp>
+#include <stance/detail/engine/own_timers.hpp>
+#include <stance/detail/fast/follow_pause.hpp>
+#include <stance/detail/fast/whole_updates.hpp>
+
+namespace stance::detail {
+
+STANCE_LAZY_ENTRY void use_own_timers(ChartData& chart) {
+    chart.code.run_ats = run_ats;
+    chart.code.run_everys = run_everys;
+    chart.code.follow_own_timer = follow_own_timer<>;
+}
+
+STANCE_COLD_ENTRY void use_kept_events(ChartData& chart) {
+    chart.code.list_kept_events = TriggerKeyMaker::list_kept_events;
+    chart.code.awaits_kept = awaits_kept;
+    chart.code.take_kept = Engine::take_kept;
+}
+
+STANCE_LAZY_ENTRY void use_pauses(ChartData& chart) {
+    chart.code.chain_pauses = chain_pauses;
+    chart.code.read_pauses = read_pauses;
+    chart.code.hold_paused = hold_paused;
+    chart.code.follow_pause = follow_pause<>;
+}
+
+STANCE_LAZY_ENTRY void use_regions(ChartData& chart) {
+    chart.entry_points = entry_points<false>();
+    chart.code.combine_regions = combine_regions;
+    chart.code.take_jumps = Choice::take_jumps;
+    chart.code.outranks_in_other_lanes = outranks_in_other_lanes;
+}
+
+STANCE_COLD_ENTRY void use_histories(ChartData& chart) {
+    chart.code.aim_at_history = aim_at_history;
+    chart.code.history_domain = history_domain;
+}
+
+STANCE_COLD_ENTRY void use_handlers(ChartData& chart) {
+    chart.code.run_handlers = run_handlers;
+    chart.code.chain_handlers = chain_handlers;
+}
+
+STANCE_COLD_ENTRY void use_former_paths(ChartData& chart) {
+    chart.code.check_former_paths = Validator::check_former_paths;
+}
+
+STANCE_COLD_ENTRY void use_visits(ChartData& chart) { chart.code.add_visit_count = add_visit_count; }
+
+}  // namespace stance::detail

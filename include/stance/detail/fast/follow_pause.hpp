@@ -1,0 +1,101 @@
+// An update in which a state is paused, and the tables for that.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <stance/detail/base/scope_guard.hpp>
+#include <stance/detail/fast/chains.hpp>
+#include <stance/detail/fast/follower.hpp>
+
+namespace stance::detail {
+
+/// The rest of an update whose chain has stopped at the guard of a pause. What lies above the paused state has its
+/// update as usual. `deadline` is the machine's as it stands, or 0.
+template <bool one_lane>
+STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause, Ticks deadline) {
+    Machine& machine = follower.machine;
+    if (!pause.plain) [[unlikely]] {
+        Progress rest = follower.progress(Stage::pauses);
+        rest.held_pause = pause.guard;
+        return finish_update(follower.call, follower.context, rest);
+    }
+    const Ticks frame = follower.end - follower.since;
+    follower.paused = pause.depth;
+    machine.entered += frame;
+    for (std::uint64_t cells = pause.held_cells; cells != 0; cells &= cells - 1)
+        machine.cell(static_cast<std::uint32_t>(std::countr_zero(cells))) += frame;
+    machine.next_deadline = pause.moves_deadline && deadline > follower.end ? earlier(deadline + frame, clock_limit) : 0;
+    const LeafUpdate& above = follower.update_of(pause.parent);
+    if (above.polls) {
+        if (const Candidate* const held = follower.first_that_holds(follower.update_of(machine.leaf).polled, nullptr))
+            [[unlikely]]
+            return follower.hand_over_at({held});
+    }
+    if (const Callback* const stay = follower.run(above.heads[stay_section])) [[unlikely]]
+        follower.follow_stay(*stay);
+}
+
+STANCE_LAZY void follow_pause(CallState& call, void* context, Ticks frame, const Callback& link) {
+    Machine& machine = call.machine;
+    stand_still<false>({call, machine, context, machine.now - frame, machine.now},
+                        machine.chart->shortcuts.pauses[link.subject], machine.next_deadline);
+}
+
+/// A pause's guard that can ask for the time is told that of the frame's start.
+inline const Callback* try_pause_earlier(const Callback* self, void* context, CallState& call) {
+    const ChartData& chart = *call.machine.chart;
+    bool held = false;
+    {
+        const Ticks frame = call.frame();
+        call.machine.now -= frame;
+        const ScopeGuard go_forward{[&] { call.machine.now += frame; }};
+        held = chart.callbacks[chart.shortcuts.pauses[self->subject].guard](context, call) != nullptr;
+    }
+    return held ? self : self->go_on(context, call);
+}
+
+/// `sent_cells` has a bit for each kept event that the paused state holds still.
+STANCE_COLD Pause describe_pause(const ChartData& chart, StateIndex leaf, std::uint32_t guard,
+                                 std::uint64_t sent_cells) {
+    const StateNode& paused = chart.states[chart.callbacks[guard].state];
+    const StateNode& above = chart.states[paused.parent];
+    const StateNode& deepest = chart.states[leaf];
+    Pause pause{guard, paused.depth, paused.parent};
+    pause.plain = deepest.alone() && deepest.first_cell + deepest.cells <= 64 &&
+                  above.first_timer == nullptr && !above.settles && !above.hears_kept;
+    pause.moves_deadline = chart.named_timers.empty();
+    pause.held_cells = sent_cells;
+    for (const StateNode* node = &deepest; pause.plain && node != &above; node = &chart.states[node->parent]) {
+        for (std::uint32_t at = 0; at < node->clock_cells; ++at)
+            pause.held_cells |= std::uint64_t{1} << (node->first_cell + at);
+    }
+    return pause;
+}
+
+/// Gives each leaf the chain of its pauses' guards, unless that would be too long.
+STANCE_COLD void chain_pauses(ChartData& chart) {
+    Shortcuts& tables = chart.shortcuts;
+    const StateIndex count = chart.states[0].end;
+    Array<std::uint64_t> sent_cells;  // for each state, those of the events that it or a descendant waits for
+    sent_cells.add(0, count);
+    for (const KeptEvent& kept : chart.kept_events) {
+        for (const StateIndex source : chart.targets[kept.sources])
+            sent_cells[source] |= std::uint64_t{1} << (kept.sent_cell % 64);
+    }
+    for (StateIndex state = count; --state != 0;) sent_cells[chart.states[state].parent] |= sent_cells[state];
+    for (StateIndex leaf = 1; leaf < count; ++leaf) {
+        const StateNode& node = chart.states[leaf];
+        if (!node.leaf || node.top_final() || node.pause_list.size() > longest_chain) continue;
+        const std::uint32_t first = tables.links.size();
+        for (const std::uint32_t guard : chart.pause_lists[node.pause_list]) {
+            Callback link = chart.callbacks[guard];
+            if (link.takes_control) link.thunks = {try_pause_earlier};
+            link.subject = tables.pauses.add(describe_pause(chart, leaf, guard, sent_cells[link.state]));
+            tables.links.add(link);
+        }
+        tables.updates[leaf].chains[pause_section] = close_chain(tables.links, first);
+    }
+}
+
+}  // namespace stance::detail
