@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include <stance/detail/base/owners.hpp>
 #include <stance/ids.hpp>
 #include <stance/seconds.hpp>
 #include <stance/transition_ref.hpp>
@@ -280,7 +281,6 @@ public:
     template <detail::Storable F>
     StateRef paused_while(F&& guard) const {
         detail::bind_callable<C, void, detail::Hook::pause>(inside_, static_cast<F&&>(guard));
-        if (!inside_.chart->sealed) detail::use_pauses(*inside_.chart);
         return *this;
     }
 

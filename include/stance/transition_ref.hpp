@@ -66,13 +66,21 @@ public:
     }
 
     /// Waits for the source to complete. If `when` or `after` refuses, each update tries again while it stays so.
-    TransitionRef on_done() const { return wait(detail::Wait::done); }
+    TransitionRef on_done() const {
+        wait(detail::Wait::done);
+        if (!chart_->sealed) detail::use_completions(*chart_);
+        return *this;
+    }
 
     /// Fires only through `trigger`.
     TransitionRef manual() const { return wait(detail::Wait::manual); }
 
     /// Is checked after every step, and on each update.
-    TransitionRef immediately() const { return wait(detail::Wait::immediate); }
+    TransitionRef immediately() const {
+        wait(detail::Wait::immediate);
+        if (!chart_->sealed) detail::use_immediates(*chart_);
+        return *this;
+    }
 
     /// Adds a guard; all must hold. It takes `([const C&], [const E&], [const Control&])`.
     template <detail::Storable F>

@@ -67,7 +67,7 @@ def element(array: gdb.Value, index: int) -> gdb.Value:
 def path_of(chart: gdb.Value, declared: int) -> str:
     """Of a state, by its place in the order of declaration. The root is 0."""
     draft = chart["draft"]
-    texts, _ = string_bytes(draft["texts"])
+    texts = int(draft["texts"]["items_"])
     names: list[str] = []
     while declared != 0:
         state = element(draft["states"], declared)

@@ -116,6 +116,11 @@ template <class C, class E, Hook hook, Storable From>
 STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] From&& from,
                                  [[maybe_unused]] Hook slot = hook) {
     using F = std::decay_t<From>;
+    if constexpr (hook == Hook::pause || hook == Hook::delay) {
+        if (!editable(place.chart)) return;
+        if constexpr (hook == Hook::pause) use_pauses(*place.chart);
+        if constexpr (hook == Hook::delay) use_computed_delays(*place.chart);
+    }
     if constexpr (std::is_null_pointer_v<F>) {
         note_null_callback(place, slot);
     } else if constexpr (StateMember<F, C>) {

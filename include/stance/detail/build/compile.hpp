@@ -49,7 +49,7 @@ private:
         return static_cast<StateIndex>(draft_.states[declared].order);
     }
 
-    STANCE_COLD void shape_state(std::uint32_t index) {
+    STANCE_INLINE void shape_state(std::uint32_t index) {
         const DeclaredState& declared = draft_.states[index];
         StateNode& node = states_[declared.order];
         node.declared = index;
@@ -59,11 +59,10 @@ private:
         node.kind = declared.kind;
         node.leaf = declared.end == declared.order + 1;
         if (node.kind == Kind::parallel) node.features |= feature::regions;
-        if (node.kind == Kind::final && node.parent != 0) node.features |= feature::completion;
         if (node.kind == Kind::deep_history) states_[node.parent].keeps_deep_history = true;
     }
 
-    STANCE_COLD void choose_initial(std::uint32_t index) {
+    STANCE_INLINE void choose_initial(std::uint32_t index) {
         const DeclaredState& declared = draft_.states[index];
         const DeclaredState* start = &declared;
         const std::uint32_t scope = is_history(declared.kind) ? declared.parent : index;
@@ -104,7 +103,7 @@ private:
         return total;
     }
 
-    STANCE_COLD void assign_lanes() {
+    STANCE_INLINE void assign_lanes() {
         Array<std::uint32_t> lanes;
         for (StateIndex state = 0; state < states_[0].end; ++state) lanes.add(states_[state].leaf ? 1 : 0);
         chart_.lanes = share_out(lanes);
@@ -160,7 +159,7 @@ private:
         node.local = declared.local;
         node.yields = declared.any && !declared.reenter && !declared.reaction;
         if ((node.timed || declared.before != unset) && node.source == 0) chart_.root_timed = true;
-        if (node.wait == Wait::done) node.features |= feature::completion;
+        if (node.wait == Wait::done) node.features |= feature::on_done;
         if (node.targets.size() > 1) node.features |= feature::regions;
         if (declared.delay == Delay::computed) node.features |= feature::computed_delay;
         if (declared.starts_late) node.features |= feature::late_start;
@@ -184,7 +183,7 @@ private:
         chart_.features |= node.features;
     }
 
-    STANCE_COLD void fix_domain(TransitionNode& node) const {
+    STANCE_INLINE void fix_domain(TransitionNode& node) const {
         StateIndex first = no_state;
         StateIndex last = 0;
         for (const StateIndex target : chart_.targets[node.targets]) {
@@ -200,6 +199,7 @@ private:
         StateNode& node = states_[state];
         const StateNode& parent = states_[node.parent];
         const DeclaredState& declared = draft_.states[node.declared];
+        if (node.kind == Kind::final && node.parent != 0) node.features |= chart_.features & feature::on_done;
         node.settles = parent.settles;
         node.hears_kept = parent.hears_kept;
 
@@ -240,7 +240,6 @@ private:
 
         if (!node.pauses.empty()) node.features |= feature::pause;
         node.may_pause = parent.may_pause || !node.pauses.empty();
-        if (node.leaf && node.may_pause) list_pauses(state);
         node.timed_state = state != 0 && !node.own_timers.empty() ? state : states_[node.parent_in_lane].timed_state;
         node.any_scope = node.any_keys != 0 ? state : parent.any_scope;
         if (parent.lane == node.lane) node.stay_above = parent.stay.empty() ? parent.stay_above : node.parent;
@@ -249,7 +248,7 @@ private:
         chart_.features |= node.features;
     }
 
-    STANCE_COLD void place_handlers(StateIndex state) {
+    STANCE_INLINE void place_handlers(StateIndex state) {
         StateNode& node = states_[state];
         const StateNode& above = states_[node.parent_in_lane];
         node.handlers_above = above.handlers.empty() ? above.handlers_above : node.parent_in_lane;
@@ -264,24 +263,8 @@ private:
         node.handlers.last = chart_.callbacks.size();
     }
 
-    STANCE_COLD void list_pauses(StateIndex leaf) {
-        StateIndex owner = leaf;  // leaves that have the same pauses share a list
-        while (owner != 0 && states_[owner].pauses.empty()) owner = states_[owner].parent_in_lane;
-        Range& list = states_[owner].pause_list;
-        if (owner != 0 && list.empty()) {
-            list.first = chart_.pause_lists.size();
-            auto add = [&](StateIndex each_state) {
-                const Range pauses = states_[each_state].pauses;
-                for (std::uint32_t at = pauses.first; at != pauses.last; ++at) chart_.pause_lists.add(at);
-            };
-            visit_lane_down_to(chart_, owner, add);
-            list.last = chart_.pause_lists.size();
-        }
-        states_[leaf].pause_list = list;
-    }
-
     /// @return how many cells a machine needs.
-    STANCE_COLD std::uint32_t assign_cells() {
+    STANCE_INLINE std::uint32_t assign_cells() {
         Array<std::uint32_t> starts;
         for (StateIndex state = 0; state < states_[0].end; ++state) starts.add(states_[state].cells);
         const std::uint32_t total = share_out(starts);
@@ -291,7 +274,7 @@ private:
 
     /// A state with a history records the deepest state of its own lane, and for a deep one, of each lane inside it.
     /// @return how many states a machine records.
-    STANCE_COLD std::uint32_t assign_history() {
+    STANCE_INLINE std::uint32_t assign_history() {
         Array<StateIndex> last_lane;
         last_lane.add(0, states_[0].end);
         std::uint32_t total = 0;
@@ -306,7 +289,7 @@ private:
         return total;
     }
 
-    STANCE_COLD void lay_out_storage(std::uint32_t cells, std::uint32_t recorded) {
+    STANCE_INLINE void lay_out_storage(std::uint32_t cells, std::uint32_t recorded) {
         StorageLayout& storage = chart_.storage;
         const std::size_t lanes = chart_.lanes == 1 ? 0 : chart_.lanes;
         for (const OwnedObject& object : draft_.objects) {

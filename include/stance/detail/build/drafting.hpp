@@ -19,9 +19,9 @@ STANCE_COLD_ENTRY bool editable(const ChartData* chart) {
 }
 
 STANCE_COLD Range keep_text(Draft& draft, std::string_view text) {
-    const auto first = static_cast<std::uint32_t>(draft.texts.size());
-    draft.texts.append(text.data(), text.size());
-    return {first, static_cast<std::uint32_t>(draft.texts.size())};
+    const std::uint32_t first = draft.texts.size();
+    for (const char letter : text) draft.texts.add(letter);
+    return {first, draft.texts.size()};
 }
 
 STANCE_COLD_ENTRY void note_fault(Place place, bool is_state, const char* text) {
@@ -209,6 +209,7 @@ STANCE_LAZY_ENTRY void declare_timer(Place state, TimerKind kind, Delay delay, d
 
 STANCE_COLD_ENTRY TimerId declare_named_timer(Place state, std::string_view name) {
     if (!editable(state.chart)) return {};
+    use_named_timers(*state.chart);
     Draft& draft = state.chart->draft;
     const std::uint32_t mark = mark_of(draft.states[state.index].mark, hash_text(name));
     const std::uint32_t timer = add_timer(
@@ -252,6 +253,7 @@ STANCE_COLD_ENTRY void declare_within(Place place, double seconds, const void* p
 STANCE_COLD_ENTRY std::size_t declare_owned(Place place, bool is_state, const ObjectClass& type,
                                             const void* prototype) {
     Draft& draft = place.chart->draft;
+    use_owned_objects(*place.chart);
     const std::size_t offset = align_up(draft.objects_size, type.alignment);
     const std::uint32_t object =
         draft.objects.add({&type, prototype, offset, is_state ? place.index : none, is_state ? none : place.index});

@@ -5,6 +5,8 @@
 #include <stance/detail/build/trigger_keys.hpp>
 #include <stance/detail/build/validate.hpp>
 #include <stance/detail/build/visit_counts.hpp>
+#include <stance/detail/engine/completions.hpp>
+#include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/engine/own_timers.hpp>
 #include <stance/detail/fast/follow_pause.hpp>
 #include <stance/detail/fast/whole_updates.hpp>
@@ -38,9 +40,26 @@ STANCE_LAZY_ENTRY void use_regions(ChartData& chart) {
 }
 
 STANCE_COLD_ENTRY void use_histories(ChartData& chart) {
+    chart.code.record_history = record_history;
     chart.code.aim_at_history = aim_at_history;
     chart.code.history_domain = history_domain;
 }
+
+STANCE_COLD_ENTRY void use_completions(ChartData& chart) {
+    chart.code.announce_completion = announce_completion;
+    chart.code.withdraw_completion = withdraw_completion;
+    chart.code.select_completion = select_completion;
+}
+
+STANCE_LAZY_ENTRY void use_immediates(ChartData& chart) { chart.code.follow_immediates = follow_immediates<>; }
+
+STANCE_LAZY_ENTRY void use_computed_delays(ChartData& chart) { chart.code.compute_late_delays = compute_late_delays<>; }
+
+STANCE_COLD_ENTRY void use_named_timers(ChartData& chart) {
+    chart.code.check_named_timers = Validator::check_named_timers;
+}
+
+STANCE_COLD_ENTRY void use_owned_objects(ChartData& chart) { chart.code.renew_objects = renew_objects; }
 
 STANCE_COLD_ENTRY void use_handlers(ChartData& chart) {
     chart.code.run_handlers = run_handlers;

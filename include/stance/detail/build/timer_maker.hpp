@@ -22,7 +22,7 @@ class TimerMaker {
 public:
     explicit TimerMaker(ChartData& chart) noexcept : chart_{chart}, draft_{chart.draft} {}
 
-    STANCE_COLD void count_cells(StateIndex state) {
+    STANCE_INLINE void count_cells(StateIndex state) {
         StateNode& node = chart_.states[state];
         const DeclaredState& declared = draft_.states[node.declared];
         const std::uint32_t kept = state == 0 ? chart_.kept_events.size() : 0;
@@ -47,7 +47,7 @@ public:
     }
 
     /// @pre Each state has its `first_cell`.
-    STANCE_COLD void add_own(StateIndex state) {
+    STANCE_INLINE void add_own(StateIndex state) {
         StateNode& node = chart_.states[state];
         if (state == 0) give_cells_to_kept_events();
         node.own_timers.first = chart_.timers.size();
@@ -63,7 +63,7 @@ public:
         node.own_timers.last = chart_.timers.size();
     }
 
-    STANCE_COLD void add_transitions(StateIndex state) {
+    STANCE_INLINE void add_transitions(StateIndex state) {
         StateNode& node = chart_.states[state];
         for (std::uint32_t at = 0; state == 0 && at < draft_.named_timers.size(); ++at)
             chart_.named_timers.add(places_[draft_.named_timers[at]]);
@@ -75,7 +75,7 @@ public:
     }
 
     /// Makes the state's list.
-    STANCE_COLD void thread(StateIndex state) {
+    STANCE_INLINE void thread(StateIndex state) {
         StateNode& node = chart_.states[state];
         if (node.top_final()) return;  // time stands still there
         if (state != 0 && chart_.states[node.parent].lane == node.lane)
@@ -115,7 +115,7 @@ private:
                 .kind = kind};
     }
 
-    STANCE_COLD void give_cells_to_kept_events() {
+    STANCE_INLINE void give_cells_to_kept_events() {
         places_.add(none, draft_.timers.size());
         for (KeptEvent& kept : chart_.kept_events) {
             kept.sent_cell = take_time(0);
@@ -124,7 +124,7 @@ private:
         }
     }
 
-    STANCE_COLD void add_transition(StateNode& node, std::uint32_t index) {
+    STANCE_INLINE void add_transition(StateNode& node, std::uint32_t index) {
         const DeclaredTransition& declared = draft_.transitions[index];
         TransitionNode& transition = chart_.transitions[index];
         const StateIndex state = transition.source;

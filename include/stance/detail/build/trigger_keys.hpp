@@ -69,7 +69,7 @@ private:
         }
     }
 
-    STANCE_COLD std::uint32_t value_key(TypeId type, std::uint64_t value) {
+    STANCE_INLINE std::uint32_t value_key(TypeId type, std::uint64_t value) {
         std::uint32_t& key = chart_.enum_keys.at(static_cast<std::uint64_t>(type), value);
         if (key == none) key = chart_.wider_key.add(chart_.key_of(type, 0, false));
         return key;

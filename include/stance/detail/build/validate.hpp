@@ -81,7 +81,7 @@ public:
         for (std::uint32_t transition = 0; transition < draft_.transitions.size(); ++transition) {
             check_transition(transition);
         }
-        check_timer_names();
+        if (!draft_.named_timers.empty()) chart_.code.check_named_timers(*this);
         check_shared_transitions();
         if (!draft_.former_paths.empty()) chart_.code.check_former_paths(*this);
         index_named_events();
@@ -91,6 +91,10 @@ public:
         }
     }
 
+    static void check_named_timers(Validator& validator) {
+        validator.check_timer_names();
+        validator.check_timer_scopes();
+    }
     static void check_former_paths(Validator& validator) { validator.check_formers(); }
 
 private:
@@ -108,7 +112,7 @@ private:
         problems_.add({"the chart has ", Number{count}, what, ", and the limit is ", Number{limit}, ". Split it up."});
     }
 
-    STANCE_COLD void check_state(std::uint32_t index) {
+    STANCE_INLINE void check_state(std::uint32_t index) {
         const DeclaredState& state = draft_.states[index];
         if (state.initial != none && state.initials.empty()) check_initial(index, state.initial);
         for (const std::uint32_t initial : draft_.targets[state.initials]) check_initial(index, initial);
@@ -159,6 +163,16 @@ private:
         }
     }
 
+    STANCE_COLD void check_timer_scopes() {
+        for (std::uint32_t index = 0; index < draft_.transitions.size(); ++index) {
+            const DeclaredTransition& transition = draft_.transitions[index];
+            if (transition.wait != Wait::timer || can_coexist(transition.source, draft_.timer_of(transition).state)) continue;
+            blame_transition(index,
+                             "can never fire, because its timer ends before its source is entered. Declare the timer "
+                             "on a state around both, or on the builder.");
+        }
+    }
+
     STANCE_COLD void check_formers() {
         FormerPaths formers{draft_};
         formers.index();
@@ -176,7 +190,7 @@ private:
         }
     }
 
-    STANCE_COLD void index_named_events() {
+    STANCE_INLINE void index_named_events() {
         if (draft_.named_events.empty()) return;
         draft_.named_event_index.reset(draft_.named_events.size());
         for (std::uint32_t at = 0; at < draft_.named_events.size(); ++at) {
@@ -185,7 +199,7 @@ private:
         }
     }
 
-    STANCE_COLD void check_name(std::uint32_t index) {
+    STANCE_INLINE void check_name(std::uint32_t index) {
         const DeclaredState& state = draft_.states[index];
         const std::string_view name = draft_.name(index);
         if (name.empty()) return blame_state(state.parent, "has a child with an empty name. Give it a name.");
@@ -218,7 +232,7 @@ private:
         blame_state(index, concat({"cannot have the initial state ", describe_state(draft_, target)}), fault);
     }
 
-    STANCE_COLD void check_transition(std::uint32_t index) {
+    STANCE_INLINE void check_transition(std::uint32_t index) {
         const DeclaredTransition& transition = draft_.transitions[index];
         check_timing(index);
         if (transition.reaction && transition.wait == Wait::polled) {
@@ -241,7 +255,7 @@ private:
         }
     }
 
-    STANCE_COLD void check_timing(std::uint32_t index) {
+    STANCE_INLINE void check_timing(std::uint32_t index) {
         const DeclaredTransition& transition = draft_.transitions[index];
         if (transition.before != unset && transition.before <= slack) {
             blame_transition(index, "can never fire, because no time comes before(0). Give it a longer delay.");
@@ -255,11 +269,6 @@ private:
                              "has a within() for a whole enum, but values are kept one by one. Add a transition with "
                              "on(value) for each.");
         }
-        if (transition.wait == Wait::timer && !can_coexist(transition.source, draft_.timer_of(transition).state)) {
-            blame_transition(index,
-                             "can never fire, because its timer ends before its source is entered. Declare the timer "
-                             "on a state around both, or on the builder.");
-        }
         if (!transition.carry_over) return;
         const bool needs_no_event =
             transition.wait == Wait::polled || transition.wait == Wait::immediate || transition.wait == Wait::done;
@@ -272,12 +281,12 @@ private:
     }
 
     /// The innermost state that is `first` or around it, and that is `second` or around it.
-    [[nodiscard]] STANCE_COLD std::uint32_t fork_of(std::uint32_t first, std::uint32_t second) const noexcept {
+    [[nodiscard]] STANCE_INLINE std::uint32_t fork_of(std::uint32_t first, std::uint32_t second) const noexcept {
         while (first != 0 && first != second && !draft_.encloses(first, second)) first = draft_.states[first].parent;
         return first;
     }
 
-    [[nodiscard]] STANCE_COLD bool can_coexist(std::uint32_t first, std::uint32_t second) const noexcept {
+    [[nodiscard]] STANCE_INLINE bool can_coexist(std::uint32_t first, std::uint32_t second) const noexcept {
         const std::uint32_t fork = fork_of(first, second);
         return fork == first || fork == second || draft_.states[fork].kind == Kind::parallel;
     }
@@ -303,7 +312,7 @@ private:
         return true;
     }
 
-    STANCE_COLD void check_shared_transitions() {
+    STANCE_INLINE void check_shared_transitions() {
         IndexTable seen;
         seen.reset(draft_.shared_transitions.size());
         for (const SharedTransition& use : draft_.shared_transitions) {

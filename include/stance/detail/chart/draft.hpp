@@ -9,7 +9,6 @@
 #include <stance/detail/base/array.hpp>
 #include <stance/detail/base/hash.hpp>
 #include <stance/detail/base/index_table.hpp>
-#include <stance/detail/base/owners.hpp>
 #include <stance/detail/base/text.hpp>
 #include <stance/detail/base/time.hpp>
 #include <stance/detail/chart/callback.hpp>
@@ -247,12 +246,12 @@ struct Draft {
     Array<NamedEvent> named_events;
     IndexTable named_event_index;  ///< a type and a value to their place in `named_events`; set by the Validator
     Array<Fault> faults;
-    String texts;
+    Array<char> texts;
     std::size_t objects_size = 0;
     std::size_t objects_alignment = alignof(Ticks);
 
     [[nodiscard]] std::string_view text(Range range) const noexcept {
-        return {texts.data() + range.first, std::size_t{range.size()}};
+        return {texts.begin() + range.first, std::size_t{range.size()}};
     }
 
     [[nodiscard]] std::string_view name(std::uint32_t state) const noexcept { return text(states[state].name); }

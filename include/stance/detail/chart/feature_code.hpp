@@ -16,6 +16,7 @@ class Validator;
 struct ChartData;
 struct LaneScratch;
 struct Machine;
+struct Progress;
 
 /// Each is named after the function that it points to.
 struct FeatureCode {
@@ -41,11 +42,29 @@ struct FeatureCode {
     bool (*outranks_in_other_lanes)(const Machine& machine, const LaneScratch* scratch, std::uint32_t transition);
 
     // Histories
+    void (*record_history)(const Machine& machine, StateIndex leaf, StateIndex first) noexcept;
     void (*aim_at_history)(const Machine& machine, LaneScratch* scratch, StateIndex target, StateIndex first) noexcept;
     StateIndex (*history_domain)(const Machine& machine, const TransitionNode& transition) noexcept;
 
+    // `on_done`
+    void (*announce_completion)(CallState& call, StateIndex state, bool queues);
+    void (*withdraw_completion)(CallState& call, StateIndex state) noexcept;
+    std::uint32_t (*select_completion)(CallState& call, void* context, LaneScratch* scratch, StateIndex state);
+
+    // `immediately`
+    bool (*follow_immediates)(CallState& call, void* context, Progress& progress);
+
+    // Computed delays
+    void (*compute_late_delays)(CallState& call, void* context);
+
+    // Named timers
+    void (*check_named_timers)(Validator& validator);
+
+    // Owned objects
+    void (*renew_objects)(const Machine& machine);
+
     // `on_event`
-    bool (*run_handlers)(CallState& call, void* context, std::uint32_t key, const LaneScratch* scratch);
+    bool (*run_handlers)(CallState& call, void* context, const LaneScratch* scratch);
     Range (*chain_handlers)(ChartData& chart, StateIndex leaf, std::uint32_t key);
 
     // `formerly`

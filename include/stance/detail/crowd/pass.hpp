@@ -228,13 +228,20 @@ private:
     STANCE_NOINLINE std::size_t serve_taken_up(void* context, const Request& request) {
         if (machine.is(Machine::halted)) return 0;
         const Served served = run_taken_up([&] {
-            if (request.cause == Cause::event) return offer_event<false>(call, context, request.event);
+            if (request.cause == Cause::event) return offer(context, request.event);
             if (!is_adjustment(request.cause)) return detail::serve(call, context, request);
             adjust(request);
             return Served{};
         });
         if (served.changed) file();
         return served.stepped ? 1 : 0;
+    }
+
+    STANCE_INLINE Served offer(void* context, const Event& event) {
+        const Candidate* const first = machine.chart->first_candidate(machine.leaf, event);
+        if (first == nullptr) return serve_event(call, context, event);
+        call.event = &event;
+        return follow_event<false>({call, machine, context, machine.now, machine.now}, *first);
     }
 
     STANCE_INLINE void file() noexcept { store.file(agent(), machine); }

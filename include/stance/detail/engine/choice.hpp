@@ -102,7 +102,7 @@ private:
         return answers_.count <= few_lanes && !(held.contested && has_rival_due(held));
     }
 
-    [[nodiscard]] STANCE_NOINLINE bool has_rival_due(const Candidate& timer) const noexcept {
+    [[nodiscard]] STANCE_INLINE bool has_rival_due(const Candidate& timer) const noexcept {
         const Machine& machine = call_.machine;
         for (const Candidate* rival = &timer; !rival++->last;) {
             const TransitionNode& transition = machine.chart->transitions[rival->transition];
@@ -113,7 +113,7 @@ private:
 
     /// A leaf that offers nothing goes on to the ancestors that it shares with a region that has offered a jump.
     /// @return false if one of their transitions holds.
-    STANCE_NOINLINE bool ask_shared(const Occasion& occasion, StateIndex leaf) {
+    STANCE_INLINE bool ask_shared(const Occasion& occasion, StateIndex leaf) {
         const ChartData& chart = *call_.machine.chart;
         for (; shared_ != nullptr; shared_ = shared_->next()) {
             if (!chart.contains(chart.transitions[shared_->transition].source, leaf) || !holds(occasion, *shared_))

@@ -6,7 +6,6 @@
 
 #include <stance/detail/engine/choice.hpp>
 #include <stance/detail/engine/handlers.hpp>
-#include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/engine/runaway.hpp>
 #include <stance/detail/engine/select.hpp>
 #include <stance/detail/engine/step.hpp>
@@ -39,7 +38,7 @@ public:
         if (chart_.lanes != 1) reset_lanes();
         if (machine_.is(Machine::has_late_delays)) [[unlikely]] {
             changed_ = true;
-            compute_late_delays(call, context);
+            chart_.code.compute_late_delays(call, context);
         }
     }
     Engine(const Engine&) = delete;
@@ -202,7 +201,7 @@ private:
 
     /// Marks the moves of a poll that are taken inside the frame, though not as timers.
     /// @return whether all are the reactions of timers that have their turn.
-    STANCE_NOINLINE bool sort_out_poll(const Occasion& occasion, std::uint32_t count) noexcept {
+    STANCE_INLINE bool sort_out_poll(const Occasion& occasion, std::uint32_t count) noexcept {
         bool timers_reactions = true;
         for (std::uint32_t at = 0; at < count; ++at) {
             const TransitionNode& transition = chart_.transitions[chosen(at)];
@@ -237,7 +236,7 @@ private:
         return true;
     }
 
-    STANCE_NOINLINE void drop_stale_go_tos(std::uint32_t count) noexcept {
+    STANCE_INLINE void drop_stale_go_tos(std::uint32_t count) noexcept {
         for (std::uint32_t at = 0; at < count; ++at) {
             const Move move = by_jumps_ ? move_of(machine_, chosen(at)) : scratch_[at].move;
             drop_go_tos_from(call_, move.first, move.last);
@@ -293,14 +292,14 @@ private:
         if (is_dropped || !begin_request(request.cause)) return false;
         if (request.cause == Cause::event) {
             const std::uint32_t key = chart_.key_of(request.event);
-            const bool handled = chart_.uses(feature::handlers) && chart_.code.run_handlers(call_, context_, key, scratch_);
+            const bool handled = chart_.uses(feature::handlers) && chart_.code.run_handlers(call_, context_, scratch_);
             return offer(request.event, key, {}, handled);
         }
         const auto state = static_cast<StateIndex>(request.subject);
         std::uint32_t count = 1;
         by_jumps_ = false;
         switch (request.cause) {
-        case Cause::completion: count = state == 0 ? 0 : select_completion(call_, context_, scratch_, state); break;
+        case Cause::completion: count = state == 0 ? 0 : chart_.code.select_completion(call_, context_, scratch_, state); break;
         case Cause::trigger: count = is_stale(call_, request) ? 0 : select_triggered(request.subject); break;
         case Cause::go_to: scratch_[0].move = move_to(state); break;
         default: scratch_[0].move = {none, 1, chart_.states[0].end}; break;
@@ -323,12 +322,12 @@ private:
 
     STANCE_NOINLINE bool offer(const Event& event, std::uint32_t key, Asked asked, bool handled) {
         const std::uint32_t count = key == unheard_key || machine_.finished() ? 0 : select({key}, asked);
-        if (chart_.uses(feature::kept_events) && note_offer(machine_, key, count != 0)) changed_ = true;
+        if (chart_.uses(feature::kept_events) && note_offer(machine_, event, count != 0)) changed_ = true;
         if (count == 0 && !handled && machine_.is(Machine::observed)) show_dropped(machine_, event);
         return count == 0 ? handled : step(count, Cause::event);
     }
 
-    STANCE_NOINLINE std::uint32_t select_triggered(std::uint32_t index) {
+    STANCE_INLINE std::uint32_t select_triggered(std::uint32_t index) {
         const TransitionNode& transition = chart_.transitions[index];
         if (!machine_.is_active(transition.source) || machine_.yields(transition)) return 0;
         if (is_paused(chart_, scratch_, transition.source) || !may_fire(call_, context_, index)) return 0;
@@ -337,7 +336,7 @@ private:
     }
 
     /// The least that must exit for `target` to be entered.
-    [[nodiscard]] STANCE_NOINLINE Move move_to(StateIndex target) const noexcept {
+    [[nodiscard]] STANCE_INLINE Move move_to(StateIndex target) const noexcept {
         const StateNode& node = chart_.states[target];
         StateIndex above = node.parent;
         while (!machine_.is_active(above)) above = chart_.states[above].parent;

@@ -34,9 +34,10 @@ STANCE_NOINLINE bool run_handlers_down_to(CallState& call, void* context, std::u
 }
 
 /// Likewise for all the active states. `scratch` has the pauses.
-inline bool run_handlers(CallState& call, void* context, std::uint32_t key, const LaneScratch* scratch) {
+inline bool run_handlers(CallState& call, void* context, const LaneScratch* scratch) {
     const Machine& machine = call.machine;
     const ChartData& chart = *machine.chart;
+    const std::uint32_t key = chart.key_of(*call.event);
     bool ran = false;
     for (StateIndex leaf = machine.finished() ? StateIndex{0} : machine.leaf; leaf != 0;
          leaf = machine.next_leaf(leaf)) {

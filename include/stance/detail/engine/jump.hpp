@@ -5,7 +5,6 @@
 
 #include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/machine/call_state.hpp>
-#include <stance/detail/machine/history.hpp>
 
 namespace stance::detail {
 
@@ -22,13 +21,7 @@ public:
     STANCE_INLINE void take(void* context) const {
         StateIndex& deepest = in_lane_0 ? machine_.leaf : lane();
         call_.passage = jump_.passage;
-        if (jump_.has_prelude) {
-            record_history();
-            ScopeGuard finish{[&call = call_, &jump = jump_] { land(call, jump); }};
-            exit(context, deepest);
-            act(context);
-            finish.dismiss();
-        }
+        if (jump_.has_prelude) leave(call_, jump_, context, deepest);
         enter(context, deepest);
     }
 
@@ -36,7 +29,7 @@ public:
 
     STANCE_INLINE void record_history() const noexcept {
         if (jump_.records_history) [[unlikely]]
-            detail::record_history(machine_, lane(), static_cast<StateIndex>(jump_.kept + 1));
+            machine_.chart->code.record_history(machine_, lane(), static_cast<StateIndex>(jump_.kept + 1));
     }
 
     STANCE_INLINE void exit(void* context, StateIndex& deepest) const {
@@ -62,6 +55,16 @@ public:
     }
 
 private:
+    /// All that comes before the entries.
+    STANCE_NOINLINE static void leave(CallState& call, const Candidate& jump, void* context, StateIndex& deepest) {
+        const Jump step{call, call.machine, jump};
+        step.record_history();
+        ScopeGuard finish{[&] { land(call, jump); }};
+        step.exit(context, deepest);
+        step.act(context);
+        finish.dismiss();
+    }
+
     STANCE_INLINE void run_hooks(Slice<const Callback> hooks, void* context, StateIndex& deepest) const {
         for (const Callback& hook : hooks) {
             deepest = hook.state;

@@ -56,7 +56,7 @@ inline bool outranks_a_timer(const Machine& machine, const LaneScratch* scratch,
 }
 
 /// A region takes one polled step in an update, be that inside the frame or at its end.
-STANCE_NOINLINE bool has_had_its_poll(const Machine& machine, const LaneScratch* scratch, StateIndex source) {
+STANCE_INLINE bool has_had_its_poll(const Machine& machine, const LaneScratch* scratch, StateIndex source) {
     return some_leaf_in(machine, source,
                         [&](StateIndex each_leaf) { return scratch[machine.chart->states[each_leaf].lane].polled; });
 }

@@ -83,7 +83,7 @@ private:
             std::uint32_t chosen = candidates.next();
             if (!holds(chosen)) continue;
             if (chart_.transitions[chosen].polled_timer()) chosen = earliest_timer(chosen, candidates);
-            if (any && yields(chosen)) return false;
+            if (any && machine_.yields(chart_.transitions[chosen])) return false;
             offer(move_of(machine_, chosen));
             return true;
         }
@@ -98,21 +98,17 @@ private:
     }
 
     /// The last `any()`s of a list hold nothing back if they yield, so their guards need not run.
-    [[nodiscard]] STANCE_NOINLINE bool only_yield(TransitionWalk rest) const noexcept {
+    [[nodiscard]] STANCE_INLINE bool only_yield(TransitionWalk rest) const noexcept {
         while (!rest.empty()) {
             if (!surely_yields(chart_, chart_.transitions[rest.next()], leaf_)) return false;
         }
         return true;
     }
 
-    [[nodiscard]] STANCE_NOINLINE bool yields(std::uint32_t transition) const noexcept {
-        return machine_.yields(chart_.transitions[transition]);
-    }
-
-    STANCE_NOINLINE std::uint32_t earliest_timer(std::uint32_t best, TransitionWalk rest) {
+    STANCE_INLINE std::uint32_t earliest_timer(std::uint32_t best, TransitionWalk rest) {
         while (!rest.empty()) {
             const std::uint32_t rival = rest.next();
-            if (!chart_.transitions[rival].polled_timer() || yields(rival)) continue;
+            if (!chart_.transitions[rival].polled_timer() || machine_.yields(chart_.transitions[rival])) continue;
             const bool sooner =
                 machine_.delay_of(chart_.transitions[rival]) < machine_.delay_of(chart_.transitions[best]);
             if (sooner && holds(rival)) best = rival;
@@ -163,7 +159,7 @@ STANCE_NOINLINE std::uint32_t select_moves(CallState& call, void* context, LaneS
     return Selector{call, context, scratch, occasion, answers}.select();
 }
 
-STANCE_NOINLINE std::uint32_t select_completion(CallState& call, void* context, LaneScratch* scratch,
+inline std::uint32_t select_completion(CallState& call, void* context, LaneScratch* scratch,
                                                 StateIndex state) {
     const Occasion occasion{done_key};
     return Selector{call, context, scratch, occasion, nullptr}.select_completion(state);

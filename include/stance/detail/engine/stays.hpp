@@ -18,14 +18,14 @@ class StayedStates {
 public:
     explicit StayedStates(const ChartData& chart) noexcept : state_count_{chart.states.size()} {}
 
-    [[nodiscard]] bool has(StateIndex state) const noexcept {
+    [[nodiscard]] STANCE_NOINLINE bool has(StateIndex state) const noexcept {
         for (const StateIndex stayed : Slice<const StateIndex>{listed_, listed_ + count_}) {
             if (stayed == state) return true;
         }
         return !more_.empty() && more_[state];
     }
 
-    void add(StateIndex state) {
+    STANCE_NOINLINE void add(StateIndex state) {
         if (count_ < most_listed) {
             listed_[count_++] = state;
             return;
@@ -73,13 +73,16 @@ public:
     /// Those up to and including `state` have had their stays elsewhere.
     void skip_to(StateIndex state) {
         last_ = state;
-        if (!chart_.stay_on_entry) return;
-        for_each_active(machine_, [&](StateIndex each_state) {
-            if (each_state <= state && is_due(each_state)) stayed_.add(each_state);
-        });
+        if (chart_.stay_on_entry && state != 0) list_stayed();
     }
 
 private:
+    STANCE_COLD void list_stayed() {
+        for_each_active(machine_, [&](StateIndex each_state) {
+            if (each_state <= last_ && is_due(each_state)) stayed_.add(each_state);
+        });
+    }
+
     [[nodiscard]] STANCE_INLINE bool is_due(StateIndex state) const noexcept {
         const StateNode& node = chart_.states[state];
         const LaneScratch& lane = engine_.scratch()[node.lane];

@@ -7,7 +7,6 @@
 #include <stance/detail/engine/pauses.hpp>
 #include <stance/detail/machine/call_state.hpp>
 #include <stance/detail/machine/history.hpp>
-#include <stance/detail/machine/progress.hpp>
 #include <stance/detail/machine/scratch.hpp>
 #include <stance/detail/machine/timers.hpp>
 
@@ -106,7 +105,7 @@ private:
         const StateIndex first_leaf = machine_.deepest(chart_.states[move.first].lane);
         for (StateIndex leaf = first_leaf; leaf >= move.first && leaf < move.last; leaf = machine_.next_leaf(leaf)) {
             scratch_[departures_++].departure = {chart_.states[leaf].lane, move.first};
-            record_history(machine_, leaf, move.first);
+            if (chart_.states[leaf].history_above >= move.first) chart_.code.record_history(machine_, leaf, move.first);
         }
         return first_leaf;
     }
@@ -175,7 +174,7 @@ private:
         STANCE_ASSERT(machine_.deepest(node.lane) == state);
         run_hooks(node.exit);
         machine_.deepest(node.lane) = node.parent_in_lane;
-        if (node.kind == Kind::final) withdraw_completion(node.parent);
+        if (node.kind == Kind::final && chart_.uses(feature::on_done)) chart_.code.withdraw_completion(call_, node.parent);
         show(TraceEvent::What::exited, state, none);
     }
 
@@ -205,43 +204,8 @@ private:
             show(TraceEvent::What::entered, state, none);
             run_hooks(node.enter);
         }
-        if (node.kind == Kind::final && node.parent != 0) announce_completion(node.parent);
-    }
-
-    /// Whether a parallel state is complete, given that one of its regions is. Regions are entered in order, so the
-    /// next one usually tells.
-    [[nodiscard]] bool completes_with(StateIndex parallel, StateIndex region) const noexcept {
-        if (chart_.states[parallel].kind != Kind::parallel) return false;
-        const StateIndex next = chart_.states[region].end;
-        if (next < chart_.states[parallel].end && !(machine_.is_active(next) && is_complete(machine_, next)))
-            return false;
-        return is_complete(machine_, parallel);
-    }
-
-    /// A completion is owed until a transition takes it. The queue offers it once, and after that each update does.
-    STANCE_NOINLINE void announce_completion(StateIndex state) {
-        for (;; state = chart_.states[state].parent) {
-            const StateNode& node = chart_.states[state];
-            if (node.done_cell != none) {
-                machine_.cell(node.done_cell) = 1;
-                if (hooks_) call_.queue.push(Cause::completion, state);
-            }
-            if (!completes_with(node.parent, state)) return;
-        }
-    }
-
-    STANCE_NOINLINE void withdraw_completion(StateIndex state) noexcept {
-        do {
-            const StateNode& node = chart_.states[state];
-            if (machine_.owes_completion(node)) {
-                machine_.cell(node.done_cell) = 0;
-                for (Message* message = call_.queue.front(); message != nullptr; message = message->next) {
-                    Request& request = message->request;
-                    if (request.cause == Cause::completion && request.subject == state) request.subject = 0;
-                }
-            }
-            state = node.parent;
-        } while (chart_.states[state].kind == Kind::parallel);
+        if (node.kind == Kind::final && node.parent != 0 && chart_.uses(feature::on_done))
+ chart_.code.announce_completion(call_, node.parent, hooks_);
     }
 
     STANCE_INLINE void run_hooks(Range hooks) {
@@ -249,9 +213,11 @@ private:
     }
 
     STANCE_INLINE void show(TraceEvent::What what, StateIndex state, std::uint32_t transition) const noexcept {
-        if (machine_.is(Machine::observed)) [[unlikely]] {
-            machine_.observer->see(machine_, {what, cause_, state, transition, call_.event});
-        }
+        if (machine_.is(Machine::observed)) tell_observer(what, state, transition);
+    }
+
+    STANCE_COLD void tell_observer(TraceEvent::What what, StateIndex state, std::uint32_t transition) const noexcept {
+        machine_.observer->see(machine_, {what, cause_, state, transition, call_.event});
     }
 
     CallState& call_;

@@ -193,7 +193,7 @@ inline void note_due(const Machine& machine, const LaneScratch* scratch, const S
 }
 
 /// `scratch` has the pauses.
-STANCE_NOINLINE Outlook survey(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch) noexcept {
+STANCE_INLINE Outlook survey(const Machine& machine, const LaneScratch* scratch, const Stretch& stretch) noexcept {
     Outlook outlook;
     if (!machine.chart->shortcuts.all_chained) outlook.due = Outlook::other;
     for_each_watched<false>(machine, stretch.since, [&](const Timer& each_timer, const Reading& each_reading) {

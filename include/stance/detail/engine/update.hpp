@@ -88,7 +88,10 @@ private:
 
     /// Brings the outlook up to date. Whatever may change it sets the machine's deadline to 0.
     STANCE_INLINE void look() noexcept {
-        if (machine_.next_deadline != 0) return;
+        if (machine_.next_deadline == 0) look_anew();
+    }
+
+    STANCE_NOINLINE void look_anew() noexcept {
         outlook_ = survey(machine_, scratch_, stretch_);
         machine_.next_deadline = outlook_.deadline;
     }
@@ -121,15 +124,18 @@ private:
     STANCE_NOINLINE void spend_idle_timers() noexcept {
         for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
             for_each_timer(chart_, leaf, [&](const Timer& timer) {
-                if (timer.kind != TimerKind::after || timer.flag == none || !is_pending(machine_, timer)) return;
-                const TransitionNode& transition = chart_.transitions[timer.transition];
-                const Reading reading = read_timer(machine_, timer);
-                if (reading.alarm > machine_.now || reading.alarm <= reading.start) return;
-                if (!machine_.yields(transition) || is_paused(chart_, scratch_, timer.state)) return;
-                mark_fired(machine_, transition);
-                machine_.next_deadline = 0;
+                if (timer.kind == TimerKind::after && timer.flag != none) spend_if_idle(timer);
             });
         }
+    }
+
+    STANCE_COLD void spend_if_idle(const Timer& timer) noexcept {
+        const TransitionNode& transition = chart_.transitions[timer.transition];
+        const Reading reading = read_timer(machine_, timer);
+        if (!is_pending(machine_, timer) || reading.alarm > machine_.now || reading.alarm <= reading.start) return;
+        if (!machine_.yields(transition) || is_paused(chart_, scratch_, timer.state)) return;
+        mark_fired(machine_, transition);
+        machine_.next_deadline = 0;
     }
 
     STANCE_INLINE void run_everys(Stays* stays) {

@@ -39,24 +39,38 @@ STANCE_NOINLINE void schedule(Machine& machine) noexcept {
     machine.whole = tables.wholes[place];
 }
 
-/// Runs the rest of a call, and then `schedule`. If a callback throws, the next update has to look for itself.
-template <bool one_lane = false, CallableWith Work>
-STANCE_INLINE void with_schedule(Machine& machine, Work work) {
-    ScopeGuard cut_short{[&] { machine.next_deadline = 0; }};
-    work();
-    cut_short.dismiss();
-    if (!one_lane || !can_follow(machine) || machine.next_deadline == 0) return schedule(machine);
-    machine.whole = machine.chart->shortcuts.updates[machine.leaf].whole;
-}
+/// Ends a call with `schedule`. If a callback throws before that, the next update has to look for itself.
+class Scheduler {
+public:
+    STANCE_INLINE explicit Scheduler(Machine& machine) noexcept : machine_{machine} {}
+    Scheduler(const Scheduler&) = delete;
+    Scheduler& operator=(const Scheduler&) = delete;
+    STANCE_INLINE ~Scheduler() {
+        if (!finished_) machine_.next_deadline = 0;
+    }
+
+    template <bool one_lane = false>
+    STANCE_INLINE void finish() noexcept {
+        finished_ = true;
+        if (!one_lane || !can_follow(machine_) || machine_.next_deadline == 0) return schedule(machine_);
+        machine_.whole = machine_.chart->shortcuts.updates[machine_.leaf].whole;
+    }
+
+private:
+    Machine& machine_;
+    bool finished_ = false;
+};
 
 inline void call_start(Machine& machine, void* context) {
     if (!can_start(machine)) return;
-    renew_objects(machine);
+    if (machine.chart->code.renew_objects != nullptr) machine.chart->code.renew_objects(machine);
     CallState call{machine, 0};
     const OutermostCall outermost{machine, call};
     machine.now = machine.entered = 0;
     prepare_start(machine);
-    with_schedule(machine, [&] { serve(call, context, {Cause::start, 0, {}}); });
+    Scheduler scheduler{machine};
+    serve(call, context, {Cause::start, 0, {}});
+    scheduler.finish();
 }
 
 /// An update that reaches the machine's deadline, or that may be a mistake.
@@ -73,17 +87,16 @@ void call_update(Machine& machine, void* context, double seconds) {
     machine.next_deadline = 0;
     const OutermostCall outermost{machine, call};
     if (machine.is(Machine::observed)) machine.observer->see_update(machine.now);
-    with_schedule<one_lane>(machine, [&]() STANCE_INLINE_LAMBDA {
-        const Ticks end = machine.now;
-        can_follow(machine) ? follow_deadline<one_lane>({call, machine, context, end - frame, end})
-                            : finish_update(call, context, {.stage = Stage::pauses, .since = end - frame, .end = end});
-    });
+    const Ticks end = machine.now;
+    Scheduler scheduler{machine};
+    can_follow(machine) ? follow_deadline<one_lane>({call, machine, context, end - frame, end})
+                        : finish_update(call, context, {.stage = Stage::pauses, .since = end - frame, .end = end});
+    scheduler.finish<one_lane>();
 }
 
 /// Serves a request. Inside a callback it queues one, other than an event.
 /// @return whether it caused a step, or was queued.
-template <bool one_lane>
-bool call_request(Machine& machine, void* context, const Request& request) {
+inline bool call_request(Machine& machine, void* context, const Request& request) {
     if (request.cause == Cause::event && !is_running(machine, "send()")) return false;
     if (machine.call != nullptr) {
         machine.call->queue.push_request(request);
@@ -91,50 +104,51 @@ bool call_request(Machine& machine, void* context, const Request& request) {
     }
     CallState call{machine, 0};
     const OutermostCall outermost{machine, call};
-    Served served;
+    Scheduler scheduler{machine};
     const bool is_event = request.cause == Cause::event;
-    with_schedule(machine, [&] {
-        served = is_event ? offer_event<one_lane>(call, context, request.event) : serve(call, context, request);
-    });
+    const Served served = is_event ? serve_event(call, context, request.event) : serve(call, context, request);
+    scheduler.finish();
     return served.stepped;
 }
 
 /// The rest of an update whose whole chain has stopped at `link`.
 template <bool one_lane>
 void resume_update(CallState& call, void* context, const Callback* link) {
-    with_schedule<one_lane>(call.machine, [&]() STANCE_INLINE_LAMBDA { follow_link<one_lane>(call, context, call.frame(), *link); });
-}
-
-STANCE_NOINLINE void resume_after_handlers(CallState& call, void* context) {
-    with_schedule(call.machine, [&] { finish_event(call, context, nullptr, no_state); });
+    Scheduler scheduler{call.machine};
+    follow_link<one_lane>(call, context, call.frame(), *link);
+    scheduler.finish<one_lane>();
 }
 
 template <bool one_lane>
 bool resume_event(CallState& call, void* context, const Candidate& first) {
+    Machine& machine = call.machine;
+    Scheduler scheduler{machine};
+    bool stepped = true;
     if (first.only_handles()) {
         for (const Callback& handler : first.actions) handler(context, call);
-        if (!call.queue.empty() || call.machine.next_deadline == 0) [[unlikely]]
-            resume_after_handlers(call, context);
-        return true;
+        if (!call.queue.empty()) finish_event(call, context, nullptr, no_state);
+    } else {
+        stepped = follow_event<one_lane>({call, machine, context, machine.now, machine.now}, first).stepped;
     }
-    bool stepped = false;
-    with_schedule<one_lane>(call.machine, [&] { stepped = offer_event<one_lane>(call, context, first).stepped; });
+    scheduler.finish<one_lane>();
     return stepped;
 }
 
 /// The rest of a send whose inline jump has queued something.
 inline void resume_jump(CallState& call, void* context, const Candidate& jump) {
     const Ticks now = call.machine.now;
-    with_schedule(call.machine, [&] {
-        finish_call(call, context, {.stage = Stage::timers, .since = now, .end = now, .jump = &jump, .steps = 1});
-    });
+    Scheduler scheduler{call.machine};
+    finish_call(call, context, {.stage = Stage::timers, .since = now, .end = now, .jump = &jump, .steps = 1});
+    scheduler.finish();
 }
 
 /// Ends a whole chain where no stay does, in case a guard has queued something, though guards should not.
 inline const Callback* check_queue(const Callback*, void* context, CallState& call) {
     if (call.queue.empty()) [[likely]]
         return nullptr;
-    with_schedule(call.machine, [&] { Engine{call, context}.drain(); });
+    Scheduler scheduler{call.machine};
+    finish_call(call, context, {.stage = Stage::timers, .since = call.machine.now, .end = call.machine.now});
+    scheduler.finish();
     return nullptr;
 }
 
@@ -146,7 +160,7 @@ inline const Callback* update_regions(const Callback*, void* context, CallState&
 
 template <bool one_lane>
 STANCE_INLINE EntryPoints entry_points() noexcept {
-    return {call_start,  call_update<one_lane>, call_request<one_lane>, resume_update<one_lane>, resume_event<one_lane>,
+    return {call_start,  call_update<one_lane>, call_request, resume_update<one_lane>, resume_event<one_lane>,
             resume_jump, OwnedMachine::copy,    OwnedMachine::destroy};
 }
 

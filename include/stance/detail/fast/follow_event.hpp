@@ -8,13 +8,13 @@
 
 namespace stance::detail {
 
-/// Offers `call.event`. `first` is lane 0's first candidate for it.
+/// Offers `call.event` to a running machine with any flags. `first` is lane 0's first candidate for it.
 template <bool one_lane>
 STANCE_INLINE Served follow_event(Follower<one_lane> follower, const Candidate& first) {
     CallState& call = follower.call;
     Machine& machine = follower.machine;
     const ChartData& chart = follower.chart;
-    if (!follower.is_alone() || first.verdict == Verdict::unknown) [[unlikely]]
+    if (!can_follow(machine) || !follower.is_alone() || first.verdict == Verdict::unknown) [[unlikely]]
         return serve(call, follower.context, {Cause::event, 0, *call.event});
     if (chart.uses(feature::pause)) {
         if (const Callback* const link = follower.run(follower.update_of(machine.leaf).heads[pause_section]))
@@ -23,7 +23,7 @@ STANCE_INLINE Served follow_event(Follower<one_lane> follower, const Candidate& 
     if (chart.uses(feature::handlers) && chart.states[machine.leaf].handled_keys != 0) {
         LaneScratch lane;
         lane.paused = follower.paused;
-        if (chart.code.run_handlers(call, follower.context, chart.key_of(*call.event), &lane)) {
+        if (chart.code.run_handlers(call, follower.context, &lane)) {
             const bool is_all = first.verdict == Verdict::nothing && call.queue.empty() &&
                                 !chart.states[machine.leaf].settles && !chart.uses(feature::kept_events);
             return is_all ? Served{true, false} : finish_event(call, follower.context, nullptr, follower.paused);
@@ -33,7 +33,7 @@ STANCE_INLINE Served follow_event(Follower<one_lane> follower, const Candidate& 
     if (held != nullptr && (!held->plain || follower.paused != no_state)) [[unlikely]]
         return finish_event(call, follower.context, held, follower.paused);
     const bool is_kept =
-        chart.uses(feature::kept_events) && note_offer(machine, chart.key_of(*call.event), held != nullptr);
+        chart.uses(feature::kept_events) && note_offer(machine, *call.event, held != nullptr);
     if (held == nullptr) {
         if (call.queue.empty()) [[likely]]
             return {false, is_kept};
@@ -44,22 +44,11 @@ STANCE_INLINE Served follow_event(Follower<one_lane> follower, const Candidate& 
     return {true, !settled || is_kept || follower.steps() != 1 || held->changes_machine()};
 }
 
-/// Likewise for a running machine with any flags.
-template <bool one_lane>
-STANCE_NOINLINE Served offer_event(CallState& call, void* context, const Candidate& first) {
-    if (!can_follow(call.machine)) [[unlikely]]
-        return serve(call, context, {Cause::event, 0, *call.event});
-    return follow_event<one_lane>({call, call.machine, context, call.machine.now, call.machine.now}, first);
-}
-
-/// Likewise for an event that may have no candidate.
-template <bool one_lane>
-STANCE_INLINE Served offer_event(CallState& call, void* context, const Event& event) {
+/// Offers an event to a running machine with any flags, and without the tables' help beyond their look-up.
+inline Served serve_event(CallState& call, void* context, const Event& event) {
     const Machine& machine = call.machine;
-    if (const Candidate* const first = machine.chart->first_candidate(machine.leaf, event)) {
-        call.event = &event;
-        return offer_event<one_lane>(call, context, *first);
-    }
+    if (machine.chart->first_candidate(machine.leaf, event) != nullptr)
+        return serve(call, context, {Cause::event, 0, event});
     if (machine.is(Machine::observed)) show_dropped(machine, event);
     return {};
 }

@@ -73,7 +73,24 @@ STANCE_COLD Pause describe_pause(const ChartData& chart, StateIndex leaf, std::u
     return pause;
 }
 
-/// Gives each leaf the chain of its pauses' guards, unless that would be too long.
+/// Fills in a leaf's `pause_list`. Leaves that have the same pauses share one.
+STANCE_COLD void list_pauses(ChartData& chart, StateIndex leaf) {
+    StateIndex owner = leaf;
+    while (owner != 0 && chart.states[owner].pauses.empty()) owner = chart.states[owner].parent_in_lane;
+    Range& list = chart.states[owner].pause_list;
+    if (owner != 0 && list.empty()) {
+        list.first = chart.pause_lists.size();
+        auto add = [&](StateIndex each_state) {
+            const Range pauses = chart.states[each_state].pauses;
+            for (std::uint32_t at = pauses.first; at != pauses.last; ++at) chart.pause_lists.add(at);
+        };
+        visit_lane_down_to(chart, owner, add);
+        list.last = chart.pause_lists.size();
+    }
+    chart.states[leaf].pause_list = list;
+}
+
+/// Gives each leaf the list of its pauses' guards, and their chain unless that would be too long.
 STANCE_COLD void chain_pauses(ChartData& chart) {
     Shortcuts& tables = chart.shortcuts;
     const StateIndex count = chart.states[0].end;
@@ -86,7 +103,9 @@ STANCE_COLD void chain_pauses(ChartData& chart) {
     for (StateIndex state = count; --state != 0;) sent_cells[chart.states[state].parent] |= sent_cells[state];
     for (StateIndex leaf = 1; leaf < count; ++leaf) {
         const StateNode& node = chart.states[leaf];
-        if (!node.leaf || node.top_final() || node.pause_list.size() > longest_chain) continue;
+        if (!node.leaf || !node.may_pause) continue;
+        list_pauses(chart, leaf);
+        if (node.top_final() || node.pause_list.size() > longest_chain) continue;
         const std::uint32_t first = tables.links.size();
         for (const std::uint32_t guard : chart.pause_lists[node.pause_list]) {
             Callback link = chart.callbacks[guard];

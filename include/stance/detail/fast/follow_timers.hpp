@@ -1,7 +1,8 @@
 // An update that reaches the machine's deadline, where only one timer comes due.
 #pragma once
 
-#include <stance/detail/base/scope_guard.hpp>
+#include <cstdint>
+
 #include <stance/detail/fast/follower.hpp>
 
 namespace stance::detail {
@@ -9,18 +10,31 @@ namespace stance::detail {
 /// What is left of an update after a timer has had its turn.
 enum class AfterTimer : std::uint8_t { nothing, poll, stays };
 
-/// Sets the clock to a timer's moment, runs `work` there, and then what that has left of the update.
-template <bool one_lane, CallableWith Work>
-STANCE_INLINE void play_moment(Follower<one_lane>& follower, const Reading& reading, Work work) {
-    if (reading.is_inside(follower.end)) follower.machine.now = reading.deadline();
-    ScopeGuard cut_short{[&machine = follower.machine, end = follower.end] {
-        machine.now = end;
-        machine.next_deadline = 0;
-    }};
-    const AfterTimer rest = work();
-    if (rest == AfterTimer::stays || (rest == AfterTimer::poll && follower.poll())) follower.run_stays();
-    cut_short.dismiss();
-}
+/// Sets the clock to a timer's moment. If a callback throws before `finish`, the frame's time passes all the same.
+class Moment {
+public:
+    STANCE_INLINE Moment(Machine& machine, const Reading& reading, Ticks end) noexcept : machine_{machine}, end_{end} {
+        if (reading.is_inside(end)) machine.now = reading.deadline();
+    }
+    Moment(const Moment&) = delete;
+    Moment& operator=(const Moment&) = delete;
+    STANCE_INLINE ~Moment() {
+        if (finished_) return;
+        machine_.now = end_;
+        machine_.next_deadline = 0;
+    }
+
+    template <bool one_lane>
+    STANCE_INLINE void finish(Follower<one_lane>& follower, AfterTimer rest) {
+        if (rest == AfterTimer::stays || (rest == AfterTimer::poll && follower.poll())) follower.run_stays();
+        finished_ = true;
+    }
+
+private:
+    Machine& machine_;
+    Ticks end_;
+    bool finished_ = false;
+};
 
 /// A poll in which one transition has its turn as a timer. `own` is its candidate, if that is known.
 template <bool one_lane>
@@ -88,14 +102,13 @@ STANCE_INLINE void ring(Follower<one_lane> follower, const Timer& timer) {
     const Reading reading = read_timer(follower.machine, timer);
     if (timer.kind == TimerKind::every && !reading.is_inside(follower.end))
         return ring_among_stays(follower, timer, reading);
-    play_moment(follower, reading, [&]() STANCE_INLINE_LAMBDA {
-        ring_and_renew(follower.call, follower.context, timer, reading);
-        const bool has_queued = !follower.call.queue.empty();
-        if (!has_queued && follower.machine.next_deadline > follower.end) [[likely]]
-            return AfterTimer::poll;
+    Moment moment{follower.machine, reading, follower.end};
+    ring_and_renew(follower.call, follower.context, timer, reading);
+    const bool has_queued = !follower.call.queue.empty();
+    const bool has_more = has_queued || follower.machine.next_deadline <= follower.end;
+    if (has_more) [[unlikely]]
         follower.hand_over(timer.kind == TimerKind::at ? Stage::settling : Stage::everys, has_queued);
-        return AfterTimer::nothing;
-    });
+    moment.finish(follower, has_more ? AfterTimer::nothing : AfterTimer::poll);
 }
 
 /// The rest of an update in which only this `at` or `every` comes due. The machine's deadline is that of its others.
@@ -134,8 +147,8 @@ STANCE_INLINE void follow_deadline(Follower<one_lane> follower) {
     machine.next_deadline = due.next_alarm;
     if (due.timer->transition == none)
         return chart.code.follow_own_timer(follower.call, follower.context, since, *due.timer);
-    play_moment(follower, reading,
-                [&]() STANCE_INLINE_LAMBDA { return poll_with_timer(follower, *due.timer, timeout); });
+    Moment moment{machine, reading, end};
+    moment.finish(follower, poll_with_timer(follower, *due.timer, timeout));
 }
 
 }  // namespace stance::detail

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <utility>
 
-#include <stance/detail/base/scope_guard.hpp>
 #include <stance/detail/fast/dispatch.hpp>
 
 namespace stance::detail {
@@ -17,6 +16,16 @@ namespace stance::detail {
 /// Whether a machine's flags let a Follower take it. A callback can change that.
 STANCE_INLINE bool can_follow(const Machine& machine) noexcept {
     return !machine.is(Machine::off_shortcuts | Machine::has_disabled);
+}
+
+/// Settles a machine after a jump, and serves its queue. @return false if that has taken all the rest of the call.
+STANCE_NOINLINE bool settle(CallState& call, void* context, Progress& progress, bool in_update) {
+    const auto follow = call.machine.chart->code.follow_immediates;
+    if (follow != nullptr && follow(call, context, progress)) return true;
+    progress.drains = true;
+    call.machine.next_deadline = 0;  // the jump's has left kept events out
+    in_update ? finish_update(call, context, progress) : finish_call(call, context, progress);
+    return false;
 }
 
 /// One call of a machine for which `can_follow` holds. Set `one_lane` if its chart has no other. Afterwards its queue
@@ -123,11 +132,31 @@ public:
         if (call.queue.empty() && (!jump.settles || !may_settle<one_lane>(machine))) [[likely]]
             return true;
         Progress rest = progress(next);
-        const bool has_settled = settle(call, context, rest);
+        const bool has_settled = settle(call, context, rest, in_update);
         jump_ = rest.jump;
         steps_ = rest.steps;
-        if (!has_settled) in_update ? finish_update(call, context, rest) : finish_call(call, context, rest);
         return has_settled;
+    }
+
+    /// Goes on with a short run of plain `immediately()` jumps. @return whether that has settled the machine.
+    STANCE_INLINE bool take_immediates(Progress& so_far) {
+        constexpr std::uint32_t most_steps = 4;
+        while (call.queue.empty() && can_follow(machine) && is_alone() && so_far.steps < most_steps &&
+               so_far.steps < chart.max_steps) {
+            if (!may_settle<one_lane>(machine)) return true;
+            const Candidate* const first = update_of(machine.leaf).immediates;
+            if (first == nullptr || first->verdict == Verdict::unknown || chart.states[machine.leaf].hears_kept) break;
+            const Candidate* const held = first_of(first);
+            if (held == nullptr) return call.queue.empty();
+            if (!held->plain) {
+                so_far.immediate = held;
+                break;
+            }
+            take_one(*held);
+            ++so_far.steps;
+            if (chart.stay_on_entry || held->entry_depth < so_far.jump->entry_depth) so_far.jump = held;
+        }
+        return false;
     }
 
     /// How many steps it has taken.
@@ -219,38 +248,13 @@ private:
         Jump{call, machine, jump}.take<one_lane>(context);
     }
 
-    /// Goes on with a short run of plain `immediately()` jumps. @return whether that has settled the machine.
-    STANCE_NOINLINE static bool settle(CallState& given_call, void* given_context, Progress& so_far) {
-        Follower follower{given_call, given_call.machine, given_context, so_far.since, given_call.machine.now};
-        const bool has_settled = follower.take_immediates(so_far);
-        if (!has_settled) given_call.machine.next_deadline = 0;  // an event may be kept
-        return has_settled;
-    }
-
-    STANCE_INLINE bool take_immediates(Progress& so_far) {
-        constexpr std::uint32_t most_steps = 4;
-        so_far.drains = true;
-        while (call.queue.empty() && can_follow(machine) && is_alone() && so_far.steps < most_steps &&
-               so_far.steps < chart.max_steps) {
-            if (!may_settle<one_lane>(machine)) return true;
-            const Candidate* const first = update_of(machine.leaf).immediates;
-            if (first == nullptr || first->verdict == Verdict::unknown || chart.states[machine.leaf].hears_kept) break;
-            const Candidate* const held = first_of(first);
-            if (held == nullptr) return call.queue.empty();
-            if (!held->plain) {
-                so_far.immediate = held;
-                break;
-            }
-            take_one(*held);
-            ++so_far.steps;
-            if (chart.stay_on_entry || held->entry_depth < so_far.jump->entry_depth) so_far.jump = held;
-        }
-        return false;
-    }
-
     const Candidate* jump_ = nullptr;  // of those that it has taken, the one that says who is due a stay
     std::uint32_t steps_ = 0;
 };
+
+STANCE_LAZY bool follow_immediates(CallState& call, void* context, Progress& progress) {
+    return Follower<false>{call, call.machine, context, progress.since, call.machine.now}.take_immediates(progress);
+}
 
 /// The rest of an update whose chain has stopped at `link`, for a machine with any flags.
 template <bool one_lane>

@@ -20,7 +20,7 @@ struct JumpHooks {
 
 class JumpMaker {
 public:
-    STANCE_COLD explicit JumpMaker(ChartData& chart)
+    STANCE_INLINE explicit JumpMaker(ChartData& chart)
         : chart_{chart}, states_{chart.states}, links_{chart.shortcuts.links} {
         arrivals_.add(Arrival{}, chart.transitions.size());
     }
@@ -45,7 +45,7 @@ public:
     }
 
     /// Likewise for the step of a start, which comes once the root is active. @return whether it is a jump.
-    STANCE_COLD bool describe_start(Candidate& jump, JumpHooks& hooks) {
+    STANCE_INLINE bool describe_start(Candidate& jump, JumpHooks& hooks) {
         Arrival arrival;
         if (!states_[0].enter.empty() || !add_entries(jump, hooks.entries, 0, arrival)) return false;
         jump.verdict = Verdict::jump;
@@ -75,7 +75,7 @@ private:
     }
 
     /// A jump's exits are the first few of those that lead out of its leaf, which are listed once too.
-    STANCE_COLD bool add_exits(Candidate& jump, Range& exits, StateIndex leaf) {
+    STANCE_INLINE bool add_exits(Candidate& jump, Range& exits, StateIndex leaf) {
         if (leaf != listed_leaf_) {
             listed_leaf_ = leaf;
             first_exit_ = links_.size();

@@ -14,7 +14,7 @@ public:
 
     Array<std::uint32_t> list;
 
-    STANCE_COLD explicit Ranking(const ChartData& chart) : chart_{chart}, states_{chart.states} {
+    STANCE_INLINE explicit Ranking(const ChartData& chart) : chart_{chart}, states_{chart.states} {
         above_.add(Above{}, states_[0].end);
         for (StateIndex state = 1; state < states_[0].end; ++state) {
             const StateIndex parent = states_[state].parent;
@@ -43,7 +43,7 @@ public:
     }
 
     /// Whether a transition does nothing because its targets are active, as far as the leaf alone can tell.
-    [[nodiscard]] STANCE_COLD Yields yields(std::uint32_t index) const noexcept {
+    [[nodiscard]] STANCE_INLINE Yields yields(std::uint32_t index) const noexcept {
         const TransitionNode& transition = chart_.transitions[index];
         if (!transition.yields) return Yields::no;
         Yields answer = Yields::yes;
@@ -65,7 +65,7 @@ public:
     }
 
     /// Whether the timer at this place in the list could lose to a later one with an earlier deadline.
-    [[nodiscard]] STANCE_COLD bool is_contested(std::uint32_t place) const noexcept {
+    [[nodiscard]] STANCE_INLINE bool is_contested(std::uint32_t place) const noexcept {
         const TransitionNode& timer = chart_.transitions[list[place]];
         for (std::uint32_t at = place + 1; timer.polled_timer() && at < list.size(); ++at) {
             const TransitionNode& rival = chart_.transitions[list[at]];
@@ -77,7 +77,7 @@ public:
     }
 
     /// Whether the list has a timer that a guard may have held past its deadline.
-    [[nodiscard]] STANCE_COLD bool has_guarded_timer() const noexcept {
+    [[nodiscard]] STANCE_INLINE bool has_guarded_timer() const noexcept {
         for (const std::uint32_t index : list) {
             if (chart_.transitions[index].polled_timer() && !chart_.transitions[index].guards.empty()) return true;
         }

@@ -21,7 +21,7 @@ inline const Callback* try_all_conditions(const Callback* self, void* context, C
 
 class ShortcutMaker {
 public:
-    STANCE_COLD explicit ShortcutMaker(ChartData& chart)
+    STANCE_INLINE explicit ShortcutMaker(ChartData& chart)
         : chart_{chart},
           states_{chart.states},
           tables_{chart.shortcuts},
@@ -85,7 +85,7 @@ private:
         return (states_[leaf].handled_keys & handler_bits(chart_, key)) != 0;
     }
 
-    STANCE_COLD void inherit(StateIndex state) {
+    STANCE_INLINE void inherit(StateIndex state) {
         const StateNode& node = states_[state];
         LeafUpdate& update = tables_.updates[state];
         Facts& facts = facts_[state];
@@ -178,7 +178,7 @@ private:
 
     /// After an `any()` that yields, the next list has its turn. After a jump, another region may still offer the
     /// transitions of the states that the two share.
-    STANCE_COLD void set_skip(Candidate& candidate, StateIndex region) const {
+    STANCE_INLINE void set_skip(Candidate& candidate, StateIndex region) const {
         for (const Candidate* next = &candidate; candidate.skip == 0 && !next++->last;) {
             const bool matters =
                 candidate.verdict == Verdict::silence
@@ -215,7 +215,7 @@ private:
     }
 
     /// @return the candidate that enters the initial states, or `none` if that is no jump.
-    STANCE_COLD std::uint32_t add_start() {
+    STANCE_INLINE std::uint32_t add_start() {
         Candidate start;
         JumpHooks hooks;
         if (!jumps_.describe_start(start, hooks)) return none;
@@ -224,7 +224,7 @@ private:
     }
 
     /// Turns its positions into pointers, once nothing grows any more.
-    STANCE_COLD void finish_update_of(StateIndex state) {
+    STANCE_INLINE void finish_update_of(StateIndex state) {
         LeafUpdate& update = tables_.updates[state];
         const Facts& facts = facts_[state];
         for (std::uint32_t section = 0; section < section_count; ++section)
@@ -236,7 +236,7 @@ private:
         update.stops_quietly = !facts.has_exits && states_[state].alone();
     }
 
-    [[nodiscard]] STANCE_COLD const Candidate* timeout_of(StateIndex leaf) const {
+    [[nodiscard]] STANCE_INLINE const Candidate* timeout_of(StateIndex leaf) const {
         const StateNode& node = states_[leaf];
         const Timer* const timer = node.first_timer;
         if (timer == nullptr || timer->next != nullptr || node.settles || node.hears_kept) return nullptr;
@@ -245,7 +245,7 @@ private:
     }
 
     /// For an event that has no candidate. @return one that `only_handles`, or else `nothing`.
-    STANCE_COLD std::uint32_t add_handlers(StateIndex leaf, std::uint32_t key) {
+    STANCE_INLINE std::uint32_t add_handlers(StateIndex leaf, std::uint32_t key) {
         const StateNode& node = states_[leaf];
         if (node.next_lane != 0 || node.may_pause || node.settles || node.hears_kept ||
             find_kept(chart_, key) != nullptr)
@@ -257,7 +257,7 @@ private:
     }
 
     /// Fills in what depends on its target's tables.
-    STANCE_COLD void finish_jump(Candidate& jump, const JumpHooks& hooks) const {
+    STANCE_INLINE void finish_jump(Candidate& jump, const JumpHooks& hooks) const {
         if (jump.verdict == Verdict::nothing && !hooks.entries.empty()) jump.actions = tables_.links[hooks.entries];
         if (jump.verdict != Verdict::jump) return;
         jump.exits = tables_.links[hooks.exits];
@@ -285,7 +285,7 @@ private:
     }
 
     /// A jump's deadline is known ahead if it starts all of its target's timers, and those have fixed delays.
-    STANCE_COLD void fix_deadline(Candidate& jump) const {
+    STANCE_INLINE void fix_deadline(Candidate& jump) const {
         constexpr std::uint32_t most_timers = 16;
         jump.first_deadline = clock_limit;
         const Timer* at = states_[jump.target].first_timer;

@@ -8,7 +8,7 @@
 namespace stance::detail {
 
 /// The parallel state in different regions of which two targets lie, or 0.
-inline StateIndex fork_between(const ChartData& chart, const Message& first, const Message& second) noexcept {
+STANCE_COLD StateIndex fork_between(const ChartData& chart, const Message& first, const Message& second) noexcept {
     const StateIndex one = yield_state(chart, static_cast<StateIndex>(first.request.subject));
     const StateIndex other = yield_state(chart, static_cast<StateIndex>(second.request.subject));
     StateIndex fork = one;
@@ -29,7 +29,7 @@ STANCE_INLINE StateIndex asker_of(const CallState& call, const Callback& callbac
 }
 
 /// Adds a `go_to` to those that wait on a state's being active.
-STANCE_INLINE void watch(Message*& askers, Message& go_to, StateIndex asker) noexcept {
+STANCE_NOINLINE void watch(Message*& askers, Message& go_to, StateIndex asker) noexcept {
     Message* oldest = askers;
     while (oldest != nullptr && oldest->signature.asker != asker) oldest = oldest->signature.next_asker;
     go_to.signature = {asker, go_to.signature.sibling, nullptr, &go_to, askers};

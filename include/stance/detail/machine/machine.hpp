@@ -193,7 +193,7 @@ struct Machine {
     /// How long an active state has been so, less the time for which it was paused.
     [[nodiscard]] Ticks elapsed(StateIndex state) const noexcept { return time_since(entry_time(state)); }
 
-    [[nodiscard]] bool has_reached(StateIndex state, Ticks delay) const noexcept {
+    [[nodiscard]] STANCE_NOINLINE bool has_reached(StateIndex state, Ticks delay) const noexcept {
         return elapsed(state) >= threshold_of(delay);
     }
 
@@ -221,14 +221,19 @@ struct Machine {
     }
 
     [[nodiscard]] STANCE_INLINE bool is_enabled(std::uint32_t transition) const noexcept {
-        if (!is(has_disabled)) [[likely]]
-            return true;
-        return transition / 8 >= disabled_size() || (disabled_bits()[transition / 8] & (1U << (transition % 8))) == 0;
+        return !is(has_disabled) || !is_disabled(transition);
+    }
+
+    [[nodiscard]] STANCE_COLD bool is_disabled(std::uint32_t transition) const noexcept {
+        return transition / 8 < disabled_size() && (disabled_bits()[transition / 8] & (1U << (transition % 8))) != 0;
     }
 
     /// Whether this is an `any()` that would do nothing, since its targets are active.
-    [[nodiscard]] bool yields(const TransitionNode& transition) const noexcept {
-        if (!transition.yields) return false;
+    [[nodiscard]] STANCE_INLINE bool yields(const TransitionNode& transition) const noexcept {
+        return transition.yields && has_arrived(transition);
+    }
+
+    [[nodiscard]] STANCE_NOINLINE bool has_arrived(const TransitionNode& transition) const noexcept {
         for (const StateIndex target : chart->targets[transition.targets]) {
             if (!is_active(yield_state(*chart, target))) return false;
         }

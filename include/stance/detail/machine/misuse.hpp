@@ -41,28 +41,39 @@ STANCE_COLD Error inside_call_error(const Machine& machine, const char* what, co
                       {.state = chart.state_id(machine.leaf)});
 }
 
+STANCE_COLD void report_inside_call(const Machine& machine, const char* what) {
+    report(machine.chart, inside_call_error(machine, what, "Do that after the outermost call has returned."));
+}
+
 /// Whether the machine is between calls. `what` says what was tried.
 inline bool is_at_rest(const Machine& machine, const char* what) {
     if (machine.call == nullptr) return true;
-    report(machine.chart, inside_call_error(machine, what, "Do that after the outermost call has returned."));
+    report_inside_call(machine, what);
     return false;
+}
+
+STANCE_COLD void report_never_started(const ChartData* chart, const char* name) {
+    if (has_chart(chart, name))
+        report(chart, {name, " was called on a machine that was never started. Call start() first."});
 }
 
 /// A stopped machine ignores a call, but on one that was never started it is a mistake.
 inline bool is_running(const Machine& machine, const char* name) {
-    if (machine.is(Machine::never_started) && has_chart(machine.chart, name)) {
-        report(machine.chart, {name, " was called on a machine that was never started. Call start() first."});
-    }
+    if (machine.is(Machine::never_started)) report_never_started(machine.chart, name);
     return !machine.is(Machine::halted);
 }
 
-STANCE_NOINLINE bool can_start(const Machine& machine, std::optional<std::size_t> agent = {}) {
-    if (!has_chart(machine.chart, "start()")) return false;
-    if (machine.is(Machine::halted)) return is_at_rest(machine, "a machine was started");
+STANCE_COLD void report_running(const Machine& machine, std::optional<std::size_t> agent) {
     const ChartData& chart = *machine.chart;
     report(&chart, make_error({"start() was called on a machine that is already running, in ",
                                chart.describe(machine.leaf), ". Call stop() first."},
                               {.state = chart.state_id(machine.leaf), .agent = agent}));
+}
+
+inline bool can_start(const Machine& machine, std::optional<std::size_t> agent = {}) {
+    if (!has_chart(machine.chart, "start()")) return false;
+    if (machine.is(Machine::halted)) return is_at_rest(machine, "a machine was started");
+    report_running(machine, agent);
     return false;
 }
 

@@ -91,7 +91,7 @@ inline bool is_unstarted(const Machine& machine) noexcept {
 
 /// Returns the objects of a machine that has run before to their prototypes. Visits go on being counted, so that a
 /// notification from its last life stays stale. If a copy throws, that object and the later ones are as they were.
-STANCE_NOINLINE void renew_objects(const Machine& machine) {
+inline void renew_objects(const Machine& machine) {
     const ChartData& chart = *machine.chart;
     if (chart.draft.objects.empty() || is_unstarted(machine)) return;
     // An FSM has room to copy an object before it is overwritten. A crowd borrows some, if a copy can fail.
