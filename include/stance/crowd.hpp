@@ -170,21 +170,23 @@ public:
     void start(detail::ContextSpan<C> agents, std::size_t agent) { inside_.start(erased(agents), agent); }
 
     void set_timer(std::size_t agent, TimerId timer, Seconds delay) {
-        const auto ticks = static_cast<std::uint64_t>(detail::to_ticks_or(delay.value, detail::never));
+        const detail::Ticks ticks = detail::to_ticks_or(delay.value, detail::never);
         if (inside_.has_agent("set_timer()", agent) && detail::check_timer(*data(), "set_timer()", timer, agent))
             inside_.adjust("set_timer()", agent,
-                           {detail::Cause::set_timer, timer.index(), {{}, ticks, nullptr, nullptr}});
+                           detail::adjustment_of(detail::Adjustment::set_timer, timer.index(), ticks));
     }
 
     void cancel_timer(std::size_t agent, TimerId timer) {
         if (inside_.has_agent("cancel_timer()", agent) && detail::check_timer(*data(), "cancel_timer()", timer, agent))
-            inside_.adjust("cancel_timer()", agent, {detail::Cause::cancel_timer, timer.index(), {}});
+            inside_.adjust("cancel_timer()", agent,
+                           detail::adjustment_of(detail::Adjustment::cancel_timer, timer.index()));
     }
 
     template <detail::Keepable E>
     void forget(std::size_t agent, const E& event) {
         if (inside_.has_agent("forget()", agent))
-            inside_.adjust("forget()", agent, {detail::Cause::forget, data()->key_of(detail::view_of(event)), {}});
+            inside_.adjust("forget()", agent,
+                           detail::adjustment_of(detail::Adjustment::forget, data()->key_of(detail::view_of(event))));
     }
 
     [[nodiscard]] bool is_in(std::size_t agent, StateId state) const {

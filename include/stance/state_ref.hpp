@@ -69,7 +69,9 @@ template <class C, class Self>
 class StateParent {
 public:
     /// Adds a child. The first is the initial one. Names are unique among siblings, and have no '/'.
-    STANCE_COLD StateRef<C> state(std::string_view name) const { return handle(declare_state(parent(), name, Kind::plain)); }
+    STANCE_COLD StateRef<C> state(std::string_view name) const {
+        return handle(declare_state(parent(), name, Kind::plain));
+    }
 
     /// Adds a child whose own children, its regions, are all active at once.
     StateRef<C> parallel(std::string_view name) const { return handle(declare_parallel(parent(), name)); }

@@ -90,7 +90,7 @@ inline std::string cause_text(const KeptTraceEvent& seen) {
     case Cause::event: return "on " + event;
     case Cause::immediate: return event.empty() ? "immediately" : "immediately after " + event;
     case Cause::completion: return "done";
-    default: break;
+    case Cause::polled: break;
     }
     if (seen.transition == none) return "polled";
     const TransitionNode& transition = seen.chart().transitions[seen.transition];
@@ -105,15 +105,11 @@ public:
     /// One of `entered`, `exited`, `fired` (a transition or a `go_to`) and `dropped` (an event that nothing took).
     using Kind = detail::TraceEvent::What;
 
-    /// Why a step was taken.
-    enum class Cause : std::uint8_t { start, stop, go_to, trigger, event, polled, immediate, completion };
+    /// Why a step was taken: `start`, `stop`, `go_to`, `trigger`, `event`, `polled`, `immediate` or `completion`.
+    using Cause = detail::Cause;
 
     [[nodiscard]] Kind kind() const noexcept { return inside_.what; }
-
-    [[nodiscard]] Cause cause() const noexcept {
-        static_assert(static_cast<Cause>(detail::Cause::completion) == Cause::completion);
-        return static_cast<Cause>(inside_.cause);
-    }
+    [[nodiscard]] Cause cause() const noexcept { return inside_.cause; }
 
     /// Seconds on the machine's clock, which is 0 at `start`.
     [[nodiscard]] double time() const noexcept { return detail::to_seconds(inside_.time); }

@@ -38,15 +38,6 @@ struct Argument {
     }
 };
 
-template <class F, class Context, class... Rest>
-STANCE_INLINE decltype(auto) call_member(F member, Context& context, Rest&&... rest) {
-    if constexpr (std::is_member_object_pointer_v<F>) {
-        return context.*member;
-    } else {
-        return (context.*member)(static_cast<Rest&&>(rest)...);
-    }
-}
-
 template <class C, class E, class F, class... Arguments>
 struct CallableInvoker {
     STANCE_INLINE static decltype(auto) invoke([[maybe_unused]] const Callback& callback, [[maybe_unused]] C& context,
@@ -54,39 +45,19 @@ struct CallableInvoker {
         [[maybe_unused]] Control control = Access::make<Control>(call, callback);
         if constexpr (StateMember<F, C>) {
             const auto& kept = *static_cast<const MemberCall<F>*>(callback.object);
-            if constexpr (is_bound<F>) {
-                return call_bound<F::target>(kept.object(call), Arguments::get(context, call, control)...);
-            } else {
-                return call_member(kept.member, kept.object(call), Arguments::get(context, call, control)...);
-            }
-        } else if constexpr (is_bound<F>) {
-            if constexpr (std::is_member_pointer_v<decltype(F::target)>) {
-                return call_bound<F::target>(Arguments::get(context, call, control)...);
-            } else {
-                return F::target(Arguments::get(context, call, control)...);
-            }
-        } else if constexpr (Stateless<F>) {
+            return call_callback(kept.member, kept.object(call), Arguments::get(context, call, control)...);
+        } else if constexpr (Stateless<F> && !is_bound<F>) {
             const F callable{};
-            return callable(Arguments::get(context, call, control)...);
-        } else if constexpr (std::is_member_pointer_v<F>) {
-            return call_member(*static_cast<const F*>(callback.object), Arguments::get(context, call, control)...);
+            return callable(Arguments::get(context, call, control)...);  // the commonest, so one template fewer
+        } else if constexpr (Stateless<F>) {
+            return call_callback(F{}, Arguments::get(context, call, control)...);
         } else {
-            return (*static_cast<const F*>(callback.object))(Arguments::get(context, call, control)...);
+            return call_callback(*static_cast<const F*>(callback.object), Arguments::get(context, call, control)...);
         }
     }
 
     STANCE_INLINE static std::size_t offset_of_object(const Callback& callback) noexcept requires StateMember<F, C> {
         return static_cast<const MemberCall<F>*>(callback.object)->offset;
-    }
-
-    // The pointer stays a template argument up to the call, so that even an unoptimised build calls it directly.
-    template <auto member, class Context, class... Rest>
-    STANCE_INLINE static decltype(auto) call_bound(Context& context, Rest&&... rest) {
-        if constexpr (std::is_member_object_pointer_v<decltype(member)>) {
-            return context.*member;
-        } else {
-            return (context.*member)(static_cast<Rest&&>(rest)...);
-        }
     }
 };
 

@@ -1,5 +1,7 @@
-// Reads a callback's parameters, checks them, and turns each mistake into one plain compile error. A chart's callbacks
-// take ([C&], [const E& | float dt], [Control&]), and a planning agent's take ([C&], [what that hook is given]).
+// Reads a callback's parameters, calls it whatever its kind, and turns each mistake into one plain compile error.
+//
+// A chart's callbacks take ([C&], [const E& | float dt], [Control&]). A planning agent's take ([C&], [what that hook is
+// given]), and an SCXML vocabulary's take ([C&], arguments..., [Control&]).
 #pragma once
 
 #include <type_traits>
@@ -49,6 +51,36 @@ template <class F>
 inline constexpr bool is_bound = false;
 template <auto pointer>
 inline constexpr bool is_bound<Bound<pointer>> = true;
+
+template <class F>
+concept MemberCallback = std::is_member_pointer_v<F> ||(is_bound<F>&& std::is_member_pointer_v<decltype(F::target)>);
+
+/// Calls a lambda, a function or a `Bound` function.
+template <class F, class... Arguments>
+requires(!MemberCallback<F>) STANCE_INLINE decltype(auto)
+    call_callback([[maybe_unused]] const F& callable, Arguments&&... arguments) {
+    if constexpr (is_bound<F>) {
+        return F::target(static_cast<Arguments&&>(arguments)...);
+    } else {
+        return callable(static_cast<Arguments&&>(arguments)...);
+    }
+}
+
+/// Likewise a member. A `Bound` one stays a constant up to the call, so that even an unoptimised build calls it
+/// directly.
+template <MemberCallback F, class Object, class... Arguments>
+STANCE_INLINE decltype(auto) call_callback([[maybe_unused]] const F& member, Object& object,
+                                           [[maybe_unused]] Arguments&&... arguments) {
+    if constexpr (std::is_member_object_pointer_v<F>) {
+        return object.*member;
+    } else if constexpr (!is_bound<F>) {
+        return (object.*member)(static_cast<Arguments&&>(arguments)...);
+    } else if constexpr (std::is_member_object_pointer_v<decltype(F::target)>) {
+        return object.*F::target;
+    } else {
+        return (object.*F::target)(static_cast<Arguments&&>(arguments)...);
+    }
+}
 
 /// Whether a generic lambda can have exactly this signature. Only a plain `auto` gives a parameter by value.
 template <class F, class R, class... Parameters>

@@ -166,7 +166,8 @@ private:
     STANCE_COLD void check_timer_scopes() {
         for (std::uint32_t index = 0; index < draft_.transitions.size(); ++index) {
             const DeclaredTransition& transition = draft_.transitions[index];
-            if (transition.wait != Wait::timer || can_coexist(transition.source, draft_.timer_of(transition).state)) continue;
+            if (transition.wait != Wait::timer || can_coexist(transition.source, draft_.timer_of(transition).state))
+                continue;
             blame_transition(index,
                              "can never fire, because its timer ends before its source is entered. Declare the timer "
                              "on a state around both, or on the builder.");

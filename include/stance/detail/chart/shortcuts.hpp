@@ -75,8 +75,7 @@ struct Candidate {
 
 /// A transition's place in a list of candidates, or null.
 STANCE_INLINE const Candidate* find_candidate(const Candidate* candidate, std::uint32_t transition) noexcept {
-    while (candidate != nullptr && candidate->transition != transition)
-candidate = candidate->next();
+    while (candidate != nullptr && candidate->transition != transition) candidate = candidate->next();
     return candidate;
 }
 
@@ -118,9 +117,9 @@ struct EventTable {
 struct Shortcuts {
     static constexpr std::size_t table_count = 128;
 
-    Array<LeafUpdate> updates;         ///< for each state
-    Array<Candidate> candidates;       ///< the first is `unknown`
-    Array<Callback> links;             ///< what the chains are made of
+    Array<LeafUpdate> updates;    ///< for each state
+    Array<Candidate> candidates;  ///< the first is `unknown`
+    Array<Callback> links;        ///< what the chains are made of
     Array<Pause> pauses;
     Array<const Callback*> wholes;     ///< for each combination of leaves in several lanes: see `LeafUpdate::whole`
     const Candidate* start = nullptr;  ///< what `start` enters, if that is a jump

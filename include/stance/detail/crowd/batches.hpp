@@ -38,7 +38,7 @@ public:
         if (stop == members + group.count) return;
         if (batch.section == pause_section) return go_on_pausing(batch, group, stop);
         const bool is_lone_guard = batch.candidate != nullptr && batch.after.empty();
-        is_lone_guard && pass_.is_ordinary() ? go_on_stepping(batch, group, stop) : go_on(batch, group, stop);
+        is_lone_guard&& pass_.is_ordinary() ? go_on_stepping(batch, group, stop) : go_on(batch, group, stop);
     }
 
 private:

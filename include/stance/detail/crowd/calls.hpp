@@ -144,7 +144,8 @@ STANCE_ENTRY bool CrowdCore::offer(const Contexts& contexts, std::size_t agent, 
                                    const Candidate& first) {
     bool taken = false;
     with_pass(contexts, 0, [&](CrowdPass& pass) STANCE_INLINE_LAMBDA {
-        taken = store_->layout().one_lane ? pass.send<true>(agent, event, first) : pass.send<false>(agent, event, first);
+        taken =
+            store_->layout().one_lane ? pass.send<true>(agent, event, first) : pass.send<false>(agent, event, first);
     });
     return taken;
 }

@@ -19,9 +19,6 @@ STANCE_COLD void report_bad_agent(const ChartData* chart, const char* name, std:
                              {.agent = agent}));
 }
 
-/// Whether a request only changes what a machine remembers, and runs no callback.
-constexpr bool is_adjustment(Cause cause) noexcept { return cause >= Cause::set_timer; }
-
 /// Whether no agent is observed or has late delays, so that a `Follower` can take any that is running.
 STANCE_INLINE bool is_ordinary(const CrowdStore& store, const CrowdObservers& observers) noexcept {
     return !observers.any() && !store.has_late_delays;
@@ -167,9 +164,10 @@ public:
         turn_to_block(home);
         take_up(view, slot, view.leaves[slot], now);
         call.event = &event;
-        const Served served = run_taken_up(
-            [&]() STANCE_INLINE_LAMBDA { return follow_event<one_lane>({call, machine, context, now, now}, first); });
-        if (served.changed) one_lane && machine.now == now ? store.file<true>(home, slot, machine) : file();
+        const Served served = run_taken_up([&]() STANCE_INLINE_LAMBDA {
+            return follow_event<one_lane>({call, machine, context, now, now}, first);
+        });
+        if (served.changed) one_lane&& machine.now == now ? store.file<true>(home, slot, machine) : file();
         return served.stepped;
     }
 
@@ -177,10 +175,10 @@ public:
     STANCE_NOINLINE void adjust(const Request& request) {
         Machine& own = focus();
         if (own.is(Machine::halted)) return;
-        if (request.cause == Cause::set_timer)
+        if (request.adjustment == Adjustment::set_timer)
             set_timer(own, request.subject, static_cast<Ticks>(request.event.value), agent());
-        if (request.cause == Cause::cancel_timer) cancel_timer(own, request.subject);
-        if (request.cause == Cause::forget) forget_key(own, request.subject);
+        if (request.adjustment == Adjustment::cancel_timer) cancel_timer(own, request.subject);
+        if (request.adjustment == Adjustment::forget) forget_key(own, request.subject);
         note_new_deadline();
     }
 
@@ -229,7 +227,7 @@ private:
         if (machine.is(Machine::halted)) return 0;
         const Served served = run_taken_up([&] {
             if (request.cause == Cause::event) return offer(context, request.event);
-            if (!is_adjustment(request.cause)) return detail::serve(call, context, request);
+            if (request.adjustment == Adjustment::none) return detail::serve(call, context, request);
             adjust(request);
             return Served{};
         });

@@ -77,8 +77,8 @@ private:
     }
 
     // It takes no `this`, which would keep a `Block` out of the registers.
-    STANCE_NOINLINE static void widen(Group* all, Slot* slots, std::uint32_t how_many, Group& full) noexcept {
-        StateGroups{all, slots, nullptr, how_many, 0}.widen(full);
+    STANCE_NOINLINE static void widen(Group* all, Slot* all_lists, std::uint32_t how_many, Group& full) noexcept {
+        StateGroups{all, all_lists, nullptr, how_many, 0}.widen(full);
     }
 
     /// Gives a list half of the nearest gap, by moving the lists that lie between.

@@ -42,14 +42,15 @@ STANCE_NOINLINE void wake_agents(CrowdPass& pass, Absentees<one_lane>& absentees
     const std::size_t stride = pass.contexts.stride;
     sort_by_leaf(rung, block.leaves, sorted);
     const bool is_ordinary = pass.is_ordinary();
-    const Slot* const last = sorted + rung.size();
-    const Slot* ahead = sorted;
-    for (const Slot* at = sorted; at != last; ++at) {
-        for (; ahead != last && ahead - at <= 4; ++ahead) {
-            prefetch(contexts + *ahead * stride);
-            block.prefetch_agent(*ahead);
-        }
-        const Slot slot = *at;
+    const auto prefetch_agent = [&](Slot each_slot) STANCE_INLINE_LAMBDA {
+        prefetch(contexts + each_slot * stride);
+        block.prefetch_agent(each_slot);
+    };
+    constexpr std::size_t lead = 4;
+    for (std::size_t at = 0; at < lead && at < rung.size(); ++at) prefetch_agent(sorted[at]);
+    for (std::size_t at = 0; at < rung.size(); ++at) {
+        if (at + lead < rung.size()) prefetch_agent(sorted[at + lead]);
+        const Slot slot = sorted[at];
         void* const context = contexts + slot * stride;
         absentees.add(block, slot);
         if (is_ordinary) [[likely]] {

@@ -91,8 +91,7 @@ private:
 
     STANCE_NOINLINE const Candidate* first_that_holds(const Occasion& occasion, const Candidate* candidate) {
         as_rival_ = false;
-        while (candidate != nullptr && !holds(occasion, *candidate))
-            candidate = candidate->next();
+        while (candidate != nullptr && !holds(occasion, *candidate)) candidate = candidate->next();
         return candidate;
     }
 

@@ -1,8 +1,9 @@
-// `on_done`: a completion is owed until a transition takes it. The queue offers it once, and after that each update does.
+// `on_done`: a completion is owed until a transition takes it. The queue offers it once, and after that each update
+// does.
 #pragma once
 
 #include <stance/detail/machine/call_state.hpp>
-#include <stance/detail/machine/progress.hpp>
+#include <stance/detail/machine/complete.hpp>
 
 namespace stance::detail {
 

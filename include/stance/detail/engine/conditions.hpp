@@ -18,7 +18,7 @@ STANCE_INLINE const Callback* first_refusal(CallState& call, void* context, Slic
 /// Whether a transition of an active state may fire. `conditions` are its own, less any that have just been seen to
 /// hold.
 STANCE_INLINE bool may_fire(CallState& call, void* context, std::uint32_t transition,
- Slice<const Callback> conditions) {
+                            Slice<const Callback> conditions) {
     return call.machine.is_enabled(transition) && first_refusal(call, context, conditions) == nullptr;
 }
 

@@ -137,7 +137,8 @@ public:
     static std::uint32_t take_kept(Engine& engine) {
         std::uint32_t count = 0;
         const KeptEvent* const taken = offer_kept(engine.call_, [&](const Occasion& each_occasion) {
-            if (has_open_window(engine.machine_, engine.scratch_, each_occasion.key)) count = engine.select(each_occasion);
+            if (has_open_window(engine.machine_, engine.scratch_, each_occasion.key))
+                count = engine.select(each_occasion);
             return count != 0;
         });
         if (taken != nullptr) forget_event(engine.machine_, *taken);
@@ -299,7 +300,9 @@ private:
         std::uint32_t count = 1;
         by_jumps_ = false;
         switch (request.cause) {
-        case Cause::completion: count = state == 0 ? 0 : chart_.code.select_completion(call_, context_, scratch_, state); break;
+        case Cause::completion:
+            count = state == 0 ? 0 : chart_.code.select_completion(call_, context_, scratch_, state);
+            break;
         case Cause::trigger: count = is_stale(call_, request) ? 0 : select_triggered(request.subject); break;
         case Cause::go_to: scratch_[0].move = move_to(state); break;
         default: scratch_[0].move = {none, 1, chart_.states[0].end}; break;

@@ -20,7 +20,7 @@ STANCE_INLINE bool handles(const ChartData& chart, const Callback& handler, std:
 /// Runs the handlers for `call.event`, whose key that is, of an active state and of its ancestors in its lane,
 /// outermost first. `paused` is the least depth that is paused there. @return whether any ran.
 STANCE_NOINLINE bool run_handlers_down_to(CallState& call, void* context, std::uint32_t key, StateIndex state,
-                                  StateIndex paused) {
+                                          StateIndex paused) {
     const ChartData& chart = *call.machine.chart;
     const StateNode& node = chart.states[state];
     bool ran = node.handlers_above != 0 && run_handlers_down_to(call, context, key, node.handlers_above, paused);

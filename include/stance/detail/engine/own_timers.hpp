@@ -17,7 +17,8 @@ public:
           engine_{engine},
           scratch_{engine.scratch()} {}
 
-    /// The earliest runs first, whose deadline is `first`. Those of a state that is entered meanwhile wait for the next moment.
+    /// The earliest runs first, whose deadline is `first`. Those of a state that is entered meanwhile wait for the next
+    /// moment.
     STANCE_INLINE void run_ats(Ticks first) {
         for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf)) {
             scratch_[chart_.states[leaf].lane].newest = no_state;

@@ -49,7 +49,7 @@ inline bool read_pauses(CallState& call, void* context, LaneScratch* scratch, st
 
 /// Copies one of the two readings to the other.
 STANCE_NOINLINE void copy_pauses(const Machine& machine, LaneScratch* scratch, StateIndex LaneScratch::*from,
-                               StateIndex LaneScratch::*to) noexcept {
+                                 StateIndex LaneScratch::*to) noexcept {
     for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
         LaneScratch& lane = scratch[machine.chart->states[leaf].lane];
         lane.*to = lane.*from;
@@ -58,7 +58,7 @@ STANCE_NOINLINE void copy_pauses(const Machine& machine, LaneScratch* scratch, S
 
 /// A kept event does not age while a state is paused that has, or holds, a transition that waits for it.
 inline void hold_kept_event(const Machine& machine, const LaneScratch* scratch, const KeptEvent& kept,
-                                     Ticks span) noexcept {
+                            Ticks span) noexcept {
     const ChartData& chart = *machine.chart;
     for (StateIndex source : chart.targets[kept.sources]) {
         while (!machine.is_active(source)) source = chart.states[source].parent;

@@ -16,7 +16,8 @@ STANCE_NOINLINE Move move_of(const Machine& machine, std::uint32_t index) noexce
     const ChartData& chart = *machine.chart;
     const TransitionNode& transition = chart.transitions[index];
     if (transition.targets.empty()) return {index, 0, 0};
-    const StateIndex domain = transition.domain != no_state ? transition.domain : chart.code.history_domain(machine, transition);
+    const StateIndex domain =
+        transition.domain != no_state ? transition.domain : chart.code.history_domain(machine, transition);
     return {index, static_cast<StateIndex>(domain + 1), chart.states[domain].end};
 }
 
@@ -159,8 +160,7 @@ STANCE_NOINLINE std::uint32_t select_moves(CallState& call, void* context, LaneS
     return Selector{call, context, scratch, occasion, answers}.select();
 }
 
-inline std::uint32_t select_completion(CallState& call, void* context, LaneScratch* scratch,
-                                                StateIndex state) {
+inline std::uint32_t select_completion(CallState& call, void* context, LaneScratch* scratch, StateIndex state) {
     const Occasion occasion{done_key};
     return Selector{call, context, scratch, occasion, nullptr}.select_completion(state);
 }

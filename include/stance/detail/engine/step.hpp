@@ -174,7 +174,8 @@ private:
         STANCE_ASSERT(machine_.deepest(node.lane) == state);
         run_hooks(node.exit);
         machine_.deepest(node.lane) = node.parent_in_lane;
-        if (node.kind == Kind::final && chart_.uses(feature::on_done)) chart_.code.withdraw_completion(call_, node.parent);
+        if (node.kind == Kind::final && chart_.uses(feature::on_done))
+            chart_.code.withdraw_completion(call_, node.parent);
         show(TraceEvent::What::exited, state, none);
     }
 
@@ -205,7 +206,7 @@ private:
             run_hooks(node.enter);
         }
         if (node.kind == Kind::final && node.parent != 0 && chart_.uses(feature::on_done))
- chart_.code.announce_completion(call_, node.parent, hooks_);
+            chart_.code.announce_completion(call_, node.parent, hooks_);
     }
 
     STANCE_INLINE void run_hooks(Range hooks) {

@@ -160,7 +160,7 @@ inline const Callback* update_regions(const Callback*, void* context, CallState&
 
 template <bool one_lane>
 STANCE_INLINE EntryPoints entry_points() noexcept {
-    return {call_start,  call_update<one_lane>, call_request, resume_update<one_lane>, resume_event<one_lane>,
+    return {call_start,  call_update<one_lane>, call_request,         resume_update<one_lane>, resume_event<one_lane>,
             resume_jump, OwnedMachine::copy,    OwnedMachine::destroy};
 }
 

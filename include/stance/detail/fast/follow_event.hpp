@@ -32,8 +32,7 @@ STANCE_INLINE Served follow_event(Follower<one_lane> follower, const Candidate& 
     const Candidate* const held = follower.first_of(first.verdict == Verdict::nothing ? nullptr : &first);
     if (held != nullptr && (!held->plain || follower.paused != no_state)) [[unlikely]]
         return finish_event(call, follower.context, held, follower.paused);
-    const bool is_kept =
-        chart.uses(feature::kept_events) && note_offer(machine, *call.event, held != nullptr);
+    const bool is_kept = chart.uses(feature::kept_events) && note_offer(machine, *call.event, held != nullptr);
     if (held == nullptr) {
         if (call.queue.empty()) [[likely]]
             return {false, is_kept};

@@ -25,7 +25,8 @@ STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause, 
     machine.entered += frame;
     for (std::uint64_t cells = pause.held_cells; cells != 0; cells &= cells - 1)
         machine.cell(static_cast<std::uint32_t>(std::countr_zero(cells))) += frame;
-    machine.next_deadline = pause.moves_deadline && deadline > follower.end ? earlier(deadline + frame, clock_limit) : 0;
+    machine.next_deadline =
+        pause.moves_deadline && deadline > follower.end ? earlier(deadline + frame, clock_limit) : 0;
     const LeafUpdate& above = follower.update_of(pause.parent);
     if (above.polls) {
         if (const Candidate* const held = follower.first_that_holds(follower.update_of(machine.leaf).polled, nullptr))
@@ -39,7 +40,7 @@ STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause, 
 STANCE_LAZY void follow_pause(CallState& call, void* context, Ticks frame, const Callback& link) {
     Machine& machine = call.machine;
     stand_still<false>({call, machine, context, machine.now - frame, machine.now},
-                        machine.chart->shortcuts.pauses[link.subject], machine.next_deadline);
+                       machine.chart->shortcuts.pauses[link.subject], machine.next_deadline);
 }
 
 /// A pause's guard that can ask for the time is told that of the frame's start.
@@ -62,8 +63,8 @@ STANCE_COLD Pause describe_pause(const ChartData& chart, StateIndex leaf, std::u
     const StateNode& above = chart.states[paused.parent];
     const StateNode& deepest = chart.states[leaf];
     Pause pause{guard, paused.depth, paused.parent};
-    pause.plain = deepest.alone() && deepest.first_cell + deepest.cells <= 64 &&
-                  above.first_timer == nullptr && !above.settles && !above.hears_kept;
+    pause.plain = deepest.alone() && deepest.first_cell + deepest.cells <= 64 && above.first_timer == nullptr &&
+                  !above.settles && !above.hears_kept;
     pause.moves_deadline = chart.named_timers.empty();
     pause.held_cells = sent_cells;
     for (const StateNode* node = &deepest; pause.plain && node != &above; node = &chart.states[node->parent]) {

@@ -22,11 +22,7 @@ inline const Callback* try_all_conditions(const Callback* self, void* context, C
 class ShortcutMaker {
 public:
     STANCE_INLINE explicit ShortcutMaker(ChartData& chart)
-        : chart_{chart},
-          states_{chart.states},
-          tables_{chart.shortcuts},
-          ranking_{chart},
-          jumps_{chart} {}
+        : chart_{chart}, states_{chart.states}, tables_{chart.shortcuts}, ranking_{chart}, jumps_{chart} {}
 
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
@@ -69,7 +65,7 @@ private:
     struct Facts {
         std::uint32_t immediates = none;
         std::uint32_t polled = none;
-        Range stays{};              ///< its own and its ancestors'
+        Range stays{};  ///< its own and its ancestors'
         Range whole{};
         bool stays_fit = true;      ///< in a chain
         bool listed = true;         ///< for a leaf: all its lists fit

@@ -40,7 +40,8 @@ inline const KeptEvent* find_kept(const ChartData& chart, std::uint32_t key) noe
 /// An event that was just offered is kept if nothing took it, and otherwise replaces the kept one all the same.
 /// @return whether it is one that can be kept.
 STANCE_NOINLINE bool note_offer(Machine& machine, const Event& event, bool taken) noexcept {
-    const KeptEvent* const kept = machine.finished() ? nullptr : find_kept(*machine.chart, machine.chart->key_of(event));
+    const KeptEvent* const kept =
+        machine.finished() ? nullptr : find_kept(*machine.chart, machine.chart->key_of(event));
     if (kept != nullptr) taken ? forget_event(machine, *kept) : keep_event(machine, *kept, machine.now);
     return kept != nullptr;
 }

@@ -13,21 +13,8 @@ namespace stance::detail {
 
 struct Machine;
 
-/// Why a step is taken. The last three take none: they are requests that only change what a machine remembers.
-/// The rest are `Observation::Cause`, in the same order.
-enum class Cause : std::uint8_t {
-    start,
-    stop,
-    go_to,
-    trigger,
-    event,
-    polled,
-    immediate,
-    completion,
-    set_timer,
-    cancel_timer,
-    forget
-};
+/// Why a step is taken. It is also `Observation::Cause`.
+enum class Cause : std::uint8_t { start, stop, go_to, trigger, event, polled, immediate, completion };
 
 /// One thing that a machine did.
 struct TraceEvent {

@@ -15,12 +15,21 @@
 
 namespace stance::detail {
 
+/// What only changes what a machine remembers, and takes no step. It waits only in a crowd's mail.
+enum class Adjustment : std::uint8_t { none, set_timer, cancel_timer, forget };
+
 /// Something that a machine was asked to do.
 struct Request {
-    Cause cause;
-    std::uint32_t subject;  ///< the transition to trigger, or the state to go to or that completed
+    Cause cause;            ///< unless it is an adjustment
+    std::uint32_t subject;  ///< the transition to trigger, the state to go to or that completed, or what to adjust
     Event event;
+    Adjustment adjustment = Adjustment::none;
 };
+
+/// `subject` is a named timer's index, or a kept event's key.
+inline Request adjustment_of(Adjustment adjustment, std::uint32_t subject, Ticks delay = 0) noexcept {
+    return {{}, subject, {{}, static_cast<std::uint64_t>(delay), nullptr, nullptr}, adjustment};
+}
 
 struct Message;
 

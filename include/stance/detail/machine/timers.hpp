@@ -17,6 +17,11 @@ STANCE_INLINE Ticks delay_of(const Machine& machine, const Timer& timer) noexcep
     return timer.delay_cell == none ? timer.delay : machine.cell(timer.delay_cell);
 }
 
+/// By its id's index.
+inline const Timer& named_timer(const Machine& machine, std::uint32_t index) noexcept {
+    return machine.chart->timers[machine.chart->named_timers[index]];
+}
+
 /// Whether a named timer has been set, and not cancelled or taken since. It may have run out.
 STANCE_INLINE bool is_set(const Machine& machine, const Timer& named) noexcept {
     return machine.is_active(named.state) && machine.flag(named.flag);
@@ -81,7 +86,7 @@ inline double progress(const Machine& machine, TransitionId id) noexcept {
 
 inline double time_left(const Machine& machine, TimerId id) noexcept {
     if (machine.is(Machine::halted) || !machine.chart->owns(id)) return 0;
-    const Timer& named = machine.chart->timers[machine.chart->named_timers[id.index()]];
+    const Timer& named = named_timer(machine, id.index());
     return is_set(machine, named) ? to_seconds(countdown_of(machine, named).left()) : 0;
 }
 
@@ -101,7 +106,7 @@ STANCE_COLD void report_inactive_timer(const ChartData& chart, const Timer& name
 // These two take the index of a checked id, and a machine that is running.
 
 inline void set_timer(Machine& machine, std::uint32_t index, Ticks delay, std::optional<std::size_t> agent = {}) {
-    const Timer& named = machine.chart->timers[machine.chart->named_timers[index]];
+    const Timer& named = named_timer(machine, index);
     if (!machine.is_active(named.state)) return report_inactive_timer(*machine.chart, named, agent);
     machine.cell(named.start_cell) = later(machine.present(), machine.entry_time(named.state));
     machine.cell(named.delay_cell) = delay;
@@ -110,7 +115,7 @@ inline void set_timer(Machine& machine, std::uint32_t index, Ticks delay, std::o
 }
 
 inline void cancel_timer(Machine& machine, std::uint32_t index) noexcept {
-    const Timer& named = machine.chart->timers[machine.chart->named_timers[index]];
+    const Timer& named = named_timer(machine, index);
     if (machine.is_active(named.state)) clear_timer(machine, named);
     machine.next_deadline = 0;
 }

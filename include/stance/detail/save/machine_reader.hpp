@@ -6,9 +6,9 @@
 #include <stance/archive.hpp>
 #include <stance/detail/base/callable.hpp>
 #include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/machine/complete.hpp>
 #include <stance/detail/machine/kept_events.hpp>
 #include <stance/detail/machine/machine.hpp>
-#include <stance/detail/machine/progress.hpp>
 #include <stance/detail/machine/timers.hpp>
 #include <stance/detail/save/catalog_reader.hpp>
 #include <stance/detail/save/compatible_states.hpp>

@@ -4,9 +4,9 @@
 
 #include <stance/archive.hpp>
 #include <stance/detail/engine/late_delays.hpp>
+#include <stance/detail/machine/complete.hpp>
 #include <stance/detail/machine/kept_events.hpp>
 #include <stance/detail/machine/machine.hpp>
-#include <stance/detail/machine/progress.hpp>
 #include <stance/detail/machine/storage.hpp>
 #include <stance/detail/save/catalog_writer.hpp>
 

@@ -18,10 +18,8 @@ decltype(auto) call_with(const F& function, Context& context, Extra&... extra) {
     if constexpr (std::is_invocable_v<const F&, Context&, Extra&...>) {
         if constexpr (probe) {
             return deduce_signature<F, Context, Extra...>();
-        } else if constexpr (std::is_member_pointer_v<F>) {
-            return call_member(function, context, extra...);
         } else {
-            return function(context, extra...);
+            return call_callback(function, context, extra...);
         }
     } else if constexpr (requires { (extra.dt, ...); } && sizeof...(Extra) == 1) {
         return call_with<probe>(function, context, extra.dt...);

@@ -4,7 +4,6 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <functional>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -55,27 +54,6 @@ T convert(double number) noexcept {
     return static_cast<T>(number);
 }
 
-/// The pointer stays a template argument up to the call, so that the call inlines.
-template <auto target, class First, class... Rest>
-STANCE_INLINE decltype(auto) call_member_of(First& first, [[maybe_unused]] Rest&... rest) {
-    if constexpr (std::is_member_object_pointer_v<decltype(target)>) {
-        return first.*target;
-    } else {
-        return (first.*target)(rest...);
-    }
-}
-
-template <class F, class... Given>
-STANCE_INLINE decltype(auto) call_with([[maybe_unused]] const F& callable, Given&... given) {
-    if constexpr (!is_bound<F>) {
-        return std::invoke(callable, given...);
-    } else if constexpr (std::is_member_pointer_v<decltype(F::target)>) {
-        return call_member_of<F::target>(given...);
-    } else {
-        return F::target(given...);
-    }
-}
-
 /// How to call something that takes `([C&], Arguments..., [Control&])`.
 template <class Result, bool has_context, bool has_control, class... Arguments>
 struct Shape {
@@ -88,13 +66,13 @@ struct Shape {
     STANCE_INLINE static decltype(auto) call(const F& callable, [[maybe_unused]] Context& context,
                                              [[maybe_unused]] GivenControl& control, const Values&... values) {
         if constexpr (has_context && has_control) {
-            return call_with(callable, context, values..., control);
+            return call_callback(callable, context, values..., control);
         } else if constexpr (has_context) {
-            return call_with(callable, context, values...);
+            return call_callback(callable, context, values...);
         } else if constexpr (has_control) {
-            return call_with(callable, values..., control);
+            return call_callback(callable, values..., control);
         } else {
-            return call_with(callable, values...);
+            return call_callback(callable, values...);
         }
     }
 
@@ -171,14 +149,13 @@ constexpr Misshapen shape_of(Deduced /*signature*/) noexcept {
 
 template <class Context, class Result, class... P>
 constexpr auto shape_of(Signature<Result, true, P...> /*signature*/) noexcept {
-    using Given = std::conditional_t<std::is_const_v<Context>, const Control&, Control&>;
     constexpr std::size_t count = sizeof...(P);
-    constexpr std::array<bool, count + 1> is_context{
-        (std::is_lvalue_reference_v<P> && std::is_convertible_v<Context*, std::remove_reference_t<P>*>)..., false};
-    constexpr std::array<bool, count + 1> is_control{
-        false, (std::is_same_v<std::remove_cvref_t<P>, Control> && std::is_convertible_v<Given, P>)...};
-    constexpr std::size_t first = is_context.front() ? 1 : 0;
-    constexpr bool has_control = is_control.back();
+    constexpr std::array<Parameter, count + 2> parameters{Parameter{}, parameter_of<Context, void, P>..., Parameter{}};
+    constexpr auto may_take = [](const Parameter& parameter) {
+        return parameter.is_const || !std::is_const_v<Context>;
+    };
+    constexpr std::size_t first = parameters[1].context && may_take(parameters[1]) ? 1 : 0;
+    constexpr bool has_control = parameters[count].control && may_take(parameters[count]);
     return []<std::size_t... at>(std::index_sequence<at...>) {
         if constexpr ((FileArgument<std::tuple_element_t<first + at, std::tuple<P...>>> && ...)) {
             return Shape<Result, first != 0, has_control,
