@@ -19,11 +19,18 @@ enum class Verdict : std::uint8_t {
     unknown   ///< the list would be too long, so the Selector has to go through this lane
 };
 
+/// What a machine's deadline is after a jump, unless an event is kept.
+enum class NextDeadline : std::uint8_t {
+    unknown,
+    fixed,   ///< the jump starts every timer that there is then, so it is `first_deadline` later
+    earlier  ///< the earlier of that and the one that it had, since the jump ends no timer but its own
+};
+
 /// A transition as one leaf would offer it. A leaf's candidates for one trigger lie together, by rank.
 struct Candidate {
     Call enter_call = nullptr;        ///< set for a plain jump that has a fixed deadline and no hook but its target's
     const Callback* enter = nullptr;  ///< that hook
-    Ticks first_deadline = 0;         ///< how long after a plain jump its target's is, if `fixed_deadline`
+    Ticks first_deadline = 0;         ///< how long after a jump the first timer that it starts comes due
     const Callback* whole = nullptr;  ///< with `enter_call`, the whole update of its target
     Slice<const Callback> conditions{};  ///< its transition's
     std::uint32_t transition = none;
@@ -39,7 +46,7 @@ struct Candidate {
 
     // The step of a jump.
     bool plain = false;  ///< no other transition of its lane need be asked once it holds, so a `Follower` can take it
-    bool fixed_deadline = false;  ///< its target's deadline is known ahead, unless an event is kept
+    NextDeadline next_deadline = NextDeadline::unknown;
     bool settles = false;         ///< the machine may have to settle after it
     bool hears_timers = false;    ///< after it, a transition may wait for a named timer
     bool ends_update = false;     ///< none of those, and no stay is due after it

@@ -67,7 +67,8 @@ private:
                 continue;
             }
             const Slot slot = *at;
-            pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now);
+            const Ticks deadline = held.next_deadline == NextDeadline::earlier ? block.alarms.at(slot) : 0;
+            pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now, deadline);
             absentees_.add(block, group, at);
             Follower<one_lane>{pass.call, pass.machine, contexts + slot * stride, since, now}.follow_guard(held);
             pass.put_down<one_lane>(block, slot, now);
@@ -97,9 +98,8 @@ private:
         for (const Slot slot : Slice<Slot>{spare_, found}) {
             void* const context = contexts_ + slot * pass.contexts.stride;
             if (is_ordinary) [[likely]] {
-                const Ticks deadline = block.alarms.at(slot);
-                pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now);
-                stand_still<one_lane>({pass.call, pass.machine, context, since, now}, pause, deadline);
+                pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now, block.alarms.at(slot));
+                stand_still<one_lane>({pass.call, pass.machine, context, since, now}, pause);
             } else {
                 pass.take_up(slot);
                 finish_from_link(pass.call, context, frame_, *batch.link);

@@ -103,13 +103,13 @@ public:
         unpack();
     }
 
-    /// Likewise for one that is running, and whose leaf is known. @pre `is_ordinary()`
-    STANCE_INLINE void take_up(const Block& home, Slot slot, StateIndex leaf, Ticks now) noexcept {
+    /// Likewise for one that is running, and whose leaf is known. `deadline` is right or 0. @pre `is_ordinary()`
+    STANCE_INLINE void take_up(const Block& home, Slot slot, StateIndex leaf, Ticks now, Ticks deadline = 0) noexcept {
         home.unpack(slot, leaf, machine);
         point_at(slot);
         machine.now = now;
         machine.flags = Machine::has_storage;
-        machine.next_deadline = 0;
+        machine.next_deadline = deadline;
     }
 
     /// The agent that was last taken up, if it has not been put down since.

@@ -11,9 +11,9 @@
 namespace stance::detail {
 
 /// The rest of an update whose chain has stopped at the guard of a pause. What lies above the paused state has its
-/// update as usual. `deadline` is the machine's as it stands, or 0.
+/// update as usual.
 template <bool one_lane>
-STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause, Ticks deadline) {
+STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause) {
     Machine& machine = follower.machine;
     if (!pause.plain) [[unlikely]] {
         Progress rest = follower.progress(Stage::pauses);
@@ -21,6 +21,7 @@ STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause, 
         return finish_update(follower.call, follower.context, rest);
     }
     const Ticks frame = follower.end - follower.since;
+    const Ticks deadline = machine.next_deadline;
     follower.paused = pause.depth;
     machine.entered += frame;
     for (std::uint64_t cells = pause.held_cells; cells != 0; cells &= cells - 1)
@@ -40,7 +41,7 @@ STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause, 
 STANCE_LAZY void follow_pause(CallState& call, void* context, Ticks frame, const Callback& link) {
     Machine& machine = call.machine;
     stand_still<false>({call, machine, context, machine.now - frame, machine.now},
-                       machine.chart->shortcuts.pauses[link.subject], machine.next_deadline);
+                       machine.chart->shortcuts.pauses[link.subject]);
 }
 
 /// A pause's guard that can ask for the time is told that of the frame's start.

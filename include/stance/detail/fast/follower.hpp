@@ -236,8 +236,9 @@ private:
 
     STANCE_INLINE void take_one(const Candidate& jump) {
         STANCE_ASSERT(jump.plain);
-        if (jump.fixed_deadline) {
-            machine.next_deadline = earlier(machine.now + jump.first_deadline, clock_limit);
+        if (jump.next_deadline != NextDeadline::unknown) {
+            const Ticks others = jump.next_deadline == NextDeadline::fixed ? clock_limit : machine.next_deadline;
+            machine.next_deadline = earlier(machine.now + jump.first_deadline, others);
         } else if (jump.changes_machine()) {
             machine.next_deadline = 0;
             if (jump.marks_timers) mark_fired(machine, chart.transitions[jump.transition]);
