@@ -1,6 +1,6 @@
 """Times the compiler on files that use Stance, against a file with only the standard headers that Stance needs.
 
-bench/run prints these times last. For them alone: python3 bench/compile_times.py COMPILER...
+bench/run prints these times last, and the sizes of two programs. For them alone: python3 bench/compile_times.py COMPILER...
 """
 
 from __future__ import annotations
@@ -37,6 +37,19 @@ int main() {
     fsm.start(enemy);
     fsm.update(enemy, workload::frame_seconds);
     return enemy.distance;
+}
+"""
+
+FIGHTERS = """\
+#include <stance/crowd.hpp>
+#include "games/fighter.hpp"
+int main() {
+    std::vector<workload::Fighter> fighters(1, workload::Fighter{1});
+    stance::Crowd<workload::Fighter> crowd{workload::fighter_chart()};
+    crowd.add(fighters);
+    crowd.send(fighters, 0, workload::Press::attack);
+    crowd.update(fighters, workload::frame_seconds);
+    return fighters[0].hitboxes;
 }
 """
 
@@ -101,6 +114,19 @@ def measure(compiler: str, root: Path) -> dict[str, str]:
                     times[name].append(processor_seconds([*command, "-o", f"{source}.o"]))
     baseline = min(times["standard headers alone"])
     return {name: f"{min(runs):.2f} s ({min(runs) / baseline:.2f})" for name, runs in times.items()}
+
+
+def code_sizes(compiler: str, root: Path) -> dict[str, str]:
+    """The code and constants of whole programs, as `size` counts them."""
+    sizes: dict[str, str] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        program = str(Path(folder) / "program")
+        for name, text in {"README's machine": readme_machine(root), "a crowd of fighters": FIGHTERS}.items():
+            command = [compiler, "-std=c++20", "-O2", f"-I{root}/include", f"-I{root}/bench", "-xc++", "-", "-o", program]
+            subprocess.run(command, input=text, text=True, check=True)
+            table = subprocess.run(["size", program], capture_output=True, text=True, check=True).stdout
+            sizes[name] = f"{int(table.splitlines()[1].split()[0]) / 1000:.0f} KB"
+    return sizes
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 // "detail": levels of detail for the enemies of "crowd". The tenth of them that the camera sees update on every frame,
-// and the rest on every eighth. After each far update the camera moves, and 1% of all the enemies change level. In
-// "detail_still" it does not move.
+// and the rest on every eighth. After each far update the camera moves, and 1% of all the enemies change level.
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -17,27 +16,6 @@ namespace {
 
 constexpr int frames_per_cycle = 8;
 constexpr float cycle_seconds = frames_per_cycle * frame_seconds;
-
-/// One array, with a flag for each enemy that says whether to skip it.
-class FlaggedSwitches {
-public:
-    explicit FlaggedSwitches(std::size_t count) : enemies_{make_agents<Enemy>(count)}, machines_(count), near_(count) {}
-
-    void frame(bool far_too) {
-        for (std::size_t id = 0; id < enemies_.size(); ++id) {
-            const bool is_near = near_[id] != 0;
-            if (is_near || far_too) machines_[id].update(enemies_[id], is_near ? frame_seconds : cycle_seconds);
-        }
-    }
-
-    void change_level(std::uint32_t id) { near_[id] ^= 1U; }
-    [[nodiscard]] const Enemy& enemy(std::uint32_t id) const { return enemies_[id]; }
-
-private:
-    std::vector<Enemy> enemies_;
-    std::vector<EnemySwitch> machines_;
-    std::vector<std::uint8_t> near_;
-};
 
 template <class T>
 T take_from(std::vector<T>& items, std::size_t at) {
@@ -112,7 +90,7 @@ private:
 };
 
 /// The enemies stand in a ring, in no relation to their order in memory, and the camera goes round it.
-template <class Levels, bool camera_moves>
+template <class Levels>
 class Scene {
 public:
     static constexpr std::size_t count = 100'000;
@@ -125,7 +103,7 @@ public:
 
     void cycle() {
         for (int frame = 1; frame <= frames_per_cycle; ++frame) levels_.frame(frame == frames_per_cycle);
-        for (std::size_t step = 0; camera_moves && step < count / 200; ++step, ++camera_) {
+        for (std::size_t step = 0; step < count / 200; ++step, ++camera_) {
             levels_.change_level(ring_[camera_ % count]);
             levels_.change_level(ring_[(camera_ + in_view) % count]);
         }
@@ -148,22 +126,18 @@ private:
     std::size_t camera_ = 0;
 };
 
-template <class Levels, bool camera_moves>
+template <class Levels>
 void detail(benchmark::State& state) {
-    auto& scene = Scene<Levels, camera_moves>::warm();
+    auto& scene = Scene<Levels>::warm();
     while (state.KeepRunning()) {
         scene.cycle();
         benchmark::ClobberMemory();
     }
-    finish(state, scene.checksum == Scene<TwoLevels<Switches>, camera_moves>::warm().checksum,
-           scene.count * frames_per_cycle);
+    finish(state, scene.checksum == Scene<TwoLevels<Switches>>::warm().checksum, scene.count * frames_per_cycle);
 }
 
-BENCHMARK_TEMPLATE(detail, TwoLevels<Switches>, true)->Name("detail/switch/100000");
-BENCHMARK_TEMPLATE(detail, FlaggedSwitches, true)->Name("detail/switch_with_flags/100000");
-BENCHMARK_TEMPLATE(detail, TwoLevels<EnemyCrowd>, true)->Name("detail/crowd_lambdas/100000");
-BENCHMARK_TEMPLATE(detail, TwoLevels<Switches>, false)->Name("detail_still/switch/100000");
-BENCHMARK_TEMPLATE(detail, TwoLevels<EnemyCrowd>, false)->Name("detail_still/crowd_lambdas/100000");
+BENCHMARK_TEMPLATE(detail, TwoLevels<Switches>)->Name("detail/switch/100000");
+BENCHMARK_TEMPLATE(detail, TwoLevels<EnemyCrowd>)->Name("detail/crowd_lambdas/100000");
 
 }  // namespace
 }  // namespace workload

@@ -93,7 +93,7 @@ struct MsmEnemy {
     back::state_machine<EnemyTable, NoQueue> machine;
 };
 
-BENCHMARK_TEMPLATE(events, MsmCharacter, true)->Name("events/boost_msm");
+BENCHMARK(events<MsmCharacter>)->Name("events/boost_msm");
 BENCHMARK(tick<MsmEnemy>)->Name("tick/boost_msm");
 BENCHMARK(crowd<OneByOne<MsmEnemy>>)->Name("crowd/boost_msm")->Arg(100'000);
 

@@ -85,7 +85,7 @@ stance::Chart<Enemy> enemy_classes() {
 using CharacterClasses = Started<Character, character_classes>;
 using EnemyClasses = Started<Enemy, enemy_classes>;
 
-BENCHMARK_TEMPLATE(events, CharacterClasses, true)->Name("events/fsm_classes");
+BENCHMARK(events<CharacterClasses>)->Name("events/fsm_classes");
 BENCHMARK(tick<EnemyClasses>)->Name("tick/fsm_classes");
 BENCHMARK(crowd<InCrowd<enemy_classes>>)->Name("crowd/crowd_classes")->Arg(100'000);
 BENCHMARK(crowd<OneByOne<EnemyClasses>>)->Name("crowd/fsm_classes")->Arg(100'000);

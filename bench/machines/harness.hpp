@@ -85,31 +85,29 @@ inline void finish(benchmark::State& state, bool checksums_agree, std::size_t it
     state.counters["items"] = static_cast<double>(items);
 }
 
-/// With `apart`, machine and context are back in memory after each event, as they are when events come from
-/// different places in a game. Without it the compiler may merge the switch with the loop, and keep no state at all.
-template <CharacterMachine Machine, bool apart>
+/// Machine and context are back in memory after each event, as they are when events come from different places in a
+/// game. Otherwise the compiler may merge the switch with the loop, and keep no state at all.
+template <CharacterMachine Machine>
 std::uint32_t play_inputs(const std::vector<Input>& inputs) {
     Character character;
     Machine machine{character};
     for (const Input input : inputs) {
         machine.send(character, input);
-        if constexpr (apart) {
-            benchmark::DoNotOptimize(&machine);
-            benchmark::DoNotOptimize(&character);
-        }
+        benchmark::DoNotOptimize(&machine);
+        benchmark::DoNotOptimize(&character);
     }
     return character.checksum;
 }
 
-template <CharacterMachine Machine, bool apart>
+template <CharacterMachine Machine>
 void events(benchmark::State& state) {
     const std::vector<Input> inputs = make_inputs(1'000'000);  // too many for a branch predictor to learn
     std::uint32_t checksum = 0;
     while (state.KeepRunning()) {
-        checksum = play_inputs<Machine, apart>(inputs);
+        checksum = play_inputs<Machine>(inputs);
         benchmark::DoNotOptimize(checksum);
     }
-    finish(state, checksum == play_inputs<Plain<CharacterSwitch>, false>(inputs), inputs.size());
+    finish(state, checksum == play_inputs<Plain<CharacterSwitch>>(inputs), inputs.size());
 }
 
 inline constexpr std::size_t tick_frames = 200'000;

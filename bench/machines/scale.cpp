@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "games/fighter.hpp"
 #include "machines/charts.hpp"
 #include "machines/crowd_world.hpp"
 #include "support/allocations.hpp"
@@ -55,23 +56,26 @@ void step(benchmark::State& state, std::size_t leaves) {
     finish(state, taken, group_size);
 }
 
+template <Agent A, auto make_chart>
 void weigh_crowd(benchmark::State& state) {
-    std::vector<Enemy> enemies = make_agents<Enemy>(100'000);
-    const stance::Chart<Enemy> chart = enemy_chart();
+    std::vector<A> agents = make_agents<A>(100'000);
+    const stance::Chart<A> chart = make_chart();
     while (state.KeepRunning()) {
         const support::AllocationCounter counter;
-        stance::Crowd<Enemy> machines{chart};
-        for (Enemy& enemy : enemies) machines.add(enemy);
-        state.counters["bytes"] = static_cast<double>(counter.bytes()) / static_cast<double>(enemies.size());
+        stance::Crowd<A> machines{chart};
+        machines.reserve(agents.size());
+        for (A& agent : agents) machines.add(agent);
+        state.counters["bytes"] = static_cast<double>(counter.bytes()) / static_cast<double>(agents.size());
     }
-    state.counters["items"] = static_cast<double>(enemies.size());
+    state.counters["items"] = static_cast<double>(agents.size());
 }
 
 BENCHMARK_CAPTURE(build, small, 1'000)->Name("chart_build/1000_states");
 BENCHMARK_CAPTURE(build, large, 10'000)->Name("chart_build/10000_states");
 BENCHMARK_CAPTURE(step, small, 1'000)->Name("chart_step/1000_states");
 BENCHMARK_CAPTURE(step, large, 10'000)->Name("chart_step/10000_states");
-BENCHMARK(weigh_crowd)->Name("crowd_add/crowd_lambdas");
+BENCHMARK(weigh_crowd<Enemy, enemy_chart>)->Name("crowd_add/enemy");
+BENCHMARK(weigh_crowd<Fighter, fighter_chart>)->Name("crowd_add/fighter");
 
 }  // namespace
 }  // namespace workload

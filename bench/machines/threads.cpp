@@ -23,8 +23,11 @@ struct OnTwoThreads : InCrowd<enemy_chart> {
     tbb::affinity_partitioner same_cores;
 };
 
-BENCHMARK(crowd<InCrowd<enemy_chart>>)->Name("threads/serial")->Arg(100'000)->Arg(1'000'000)->UseRealTime();
-BENCHMARK(crowd<OnTwoThreads>)->Name("threads/two_threads")->Arg(100'000)->Arg(1'000'000)->UseRealTime();
+/// A short run would mostly time the second thread's waking up.
+void long_enough(benchmark::internal::Benchmark* row) { row->Arg(100'000)->UseRealTime()->MinTime(0.3); }
+
+BENCHMARK(crowd<InCrowd<enemy_chart>>)->Name("threads/serial")->Apply(long_enough);
+BENCHMARK(crowd<OnTwoThreads>)->Name("threads/two_threads")->Apply(long_enough);
 
 }  // namespace
 }  // namespace workload

@@ -107,7 +107,7 @@ private:
     float slept_ = 0;
 };
 
-BENCHMARK_TEMPLATE(events, TutorialCharacter, true)->Name("events/tutorial");
+BENCHMARK(events<TutorialCharacter>)->Name("events/tutorial");
 BENCHMARK(tick<TutorialEnemy>)->Name("tick/tutorial");
 BENCHMARK(crowd<OneByOne<TutorialEnemy>>)->Name("crowd/tutorial")->Arg(100'000);
 

@@ -220,3 +220,46 @@ TEST_CASE_METHOD(Tables, "An observer and the chain share a place, and neither i
     REQUIRE_FALSE(updates_inline());
     CHECK(update() == "b");
 }
+
+TEST_CASE_METHOD(Tables, "An agent starts by a jump, and leaves a state that has no exit without a step") {
+    const Ref alive = builder.state("Alive").on_exit(say("-Alive"));
+    const Ref idle = alive.state("Idle");
+    const Ref dead = builder.final_state("Dead");
+    start();
+    REQUIRE(chart().shortcuts.start != nullptr);
+    CHECK(chart().shortcuts.start->target == chart().index_of(idle));
+    CHECK_FALSE(chart().shortcuts.updates[chart().index_of(idle)].stops_quietly);
+    CHECK(chart().shortcuts.updates[chart().index_of(dead)].stops_quietly);
+}
+
+TEST_CASE_METHOD(Tables, "A jump knows its deadline past a window, and beside another region's timers") {
+    using stance::detail::NextDeadline;
+    const bool has_window = GENERATE(false, true);
+    const Ref idle = builder.state("Idle");
+    const Ref swing = builder.state("Swing").at(1s, say("at"));
+    const Ref both = builder.parallel("Both");
+    const Ref walk = both.state("Legs").state("Walk");
+    const Ref arms = both.state("Arms");
+    const Ref aim = arms.state("Aim");
+    const Ref reload = arms.state("Reload");
+    idle.to(swing).on(Key::a);
+    if (has_window) swing.to(idle).on(Key::b).after(0.5).within(1s);
+    walk.to(walk).after(1s);
+    aim.to(reload).on(Key::a);
+    reload.to(aim).after(2s);
+    reload.to(aim).on(Key::a);
+    start();
+    CHECK(on(idle, Key::a)->next_deadline == NextDeadline::fixed);
+    CHECK(on(aim, Key::a)->next_deadline == (has_window ? NextDeadline::unknown : NextDeadline::earlier));
+    CHECK(on(reload, Key::a)->next_deadline == NextDeadline::unknown);
+}
+
+TEST_CASE_METHOD(Tables, "A final state is entered by a jump, unless a transition waits for completions") {
+    const bool waits = GENERATE(false, true);
+    const Ref work = builder.state("Work");
+    const Ref chop = work.state("Chop");
+    chop.to(work.final_state("Done")).on(Key::a);
+    if (waits) work.to(work).on_done();
+    start();
+    CHECK(on(chop, Key::a)->verdict == (waits ? Verdict::general : Verdict::jump));
+}

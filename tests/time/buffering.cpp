@@ -1,3 +1,5 @@
+#include <stance/debug/recorder.hpp>
+
 #include "machine/rig.hpp"
 #include "support/allocations.hpp"
 
@@ -95,4 +97,27 @@ TEST_CASE_METHOD(Rig, "A long frame finds the window of a kept event, though ano
     start();
     CHECK(send(Key::a) == "dropped");
     CHECK(update(1) == "-Swing +FollowUp");
+}
+
+TEST_CASE_METHOD(Rig, "A kept event asks no guard while no transition is open to it, observed or not") {
+    const Ref swing = state("Swing").at(0.25, say("at"));
+    builder.any().to(swing).on(Key::a).when([this] { return ++count != 0; });
+    swing.to(state("FollowUp")).on(Key::a).after(1s).within(2s);
+    start();
+    stance::Recorder recorder;
+    if (GENERATE(false, true)) observe(fsm, recorder);
+    CHECK(send(Key::a) == "dropped");
+    count = 0;
+    CHECK(update() == "at");
+    CHECK(update(0.5).empty());
+    CHECK(count == 0);
+    CHECK(update() == "-Swing +FollowUp");
+}
+
+TEST_CASE_METHOD(Rig, "A window that closes before it opens gives a kept event no deadline") {
+    const Ref swing = state("Swing");
+    swing.to(state("FollowUp")).on(Key::a).after([] { return 1; }).before(0.5).within(2s);
+    start();
+    CHECK(send(Key::a) == "dropped");
+    CHECK(stance::detail::Access::inside(fsm).next_deadline == stance::detail::clock_limit);
 }

@@ -47,11 +47,11 @@ struct Candidate {
     // The step of a jump.
     bool plain = false;  ///< no other transition of its lane need be asked once it holds, so a `Follower` can take it
     NextDeadline next_deadline = NextDeadline::unknown;
-    bool settles = false;         ///< the machine may have to settle after it
-    bool hears_timers = false;    ///< after it, a transition may wait for a named timer
-    bool ends_update = false;     ///< none of those, and no stay is due after it
-    bool marks_timers = false;    ///< see `mark_fired`
-    bool has_prelude = false;     ///< it has exits, actions or history to see to before its entries
+    bool settles = false;       ///< the machine may have to settle after it
+    bool hears_timers = false;  ///< after it, a transition may wait for a named timer
+    bool ends_update = false;   ///< none of those, and no stay is due after it
+    bool marks_timers = false;  ///< see `mark_fired`
+    bool has_prelude = false;   ///< it has exits, actions or history to see to before its entries
     bool records_history = false;
     bool sets_entered = false;
     std::uint8_t cells = 0;

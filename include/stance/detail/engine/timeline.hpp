@@ -67,7 +67,8 @@ inline bool awaits_kept(const Machine& machine, const Timer& window) noexcept {
     const DeclaredTransition& declared = machine.chart->draft.transitions[window.transition];
     const Reading reading = read_timer(machine, window);
     const Ticks wait = reading.comes_after(machine.now) ? reading.deadline() - machine.now : 0;
-    const bool closed = declared.before != unset && machine.has_reached(window.state, declared.before);
+    const Ticks elapsed = span_between(reading.start, later(machine.now, reading.alarm));
+    const bool closed = declared.before != unset && elapsed >= threshold_of(declared.before);
     return !closed && takes_kept(declared, age_of(machine, kept) + wait);
 }
 

@@ -193,7 +193,7 @@ private:
     STANCE_NOINLINE Message* spare() {
         if (made_ == 0) spares_ = last_head_ = askers_ = nullptr;
         if (spares_ == nullptr) {
-            Message* const message = made_ < reserve ? &reserved_[made_] : create<Message>();
+            Message* const message = made_ < reserve ? ::new (&reserved_[made_]) Message : create<Message>();
             message->on_heap = made_ >= reserve;
             if (made_ <= reserve) ++made_;
             recycle(message);
@@ -232,7 +232,9 @@ private:
     Message* last_tail_;
     Message* askers_;
     Message* first_unsigned_;
-    Message reserved_[reserve];
+    union {  // so that nothing initialises them
+        Message reserved_[reserve];
+    };
 };
 
 }  // namespace stance::detail
