@@ -82,9 +82,12 @@ TEST_CASE_METHOD(Tables, "A disabled transition costs only the states that would
     fsm.set_enabled(leave, false);
     CHECK(update().empty());
     CHECK(count == 0);
-    CHECK_FALSE(updates_inline());
+    REQUIRE(updates_inline());
+    CHECK(machine().whole->thunks.call == stance::detail::update_lane_by_lane);
+    CHECK(update().empty());
+    CHECK(count == 0);
     go_to(b);
-    CHECK(updates_inline());
+    CHECK(machine().whole->thunks.call != stance::detail::update_lane_by_lane);
 }
 
 TEST_CASE_METHOD(Tables, "A very deep leaf leaves its events to the Selector, so that build() stays quick") {
@@ -116,7 +119,7 @@ TEST_CASE_METHOD(Tables, "Busy regions are one chain until they have too many co
     }
     start();
     REQUIRE(updates_inline());
-    CHECK((machine().whole->thunks.call == stance::detail::update_regions) == (leaves == 30));
+    CHECK((machine().whole->thunks.call == stance::detail::update_lane_by_lane) == (leaves == 30));
     CHECK(update() == "a0 b0 c0");
     ready = true;
     CHECK(update() == "b0");

@@ -123,6 +123,8 @@ struct EventTable {
 
 struct Shortcuts {
     static constexpr std::size_t table_count = 128;
+    /// The first two `links` are chains by themselves.
+    enum Link : std::uint8_t { no_hook, lane_by_lane };
 
     Array<LeafUpdate> updates;    ///< for each state
     Array<Candidate> candidates;  ///< the first is `unknown`

@@ -25,12 +25,16 @@ STANCE_NOINLINE bool polls_disabled(const Machine& machine) noexcept {
 
 /// Readies an FSM's `next_deadline` and `whole` for its next update.
 STANCE_NOINLINE void schedule(Machine& machine) noexcept {
-    if (machine.is(Machine::off_shortcuts) || (machine.is(Machine::has_disabled) && polls_disabled(machine))) {
+    if (machine.is(Machine::off_shortcuts)) {
         machine.next_deadline = 0;
         return;
     }
     if (machine.next_deadline == 0) machine.next_deadline = find_deadline(machine);
     const Shortcuts& tables = machine.chart->shortcuts;
+    if (machine.is(Machine::has_disabled) && polls_disabled(machine)) {
+        machine.whole = &tables.links[Shortcuts::lane_by_lane];
+        return;
+    }
     machine.whole = tables.updates[machine.leaf].whole;
     if (machine.chart->states[machine.leaf].next_lane == 0) return;
     std::uint32_t place = 0;
@@ -152,8 +156,9 @@ inline const Callback* check_queue(const Callback*, void* context, CallState& ca
     return nullptr;
 }
 
-/// Stands in for the whole chains of a chart whose regions have too many combinations.
-inline const Callback* update_regions(const Callback*, void* context, CallState& call) {
+/// Stands in for a whole chain that would ask a disabled transition, or that is left out because the chart's regions
+/// have too many combinations.
+inline const Callback* update_lane_by_lane(const Callback*, void* context, CallState& call) {
     if (const Callback* const link = run_chains(call, context)) return link;
     return check_queue(nullptr, context, call);
 }

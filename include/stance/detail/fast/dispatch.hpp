@@ -86,6 +86,14 @@ STANCE_INLINE const Callback* run_chain(const Callback* chain, void* context, Ca
     return chain == nullptr ? nullptr : (*chain)(context, call);
 }
 
+/// Likewise for a chain of transitions, of which it passes over those that are disabled.
+STANCE_INLINE const Callback* ask_enabled(Range chain, void* context, CallState& call) {
+    for (const Callback& link : call.machine.chart->shortcuts.links[chain]) {
+        if (may_fire(call, context, link.transition)) return &link;
+    }
+    return nullptr;
+}
+
 /// Runs the chains of a machine's leaves as its whole chain would. @return the link at which they stop, or null.
 STANCE_INLINE const Callback* run_chains(CallState& call, void* context) {
     const Machine& machine = call.machine;
@@ -93,7 +101,12 @@ STANCE_INLINE const Callback* run_chains(CallState& call, void* context) {
     for (const Section section : {pause_section, immediate_section, polled_section, stay_section}) {
         if ((tables.sections_in_use >> section & 1U) == 0) continue;
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-            if (const Callback* const link = run_chain(tables.updates[leaf].heads[section], context, call)) return link;
+            const LeafUpdate& update = tables.updates[leaf];
+            const bool is_careful =
+                machine.is(Machine::has_disabled) && section != pause_section && section != stay_section;
+            const Callback* const link = is_careful ? ask_enabled(update.chains[section], context, call)
+                                                    : run_chain(update.heads[section], context, call);
+            if (link != nullptr) return link;
         }
     }
     return nullptr;

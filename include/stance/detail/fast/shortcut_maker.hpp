@@ -27,6 +27,7 @@ public:
     STANCE_COLD void run() {
         const StateIndex count = states_[0].end;
         tables_.links.add({{do_nothing}});
+        tables_.links.add({{update_lane_by_lane}});
         tables_.candidates.add(Candidate{});
         tables_.candidates.add({.verdict = Verdict::nothing});
         hooks_.add({}, 2);
@@ -275,7 +276,7 @@ private:
         if (!hooks.is_bare || jump.settles || jump.next_deadline != NextDeadline::fixed || jump.has_prelude ||
             jump.cells != 0 || hooks.entries.size() > 1)
             return;
-        jump.enter = &tables_.links[hooks.entries.empty() ? 0 : hooks.entries.first];
+        jump.enter = &tables_.links[hooks.entries.empty() ? std::uint32_t{Shortcuts::no_hook} : hooks.entries.first];
         jump.enter_call = jump.enter->thunks.call;
         jump.whole = tables_.updates[jump.target].whole;
     }

@@ -38,7 +38,7 @@ public:
             tables_.updates[first.state].whole_part = wholes.size();
             for (std::uint32_t number = 0; number < combinations_; ++number) {
                 wholes.add(combines ? combine(first, number)
-                                    : close_chain(tables_.links, tables_.links.add({{update_regions}})));
+                                    : Range{Shortcuts::lane_by_lane, Shortcuts::lane_by_lane + 1});
             }
         }
         for (const Range whole : wholes) tables_.wholes.add(head_of(tables_.links, whole));
