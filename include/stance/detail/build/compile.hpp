@@ -14,6 +14,24 @@
 
 namespace stance::detail {
 
+/// A state with a history records the deepest state of its own lane, and for a deep one, of each lane inside it.
+/// @return how many states a machine records.
+STANCE_COLD std::uint32_t assign_history(ChartData& chart) {
+    Array<StateNode>& states = chart.states;
+    Array<StateIndex> last_lane;
+    last_lane.add(0, states[0].end);
+    std::uint32_t total = 0;
+    for (StateIndex state = states[0].end; --state != 0;) {
+        StateNode& node = states[state];
+        if (node.lane > last_lane[state]) last_lane[state] = node.lane;
+        if (last_lane[state] > last_lane[node.parent]) last_lane[node.parent] = last_lane[state];
+        if (chart.draft.states[node.declared].histories == 0) continue;
+        node.history = total;
+        total += node.keeps_deep_history ? last_lane[state] + 1U - node.lane : 1;
+    }
+    return total;
+}
+
 class Compiler {
 public:
     explicit Compiler(ChartData& chart) noexcept : chart_{chart}, draft_{chart.draft}, states_{chart.states} {}
@@ -41,8 +59,10 @@ public:
         for (StateIndex state = 0; state < states_[0].end; ++state) timers.add_transitions(state);
         for (StateIndex state = 0; state < states_[0].end; ++state) timers.thread(state);
         for (StateIndex state = 0; state < states_[0].end; ++state) compile_state(state);
-        lay_out_storage(cells, assign_history());
+        lay_out_storage(cells, chart_.history_owners.empty() ? 0 : chart_.code.assign_history(chart_));
     }
+
+    STANCE_COLD static void place_handlers(Compiler& compiler, StateIndex state) { compiler.add_handlers(state); }
 
 private:
     [[nodiscard]] StateIndex order(std::uint32_t declared) const noexcept {
@@ -236,7 +256,7 @@ private:
             if (action != none) chart_.timers[at].action = place_one(action, Hook::ring, state);
         }
 
-        place_handlers(state);
+        if (!draft_.handlers.empty()) chart_.code.place_handlers(*this, state);
 
         if (!node.pauses.empty()) node.features |= feature::pause;
         node.may_pause = parent.may_pause || !node.pauses.empty();
@@ -248,7 +268,7 @@ private:
         chart_.features |= node.features;
     }
 
-    STANCE_INLINE void place_handlers(StateIndex state) {
+    STANCE_INLINE void add_handlers(StateIndex state) {
         StateNode& node = states_[state];
         const StateNode& above = states_[node.parent_in_lane];
         node.handlers_above = above.handlers.empty() ? above.handlers_above : node.parent_in_lane;
@@ -269,23 +289,6 @@ private:
         for (StateIndex state = 0; state < states_[0].end; ++state) starts.add(states_[state].cells);
         const std::uint32_t total = share_out(starts);
         for (StateIndex state = 0; state < states_[0].end; ++state) states_[state].first_cell = starts[state];
-        return total;
-    }
-
-    /// A state with a history records the deepest state of its own lane, and for a deep one, of each lane inside it.
-    /// @return how many states a machine records.
-    STANCE_INLINE std::uint32_t assign_history() {
-        Array<StateIndex> last_lane;
-        last_lane.add(0, states_[0].end);
-        std::uint32_t total = 0;
-        for (StateIndex state = states_[0].end; --state != 0;) {
-            StateNode& node = states_[state];
-            if (node.lane > last_lane[state]) last_lane[state] = node.lane;
-            if (last_lane[state] > last_lane[node.parent]) last_lane[node.parent] = last_lane[state];
-            if (draft_.states[node.declared].histories == 0) continue;
-            node.history = total;
-            total += node.keeps_deep_history ? last_lane[state] + 1U - node.lane : 1;
-        }
         return total;
     }
 

@@ -1,6 +1,7 @@
 // Defines the entries of declare.hpp that give a chart the code of a feature. Nothing else refers to that code.
 #pragma once
 
+#include <stance/detail/build/compile.hpp>
 #include <stance/detail/build/declare.hpp>
 #include <stance/detail/build/trigger_keys.hpp>
 #include <stance/detail/build/validate.hpp>
@@ -40,6 +41,7 @@ STANCE_LAZY_ENTRY void use_regions(ChartData& chart) {
 }
 
 STANCE_COLD_ENTRY void use_histories(ChartData& chart) {
+    chart.code.assign_history = assign_history;
     chart.code.record_history = record_history;
     chart.code.aim_at_history = aim_at_history;
     chart.code.history_domain = history_domain;
@@ -62,6 +64,7 @@ STANCE_COLD_ENTRY void use_named_timers(ChartData& chart) {
 STANCE_COLD_ENTRY void use_owned_objects(ChartData& chart) { chart.code.renew_objects = renew_objects; }
 
 STANCE_COLD_ENTRY void use_handlers(ChartData& chart) {
+    chart.code.place_handlers = Compiler::place_handlers;
     chart.code.run_handlers = run_handlers;
     chart.code.chain_handlers = chain_handlers;
 }

@@ -10,6 +10,7 @@
 namespace stance::detail {
 
 class Choice;
+class Compiler;
 class Engine;
 class Stays;
 class Validator;
@@ -42,6 +43,7 @@ struct FeatureCode {
     bool (*outranks_in_other_lanes)(const Machine& machine, const LaneScratch* scratch, std::uint32_t transition);
 
     // Histories
+    std::uint32_t (*assign_history)(ChartData& chart);
     void (*record_history)(const Machine& machine, StateIndex leaf, StateIndex first) noexcept;
     void (*aim_at_history)(const Machine& machine, LaneScratch* scratch, StateIndex target, StateIndex first) noexcept;
     StateIndex (*history_domain)(const Machine& machine, const TransitionNode& transition) noexcept;
@@ -64,6 +66,7 @@ struct FeatureCode {
     void (*renew_objects)(const Machine& machine);
 
     // `on_event`
+    void (*place_handlers)(Compiler& compiler, StateIndex state);
     bool (*run_handlers)(CallState& call, void* context, const LaneScratch* scratch);
     Range (*chain_handlers)(ChartData& chart, StateIndex leaf, std::uint32_t key);
 

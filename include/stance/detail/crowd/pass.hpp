@@ -227,7 +227,7 @@ private:
         if (machine.is(Machine::halted)) return 0;
         const Served served = run_taken_up([&] {
             if (request.cause == Cause::event) return offer(context, request.event);
-            if (request.adjustment == Adjustment::none) return detail::serve(call, context, request);
+            if (request.adjustment == Adjustment::nothing) return detail::serve(call, context, request);
             adjust(request);
             return Served{};
         });

@@ -53,6 +53,36 @@ public:
         return true;
     }
 
+    /// A jump's deadline is known ahead if the timers that it starts have fixed delays, and it leaves the rest alone.
+    /// `alone` says that no other lane is in use. @pre All the chains are made.
+    STANCE_INLINE void foresee_deadline(Candidate& jump, bool alone) const {
+        constexpr std::uint32_t most_timers = 16;
+        std::uint32_t count = 0;
+        bool starts_all = alone;
+        jump.first_deadline = clock_limit;
+        for (const Timer* timer = states_[jump.target].first_timer; timer != nullptr; timer = timer->next) {
+            if (++count > most_timers) return;
+            if (timer->kind == TimerKind::window) continue;
+            if (states_[timer->state].depth < jump.entry_depth || timer->kind == TimerKind::listener) {
+                if (timer->guarded || timer->kind == TimerKind::listener) return;
+                starts_all = false;
+            } else if (timer->kind > TimerKind::after || timer->delay_cell != none || timer->threshold <= 0) {
+                return;
+            } else {
+                jump.first_deadline = earlier(jump.first_deadline, timer->threshold);
+            }
+        }
+        const Timer* left = states_[jump.passage.from].first_timer;
+        if (left != nullptr && left->transition == jump.transition && left->plain && !left->guarded) left = left->next;
+        const Timer* const kept = states_[jump.kept].lane == jump.lane ? states_[jump.kept].first_timer : nullptr;
+        if (starts_all) {
+            jump.next_deadline = NextDeadline::fixed;
+        } else if (left == kept && chart_.shortcuts.all_chained && chart_.named_timers.empty() &&
+                   chart_.kept_events.empty() && !states_[jump.target].top_final()) {
+            jump.next_deadline = NextDeadline::earlier;
+        }
+    }
+
 private:
     static constexpr std::uint32_t most_levels = 8;
     static constexpr std::uint32_t most_hooks = 16;

@@ -272,42 +272,13 @@ private:
         jump.ends_update = alone && !jump.settles && !jump.hears_timers && jump.stays == nullptr;
 
         if (!jump.plain || jump.entry_depth == no_state || jump.marks_timers) return;
-        foresee_deadline(jump, alone);
+        jumps_.foresee_deadline(jump, alone);
         if (!hooks.is_bare || jump.settles || jump.next_deadline != NextDeadline::fixed || jump.has_prelude ||
             jump.cells != 0 || hooks.entries.size() > 1)
             return;
         jump.enter = &tables_.links[hooks.entries.empty() ? std::uint32_t{Shortcuts::no_hook} : hooks.entries.first];
         jump.enter_call = jump.enter->thunks.call;
         jump.whole = tables_.updates[jump.target].whole;
-    }
-
-    /// A jump's deadline is known ahead if the timers that it starts have fixed delays, and it leaves the rest alone.
-    STANCE_INLINE void foresee_deadline(Candidate& jump, bool alone) const {
-        constexpr std::uint32_t most_timers = 16;
-        std::uint32_t count = 0;
-        bool starts_all = alone;
-        jump.first_deadline = clock_limit;
-        for (const Timer* timer = states_[jump.target].first_timer; timer != nullptr; timer = timer->next) {
-            if (++count > most_timers) return;
-            if (timer->kind == TimerKind::window) continue;
-            if (states_[timer->state].depth < jump.entry_depth || timer->kind == TimerKind::listener) {
-                if (timer->guarded || timer->kind == TimerKind::listener) return;
-                starts_all = false;
-            } else if (timer->kind > TimerKind::after || timer->delay_cell != none || timer->threshold <= 0) {
-                return;
-            } else {
-                jump.first_deadline = earlier(jump.first_deadline, timer->threshold);
-            }
-        }
-        const Timer* left = states_[jump.passage.from].first_timer;
-        if (left != nullptr && left->transition == jump.transition && left->plain && !left->guarded) left = left->next;
-        const Timer* const kept = states_[jump.kept].lane == jump.lane ? states_[jump.kept].first_timer : nullptr;
-        if (starts_all) {
-            jump.next_deadline = NextDeadline::fixed;
-        } else if (left == kept && tables_.all_chained && chart_.named_timers.empty() && chart_.kept_events.empty() &&
-                   !states_[jump.target].top_final()) {
-            jump.next_deadline = NextDeadline::earlier;
-        }
     }
 
     /// The events that the chart names have the first claim, and then the values that an enum has before those.

@@ -16,14 +16,14 @@
 namespace stance::detail {
 
 /// What only changes what a machine remembers, and takes no step. It waits only in a crowd's mail.
-enum class Adjustment : std::uint8_t { none, set_timer, cancel_timer, forget };
+enum class Adjustment : std::uint8_t { nothing, set_timer, cancel_timer, forget };
 
 /// Something that a machine was asked to do.
 struct Request {
     Cause cause;            ///< unless it is an adjustment
     std::uint32_t subject;  ///< the transition to trigger, the state to go to or that completed, or what to adjust
     Event event;
-    Adjustment adjustment = Adjustment::none;
+    Adjustment adjustment = Adjustment::nothing;
 };
 
 /// `subject` is a named timer's index, or a kept event's key.
