@@ -2,7 +2,7 @@
 #pragma once
 
 #define STANCE_VERSION_MAJOR 0
-#define STANCE_VERSION_MINOR 2
+#define STANCE_VERSION_MINOR 3
 #define STANCE_VERSION_PATCH 0
 
 /// The version as one number, for `#if`: 1.2.3 is 10203.
