@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 
@@ -14,9 +15,12 @@
 namespace stance::detail {
 
 /// A set of keys, with one bit for each hash that it has met. It may claim a key that it lacks, but never the reverse.
-using KeyBits = std::uint64_t;
+/// It is one word, since some 32-bit processors have no atomics of 64 bits.
+using KeyBits = std::size_t;
 
-constexpr KeyBits bit_of_key(const HashedName& name) noexcept { return KeyBits{1} << (name.hash >> 58U); }
+constexpr KeyBits bit_of_key(const HashedName& name) noexcept {
+    return KeyBits{1} << ((name.hash >> 58U) % (8 * sizeof(KeyBits)));
+}
 
 template <class Board>
 class HeirList;
