@@ -293,3 +293,26 @@ TEST_CASE("The context may be a temporary, and a different one in each call") {
     fsm.update(Entity{frames, 2}, 0);
     CHECK(frames == std::map<int, int>{{1, 1}, {2, 1}});
 }
+
+namespace own_names {
+
+struct Sheep {
+    int bleats = 0;
+};
+inline void bleat(Sheep& sheep) { ++sheep.bleats; }
+
+/// A better match than the library's function of this name.
+template <class F>
+void call_callback(const F& /*callback*/, Sheep& sheep) {
+    sheep.bleats = -1;
+}
+
+}  // namespace own_names
+
+TEST_CASE("A function beside the context is not taken for one of the library's") {
+    stance::Builder<own_names::Sheep> builder;
+    builder.state("Graze").on_enter(&own_names::bleat);
+    own_names::Sheep sheep;
+    stance::FSM<own_names::Sheep>{builder.build()}.start(sheep);
+    CHECK(sheep.bleats == 1);
+}

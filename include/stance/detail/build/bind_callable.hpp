@@ -45,14 +45,15 @@ struct CallableInvoker {
         [[maybe_unused]] Control control = Access::make<Control>(call, callback);
         if constexpr (StateMember<F, C>) {
             const auto& kept = *static_cast<const MemberCall<F>*>(callback.object);
-            return call_callback(kept.member, kept.object(call), Arguments::get(context, call, control)...);
+            return detail::call_callback(kept.member, kept.object(call), Arguments::get(context, call, control)...);
         } else if constexpr (Stateless<F> && !is_bound<F>) {
             const F callable{};
             return callable(Arguments::get(context, call, control)...);  // the commonest, so one template fewer
         } else if constexpr (Stateless<F>) {
-            return call_callback(F{}, Arguments::get(context, call, control)...);
+            return detail::call_callback(F{}, Arguments::get(context, call, control)...);
         } else {
-            return call_callback(*static_cast<const F*>(callback.object), Arguments::get(context, call, control)...);
+            return detail::call_callback(*static_cast<const F*>(callback.object),
+                                         Arguments::get(context, call, control)...);
         }
     }
 

@@ -1,4 +1,4 @@
-// Defines the entries of declare.hpp that give a chart the code of a feature. Nothing else refers to that code.
+// Defines the entries of declare.hpp that give a chart the code of a feature. An FSM's engine reaches it only so.
 #pragma once
 
 #include <stance/detail/build/compile.hpp>

@@ -33,7 +33,7 @@ constexpr std::uint64_t key_bit(std::uint32_t key) noexcept { return std::uint64
 using Features = std::uint32_t;
 namespace feature {
 inline constexpr Features regions = 1U << 0U;  ///< a parallel state, or a transition with several targets
-inline constexpr Features on_done = 1U << 1U;  ///< such a transition, or a final state that leads to one
+inline constexpr Features on_done = 1U << 1U;  ///< such a transition, and then each final state that has a parent
 inline constexpr Features history_target = 1U << 2U;
 inline constexpr Features late_start = 1U << 3U;  ///< `carry_over(false)`
 inline constexpr Features computed_delay = 1U << 4U;

@@ -37,8 +37,9 @@ public:
         const Slot* const stop = run_until_stop(batch, members, members + group.count);
         if (stop == members + group.count) return;
         if (batch.section == pause_section) return go_on_pausing(batch, group, stop);
-        const bool is_lone_guard = batch.candidate != nullptr && batch.after.empty();
-        is_lone_guard&& pass_.is_ordinary() ? go_on_stepping(batch, group, stop) : go_on(batch, group, stop);
+        if (batch.candidate == nullptr || !batch.after.empty() || !pass_.is_ordinary())
+            return go_on(batch, group, stop);
+        go_on_stepping(batch, group, stop);
     }
 
 private:

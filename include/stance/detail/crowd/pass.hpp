@@ -167,7 +167,8 @@ public:
         const Served served = run_taken_up([&]() STANCE_INLINE_LAMBDA {
             return follow_event<one_lane>({call, machine, context, now, now}, first);
         });
-        if (served.changed) one_lane&& machine.now == now ? store.file<true>(home, slot, machine) : file();
+        if (!served.changed) return served.stepped;
+        (one_lane && machine.now == now) ? store.file<true>(home, slot, machine) : file();
         return served.stepped;
     }
 

@@ -41,7 +41,7 @@ public:
     const Ticks end;
     StateIndex paused = no_state;  ///< the least depth that is
 
-    /// The machine's clock stands at the frame's end already.
+    /// The machine's clock stands at `frame_end` already. Where no update goes on, that is simply the present.
     STANCE_INLINE Follower(CallState& given_call, Machine& given_machine, void* given_context, Ticks frame_start,
                            Ticks frame_end) noexcept
         : call{given_call},

@@ -19,7 +19,7 @@ decltype(auto) call_with(const F& function, Context& context, Extra&... extra) {
         if constexpr (probe) {
             return deduce_signature<F, Context, Extra...>();
         } else {
-            return call_callback(function, context, extra...);
+            return detail::call_callback(function, context, extra...);
         }
     } else if constexpr (requires { (extra.dt, ...); } && sizeof...(Extra) == 1) {
         return call_with<probe>(function, context, extra.dt...);

@@ -66,13 +66,13 @@ struct Shape {
     STANCE_INLINE static decltype(auto) call(const F& callable, [[maybe_unused]] Context& context,
                                              [[maybe_unused]] GivenControl& control, const Values&... values) {
         if constexpr (has_context && has_control) {
-            return call_callback(callable, context, values..., control);
+            return detail::call_callback(callable, context, values..., control);
         } else if constexpr (has_context) {
-            return call_callback(callable, context, values...);
+            return detail::call_callback(callable, context, values...);
         } else if constexpr (has_control) {
-            return call_callback(callable, values..., control);
+            return detail::call_callback(callable, values..., control);
         } else {
-            return call_callback(callable, values...);
+            return detail::call_callback(callable, values...);
         }
     }
 
