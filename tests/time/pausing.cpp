@@ -2,7 +2,7 @@
 
 #include <stance/crowd.hpp>
 
-#include "machine/rig.hpp"
+#include "time/either.hpp"
 
 TEST_CASE_METHOD(Rig, "A paused state stands still, and goes on from where it was") {
     const Ref outer = state("Outer").on_stay(say("outer"));
@@ -106,4 +106,36 @@ TEST_CASE_METHOD(Rig, "A pause keeps its state's time through centuries, in whic
         CHECK(fsm.time_in(frozen) == 0.25);
         CHECK(crowd.time_in(0, frozen) == 0.25);
     }
+}
+
+TEST_CASE_METHOD(Either, "A guard that sends is asked once, and its event is served in the same update") {
+    const auto asking = [this](const char* name, bool Rig::*answer) {
+        return [this, name, answer] {
+            note(name);
+            in_crowd ? crowd.send(agents(), 0, Key::a) : fsm.send(*this, Key::a);
+            return answer != nullptr && this->*answer;
+        };
+    };
+    const Ref all = builder.parallel("All");
+    const Ref walk = all.state("Legs").state("Walk");
+    const Ref aim = all.state("Arms").state("Aim").on_stay(say("stay"));
+    walk.to(walk).when(asking("first", nullptr));
+    walk.to(walk).when(asking("second", &Rig::ready)).when(asking("third", &Rig::ready)).then(say("step"));
+    aim.to(aim).when(asking("fourth", nullptr));
+    builder.any().react().on(Key::a).then(say("!"));
+    start();
+    CHECK(update() == "first second fourth stay ! ! !");
+    ready = true;
+    CHECK(update() == "first second third fourth step ! ! ! ! stay");
+}
+
+TEST_CASE_METHOD(Either, "What a pause's guard sends is served in the same update, though it holds") {
+    builder.state("Frozen").paused_while([this] {
+        if (count++ == 0) in_crowd ? crowd.send(agents(), 0, Key::a) : fsm.send(*this, Key::a);
+        return true;
+    });
+    builder.any().react().on(Key::a).then(say("heard"));
+    start();
+    CHECK(update() == "heard");
+    CHECK(count == 2);  // for the update, and then for the event
 }

@@ -97,6 +97,7 @@ STANCE_INLINE bool take_turn(const Callback& self, C* contexts, CallState& call,
     crowd.cursor = slot;
     if constexpr (of_guard) {
         if (I::invoke(self, contexts[*slot], call)) return true;
+        if (!call.queue.empty()) crowd.has_refused = true;
     } else {
         run_action<C, I>(self, contexts[*slot], call);
     }

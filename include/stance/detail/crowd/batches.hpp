@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include <stance/detail/crowd/absentees.hpp>
 #include <stance/detail/crowd/look_ahead.hpp>
@@ -67,6 +68,7 @@ private:
                 follow(batch, at);
                 continue;
             }
+            STANCE_ASSERT(at < members + group.count);
             const Slot slot = *at;
             const Ticks deadline = held.next_deadline == NextDeadline::earlier ? block.alarms.at(slot) : 0;
             pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now, deadline);
@@ -110,6 +112,7 @@ private:
     }
 
     STANCE_INLINE const Slot* run_until_stop(const Batch& batch, const Slot* first, const Slot* last) {
+        STANCE_ASSERT(batch.callback != nullptr && first <= last && pass_.call.queue.empty());
         const Callback& callback = *batch.callback;
         if (!callback.takes_control) [[likely]]
             return callback.thunks.batch(&callback, contexts_, pass_.call, first, last);
@@ -175,16 +178,12 @@ private:
     STANCE_NOINLINE bool follow(const Batch& batch, const Slot* at) {
         const Slot slot = *at;
         void* const context = contexts_ + slot * pass_.contexts.stride;
-        const bool guard_has_queued = batch.section != stay_section && !pass_.call.queue.empty();
-        if (!batch.after.empty() && !guard_has_queued && !rest_hold(batch, at, context) && pass_.call.queue.empty())
-            return false;
+        const bool holds =
+            !std::exchange(pass_.has_refused, false) && (batch.after.empty() || rest_hold(batch, at, context));
+        if (!holds && pass_.call.queue.empty()) return false;
         absentees_.add(pass_.block(), slot);
         pass_.take_up(slot);
-        if (batch.section == stay_section || pass_.call.queue.empty()) [[likely]] {
-            follow_link<one_lane>(pass_.call, context, frame_, *batch.link);
-        } else {
-            start_again(context);
-        }
+        holds ? follow_link<one_lane>(pass_.call, context, frame_, *batch.link) : go_on_alone(batch, context);
         pass_.put_down<one_lane>(pass_.block(), slot, pass_.store.now);
         return true;
     }
@@ -194,12 +193,11 @@ private:
         return first_refusal(pass_.call, context, pass_.machine.chart->callbacks[batch.after]) == nullptr;
     }
 
-    /// A guard has queued something, though guards should not, and its answer is lost. It will do both again.
-    STANCE_COLD void start_again(void* context) {
-        pass_.call.queue.clear();
-        if (const Callback* const link = run_chains(pass_.call, context))
-            return finish_from_link(pass_.call, context, frame_, *link);
-        Engine{pass_.call, context}.drain();
+    /// A guard that does not hold has queued something, though guards should not. The chains go on as an FSM's would.
+    STANCE_COLD void go_on_alone(const Batch& batch, void* context) {
+        const Callback* link = batch.link->go_on(context, pass_.call);
+        if (link == nullptr) link = run_chains(pass_.call, context, batch.section, batch.leaf);
+        link != nullptr ? finish_from_link(pass_.call, context, frame_, *link) : Engine{pass_.call, context}.drain();
     }
 
     CrowdPass& pass_;

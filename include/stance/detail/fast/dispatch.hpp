@@ -94,13 +94,16 @@ STANCE_INLINE const Callback* ask_enabled(Range chain, void* context, CallState&
     return nullptr;
 }
 
-/// Runs the chains of a machine's leaves as its whole chain would. @return the link at which they stop, or null.
-STANCE_INLINE const Callback* run_chains(CallState& call, void* context) {
+/// Runs the chains of a machine's leaves as its whole chain would. Those up to that of `done` in the section `first`
+/// have run already. @return the link at which they stop, or null.
+STANCE_INLINE const Callback* run_chains(CallState& call, void* context, Section first = pause_section,
+                                         StateIndex done = 0) {
     const Machine& machine = call.machine;
     const Shortcuts& tables = machine.chart->shortcuts;
     for (const Section section : {pause_section, immediate_section, polled_section, stay_section}) {
-        if ((tables.sections_in_use >> section & 1U) == 0) continue;
+        if (section < first || (tables.sections_in_use >> section & 1U) == 0) continue;
         for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+            if (section == first && leaf <= done) continue;
             const LeafUpdate& update = tables.updates[leaf];
             const bool is_careful =
                 machine.is(Machine::has_disabled) && section != pause_section && section != stay_section;

@@ -35,7 +35,8 @@ STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause) 
             return follower.hand_over_at({held});
     }
     if (const Callback* const stay = follower.run(above.heads[stay_section])) [[unlikely]]
-        follower.follow_stay(*stay);
+        return follower.follow_stay(*stay);
+    follower.serve_guards();
 }
 
 STANCE_LAZY void follow_pause(CallState& call, void* context, Ticks frame, const Callback& link) {

@@ -199,8 +199,13 @@ public:
                 return follow_stay(*stay);
             if (one_lane) break;
         }
+        serve_guards();
+    }
+
+    /// Ends an update, in case a guard has queued something, though guards should not.
+    STANCE_INLINE void serve_guards() {
         if (!call.queue.empty()) [[unlikely]]
-            finish_call(call, context, progress(Stage::timers));  // a guard has queued it, though guards should not
+            finish_call(call, context, progress(Stage::timers));
     }
 
     // Handing over.

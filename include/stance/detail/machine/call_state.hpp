@@ -28,7 +28,8 @@ public:
     const std::byte* entry_times = nullptr;
     std::size_t entry_time_stride;
     Ticks batch_time;
-    Prefetcher ahead;  ///< the contexts that will be needed next
+    bool has_refused = false;  ///< a batch has stopped at a guard only because that has queued something
+    Prefetcher ahead;          ///< the contexts that will be needed next
 
     [[nodiscard]] std::size_t agent() const noexcept { return first_agent + *cursor; }
 
