@@ -16,6 +16,7 @@
 #include <stance/detail/archive/default_hook.hpp>
 #include <stance/detail/archive/loans.hpp>
 #include <stance/detail/archive/scalars.hpp>
+#include <stance/detail/base/access.hpp>
 #include <stance/load_result.hpp>
 
 namespace stance {
@@ -140,40 +141,39 @@ public:
     template <class... Values>
     requires(!std::is_const_v<Values> && ...) void operator()(Values&... values) { (transfer(values), ...); }
 
-    [[nodiscard]] bool saving() const noexcept { return stream_.saving(); }
+    [[nodiscard]] bool saving() const noexcept { return inside_.saving(); }
     [[nodiscard]] bool loading() const noexcept { return !saving(); }
 
     /// Whether a load has used up all that this hook once saved: test it before members that a patch added.
     /// False while saving.
-    [[nodiscard]] bool at_end() const noexcept { return loading() && stream_.remaining() == 0; }
+    [[nodiscard]] bool at_end() const noexcept { return loading() && inside_.remaining() == 0; }
 
     /// Discards the rest of what this hook once saved: for members that a patch removed. Nothing while saving.
-    void skip_rest() noexcept { stream_.skip_rest(); }
+    void skip_rest() noexcept { inside_.skip_rest(); }
 
     /// Fails the whole load, for a value that makes no sense; or the whole save. The first reason given is kept.
-    void reject(std::string_view reason) { stream_.fail(LoadStatus::mismatch, {reason}); }
+    void reject(std::string_view reason) { inside_.fail(LoadStatus::mismatch, {reason}); }
 
-    [[nodiscard]] bool ok() const noexcept { return stream_.ok(); }
+    [[nodiscard]] bool ok() const noexcept { return inside_.ok(); }
 
     /// Why `ok()` is false.
-    [[nodiscard]] const std::string& message() const noexcept { return stream_.message(); }
+    [[nodiscard]] const std::string& message() const noexcept { return inside_.message(); }
 
 private:
-    friend detail::ByteStream& detail::stream_of(Archive& archive) noexcept;
-    friend Archive detail::archive_on(detail::ByteStream stream) noexcept;
+    friend struct detail::Access;
 
-    explicit Archive(detail::ByteStream stream) noexcept : stream_{std::move(stream)} {}
+    explicit Archive(detail::ByteStream stream) noexcept : inside_{std::move(stream)} {}
 
     template <class T>
     void transfer(T& value) {
         if constexpr (detail::HasHook<T>) {
-            stream_.group([&] { detail::run_hook<T>(stream_, [&] { value.serialize(*this); }); });
+            inside_.group([&] { detail::run_hook<T>(inside_, [&] { value.serialize(*this); }); });
         } else if constexpr (detail::HasFreeHook<T>) {
-            stream_.group([&] { serialize(*this, value); });
+            inside_.group([&] { serialize(*this, value); });
         } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-            detail::transfer_scalar(stream_, value);
+            detail::transfer_scalar(inside_, value);
         } else if constexpr (std::same_as<T, std::string>) {
-            const std::string_view text = stream_.text(value);
+            const std::string_view text = inside_.text(value);
             if (loading() && ok()) value = text;
         } else if constexpr (detail::DurationLike<T>) {
             auto count = value.count();
@@ -229,7 +229,7 @@ private:
     template <class T>
     void transfer_array(T& array) {
         const std::size_t size = std::size(array);
-        if (stream_.count(size) != size) return reject("an array was saved with another length");
+        if (inside_.count(size) != size) return reject("an array was saved with another length");
         for (auto& element : array) transfer(element);
     }
 
@@ -238,13 +238,13 @@ private:
     void transfer_collection(T& collection) {
         using Element = typename detail::Loadable<typename T::value_type>::Type;
         if constexpr (std::same_as<T, std::vector<std::byte>>) {
-            if (stream_.works_on(collection)) return reject("an archive was given its own bytes. Give it a copy");
+            if (inside_.works_on(collection)) return reject("an archive was given its own bytes. Give it a copy");
         }
-        std::size_t count = stream_.count(collection.size());
+        std::size_t count = inside_.count(collection.size());
         if (saving()) {
             const auto write = [&](const typename T::value_type& given_element) { transfer(unlocked(given_element)); };
             if constexpr (detail::Unordered<T>) {
-                stream_.write_in_any_order(collection, write);
+                inside_.write_in_any_order(collection, write);
             } else {
                 for (const typename T::value_type& element : std::as_const(collection)) write(element);
             }
@@ -297,12 +297,12 @@ private:
         }
     }
 
-    detail::ByteStream stream_;
+    detail::ByteStream inside_;
 };
 
 /// The library's own access to what lies under an archive.
-inline detail::ByteStream& detail::stream_of(Archive& archive) noexcept { return archive.stream_; }
-inline Archive detail::archive_on(ByteStream stream) noexcept { return Archive{std::move(stream)}; }
+inline detail::ByteStream& detail::stream_of(Archive& archive) noexcept { return Access::inside(archive); }
+inline Archive detail::archive_on(ByteStream stream) noexcept { return Access::make<Archive>(std::move(stream)); }
 
 /// Loads into the default value that `make()` gives. If a machine in that turns out to have no chart, it makes another,
 /// lends it the machines of `*model()`, and reads the same bytes again. A null model has none to lend.

@@ -166,23 +166,26 @@ private:
         return selected(select_moves(call_, context_, scratch_.data(), {key}));
     }
 
-    /// An update takes `immediately()` transitions, then those of kept events, and then polled ones.
+    /// In the order in which an update takes them. Its events are the kept ones.
+    enum Phase : std::uint8_t { immediate_phase, event_phase, polled_phase, phase_count };
+
     [[nodiscard]] std::size_t phase_of(std::uint32_t index) const noexcept {
-        return node(index).wait == Wait::immediate ? 0 : is_event(node(index).wait) ? 1 : 2;
+        if (node(index).wait == Wait::immediate) return immediate_phase;
+        return is_event(node(index).wait) ? event_phase : polled_phase;
     }
 
     void rank() {
         if (machine_.finished()) return;
-        std::array<Indices, 3> phases;
+        std::array<Indices, phase_count> phases;
         if (event_ != nullptr) {
-            phases[1] = select(chart_.key_of(*event_));
+            phases[event_phase] = select(chart_.key_of(*event_));
         } else {
-            phases[0] = select(immediate_key);
+            phases[immediate_phase] = select(immediate_key);
             offer_kept(call_, [&](const Occasion& each_occasion) {
-                phases[1] = selected(select_moves(call_, context_, scratch_.data(), each_occasion));
-                return !phases[1].empty();
+                phases[event_phase] = selected(select_moves(call_, context_, scratch_.data(), each_occasion));
+                return !phases[event_phase].empty();
             });
-            phases[2] = select(polled_key);
+            phases[polled_phase] = select(polled_key);
         }
         for (Prospect& prospect : prospects_) {
             if (prospect.obstacle != Obstacle::nothing) continue;
@@ -202,14 +205,25 @@ private:
 
     static bool exits(Move move, StateIndex state) noexcept { return state >= move.first && state < move.last; }
 
+    /// How directly one transition can have kept another from firing, from the least to the most.
+    enum class Blame : std::uint8_t {
+        innocent,
+        came_first,  ///< an older press, or a nested state's choice that another region displaced
+        earlier_in_same_list,
+        won_a_conflict,
+        won_in_nested_state,
+        yields_in_same_list,
+        won_in_same_list
+    };
+
     /// The transition that has most to do with the Selector's passing over one that holds.
     std::uint32_t blame(std::uint32_t loser, const Indices& winners) {
         std::uint32_t rival = none;
-        int strongest = 0;
+        Blame strongest = Blame::innocent;
         for (const Prospect& prospect : prospects_) {
             const std::uint32_t other = prospect.transition.index();
             const bool won = std::find(winners.begin(), winners.end(), other) != winners.end();
-            const int strength = other == loser ? 0 : claim(prospect, won, loser);
+            const Blame strength = other == loser ? Blame::innocent : claim(prospect, won, loser);
             if (strength <= strongest) continue;
             strongest = strength;
             rival = other;
@@ -217,23 +231,26 @@ private:
         return rival;
     }
 
-    /// How directly `other` can have kept `loser` from firing; 0 if not at all.
-    int claim(const Prospect& other, bool won, std::uint32_t loser) {
+    Blame claim(const Prospect& other, bool won, std::uint32_t loser) {
         const std::uint32_t index = other.transition.index();
         const TransitionNode& rival = node(index);
         const TransitionNode& own = node(loser);
-        if (phase_of(index) != phase_of(loser) || rival.wait == Wait::manual) return 0;
-        if (kept_for(index) != kept_for(loser)) return won ? 1 : 0;  // an older press goes first
+        if (phase_of(index) != phase_of(loser) || rival.wait == Wait::manual) return Blame::innocent;
+        if (kept_for(index) != kept_for(loser)) return won ? Blame::came_first : Blame::innocent;
         call_.event = event_for(index);
         const bool same_list = rival.source == own.source && rival.any == own.any;
-        if (other.obstacle == Obstacle::target_active) return same_list && may_fire(call_, context_, index) ? 5 : 0;
-        if (other.obstacle != Obstacle::nothing && other.obstacle != Obstacle::outranked) return 0;
+        if (other.obstacle == Obstacle::target_active)
+            return same_list && may_fire(call_, context_, index) ? Blame::yields_in_same_list : Blame::innocent;
+        if (other.obstacle != Obstacle::nothing && other.obstacle != Obstacle::outranked) return Blame::innocent;
         const bool nested = are_nested(chart_, rival.source, own.source);
         // One that lost itself may still have been its region's choice, before another region's displaced it.
-        if (!won) return same_list && index < loser ? 2 : nested ? 1 : 0;
+        if (!won && same_list && index < loser) return Blame::earlier_in_same_list;
+        if (!won) return nested ? Blame::came_first : Blame::innocent;
+        if (same_list) return Blame::won_in_same_list;
+        if (nested) return Blame::won_in_nested_state;
         const Move a = move_of(machine_, index);
         const Move b = move_of(machine_, loser);
-        return same_list ? 6 : nested ? 4 : a.first < b.last && b.first < a.last ? 3 : 0;
+        return a.first < b.last && b.first < a.last ? Blame::won_a_conflict : Blame::innocent;
     }
 
     /// For the obstacles that need no transition.

@@ -31,12 +31,13 @@ public:
     /// @return the new watcher's serial number, which is never zero.
     template <class Callback>
     std::uint64_t add(const HashedName& name, Callback callback) {
-        Place place{++last_serial_, Boxed<Watcher>{detail::create<WatcherOf<Callback>>(std::move(callback))}};
+        Subscription subscription{++last_serial_,
+                                  Boxed<Watcher>{detail::create<WatcherOf<Callback>>(std::move(callback))}};
         if (Node* node = lists_.find(name)) {
-            node->value.places.push_back(std::move(place));
+            node->value.subscriptions.push_back(std::move(subscription));
         } else {
             List list;
-            list.places.push_back(std::move(place));
+            list.subscriptions.push_back(std::move(subscription));
             lists_.insert(name, std::move(list));
         }
         return last_serial_;
@@ -44,11 +45,11 @@ public:
 
     bool remove(std::uint64_t hash, std::uint64_t serial) noexcept {
         for (Node* node = lists_.bucket(hash); node; node = node->next_in_bucket) {
-            Place* const place = node->hash == hash ? node->value.find(serial) : nullptr;
-            if (!place) continue;
+            Subscription* const subscription = node->hash == hash ? node->value.find(serial) : nullptr;
+            if (!subscription) continue;
             // Destroyed last, because a capture's destructor may remove other watchers.
-            const Boxed<Watcher> removed = std::move(place->watcher);
-            place->removed = true;
+            const Boxed<Watcher> removed = std::move(subscription->watcher);
+            subscription->removed = true;
             ++node->value.removed;
             tidy(*node);
             return true;
@@ -67,11 +68,11 @@ public:
             --list.notifications;
             tidy(*node);
         }};
-        for (std::size_t at = 0, count = list.places.size(); at < count && owner_; ++at) {
-            Boxed<Watcher> running = std::move(list.places[at].watcher);
+        for (std::size_t at = 0, count = list.subscriptions.size(); at < count && owner_; ++at) {
+            Boxed<Watcher> running = std::move(list.subscriptions[at].watcher);
             if (!running) continue;
             const ScopeGuard put_back{[&] {
-                if (!list.places[at].removed) list.places[at].watcher = std::move(running);
+                if (!list.subscriptions[at].removed) list.subscriptions[at].watcher = std::move(running);
             }};
             running->call(*owner_);
         }
@@ -99,39 +100,39 @@ private:
         Callback callback;
     };
 
-    struct Place {
+    struct Subscription {
         std::uint64_t serial;
         Boxed<Watcher> watcher;  // null while it runs, and once it is removed
         bool removed = false;
     };
 
     struct List {
-        Vector<Place> places;  // in the order of their serials
+        Vector<Subscription> subscriptions;  // in the order of their serials
         std::size_t removed = 0;
         unsigned notifications = 0;
 
         /// Null if it is absent or removed.
-        Place* find(std::uint64_t serial) noexcept {
-            STANCE_ASSERT(!places.empty());
+        Subscription* find(std::uint64_t serial) noexcept {
+            STANCE_ASSERT(!subscriptions.empty());
             std::size_t low = 0;
-            for (std::size_t high = places.size(); high - low > 1;) {
+            for (std::size_t high = subscriptions.size(); high - low > 1;) {
                 const std::size_t middle = low + (high - low) / 2;
-                (places[middle].serial <= serial ? low : high) = middle;
+                (subscriptions[middle].serial <= serial ? low : high) = middle;
             }
-            return places[low].serial == serial && !places[low].removed ? &places[low] : nullptr;
+            return subscriptions[low].serial == serial && !subscriptions[low].removed ? &subscriptions[low] : nullptr;
         }
     };
 
     using Node = typename NameTable<List>::Node;
 
-    /// Drops the removed places once they are the majority, so that each removal costs constant time on average.
+    /// Drops the removed subscriptions once they are the majority, so that each removal costs constant time on average.
     void tidy(Node& node) noexcept {
         List& list = node.value;
-        STANCE_ASSERT(list.removed <= list.places.size());
-        if (list.notifications != 0 || 2 * list.removed <= list.places.size()) return;
-        std::erase_if(list.places, [](const Place& each_place) { return each_place.removed; });
+        STANCE_ASSERT(list.removed <= list.subscriptions.size());
+        if (list.notifications != 0 || 2 * list.removed <= list.subscriptions.size()) return;
+        std::erase_if(list.subscriptions, [](const Subscription& each_one) { return each_one.removed; });
         list.removed = 0;
-        if (list.places.empty()) lists_.erase(node);
+        if (list.subscriptions.empty()) lists_.erase(node);
     }
 
     NameTable<List> lists_;

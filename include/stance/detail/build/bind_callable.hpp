@@ -82,11 +82,11 @@ constexpr bool is_null([[maybe_unused]] const F& callable) noexcept {
     }
 }
 
-/// `E` is the event that the transition waits for, or void. `hook` says what the callback must look like, and `slot`
-/// where it is attached.
+/// `E` is the event that the transition waits for, or void. `hook` says what the callback must look like, and
+/// `attached_as` where it is attached.
 template <class C, class E, Hook hook, Storable From>
 STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] From&& from,
-                                 [[maybe_unused]] Hook slot = hook) {
+                                 [[maybe_unused]] Hook attached_as = hook) {
     using F = std::decay_t<From>;
     if constexpr (hook == Hook::pause || hook == Hook::delay) {
         if (!editable(place.chart)) return;
@@ -94,7 +94,7 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
         if constexpr (hook == Hook::delay) use_computed_delays(*place.chart);
     }
     if constexpr (std::is_null_pointer_v<F>) {
-        note_null_callback(place, slot);
+        note_null_callback(place, attached_as);
     } else if constexpr (StateMember<F, C>) {
         using Whole = decltype(deduce_signature<F, C>());
         using Deduced = decltype(without_object(Whole{}));
@@ -105,9 +105,9 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
             explain_mismatch<mismatch, F>();
         } else {
             if (!editable(place.chart)) return;
-            if (is_null(from)) return note_null_callback(place, slot);
+            if (is_null(from)) return note_null_callback(place, attached_as);
             using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
-            declare_callback(place, slot, keep_member<C, F>(place, slot, from),
+            declare_callback(place, attached_as, keep_member<C, F>(place, attached_as, from),
                              ThunksFor<C, thunk_set_of(hook, std::is_void_v<E>), I>::value, fit.control);
         }
     } else {
@@ -120,10 +120,10 @@ STANCE_INLINE void bind_callable([[maybe_unused]] Place place, [[maybe_unused]] 
             if constexpr (!Stateless<F>) {
                 if (!editable(place.chart)) return;
                 kept = keep<F>(*place.chart, static_cast<From&&>(from));
-                if (is_null(*kept)) return note_null_callback(place, slot);
+                if (is_null(*kept)) return note_null_callback(place, attached_as);
             }
             using I = typename InvokerFor<C, E, F, fit.context, Deduced>::Type;
-            declare_callback(place, slot, kept, ThunksFor<C, thunk_set_of(hook, std::is_void_v<E>), I>::value,
+            declare_callback(place, attached_as, kept, ThunksFor<C, thunk_set_of(hook, std::is_void_v<E>), I>::value,
                              fit.control);
         }
     }

@@ -65,14 +65,14 @@ const T* object_as(const StateObject& object) noexcept {
 
 /// @return what the chart keeps of the member, or null once it is noted that the state has no object for it.
 template <class C, class F>
-const MemberCall<F>* keep_member(Place place, Hook slot, F member) {
+const MemberCall<F>* keep_member(Place place, Hook attached_as, F member) {
     using T = typename ClassOf<F>::Type;
     const Draft& draft = place.chart->draft;
     const StateObject& owner =
-        draft.states[is_state_hook(slot) ? place.index : draft.transitions[place.index].source].object;
+        draft.states[is_state_hook(attached_as) ? place.index : draft.transitions[place.index].source].object;
     const T* const object = object_as<C, T>(owner);
     if (object == nullptr) {
-        note_missing_object(place, slot, type_name<T>);
+        note_missing_object(place, attached_as, type_name<T>);
         return nullptr;
     }
     MemberCall<F> call{member};

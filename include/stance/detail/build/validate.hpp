@@ -296,11 +296,11 @@ private:
     /// neither of them.
     STANCE_COLD bool can_be_active_together(Range targets) {
         ++climbs_;
-        if (trails_.size() == 0) trails_.add(Trail{}, draft_.states.size());
+        if (trails_.size() == 0) trails_.add(Footprint{}, draft_.states.size());
         for (std::uint32_t target : draft_.targets[targets]) {
             if (is_history(draft_.states[target].kind)) target = draft_.states[target].parent;
             for (std::uint32_t state = target;; state = draft_.states[state].parent) {
-                Trail& trail = trails_[state];
+                Footprint& trail = trails_[state];
                 if (trail.climb == climbs_) {
                     if (state == target || trail.starts_here || draft_.states[state].kind != Kind::parallel)
                         return false;
@@ -329,7 +329,7 @@ private:
     }
 
     /// The last climb that passed through a state.
-    struct Trail {
+    struct Footprint {
         std::uint32_t climb = 0;
         bool starts_here = false;
     };
@@ -337,7 +337,7 @@ private:
     ChartData& chart_;
     Draft& draft_;
     Problems& problems_;
-    Array<Trail> trails_;       // by state
+    Array<Footprint> trails_;   // by state
     std::uint32_t climbs_ = 0;  // one for each list of targets
 };
 

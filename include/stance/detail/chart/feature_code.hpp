@@ -17,7 +17,7 @@ class Validator;
 struct ChartData;
 struct LaneScratch;
 struct Machine;
-struct Progress;
+struct Handover;
 
 /// Each is named after the function that it points to.
 struct FeatureCode {
@@ -54,7 +54,7 @@ struct FeatureCode {
     std::uint32_t (*select_completion)(CallState& call, void* context, LaneScratch* scratch, StateIndex state);
 
     // `immediately`
-    bool (*follow_immediates)(CallState& call, void* context, Progress& progress);
+    bool (*follow_immediates)(CallState& call, void* context, Handover& progress);
 
     // Computed delays
     void (*compute_late_delays)(CallState& call, void* context);

@@ -118,7 +118,7 @@ private:
     static constexpr std::size_t most_bytes = std::size_t{512} * 1024;
     static constexpr std::size_t bytes_per_miss = 32 * cache_line;  // fetched in order, they cost as much as one miss
 
-    struct Stretch {
+    struct ByteRange {
         std::uintptr_t first;
         std::uintptr_t last;
     };
@@ -127,8 +127,8 @@ private:
     Contexts contexts_;
     std::size_t last_block_ = 0;
     static constexpr std::size_t stretch_count = 2;
-    Stretch stretches_[stretch_count + 1] = {{}, {}, {0, ~std::uintptr_t{0}}};  // the last never ends
-    const Stretch* stretch_ = nullptr;
+    ByteRange stretches_[stretch_count + 1] = {{}, {}, {0, ~std::uintptr_t{0}}};  // the last never ends
+    const ByteRange* stretch_ = nullptr;
     std::size_t turns_ = 0;
     std::size_t absentees_ = 0;
 };

@@ -78,7 +78,7 @@ public:
     }
 
     /// Takes note of what the tables have done of the call.
-    void catch_up(const Progress& progress) noexcept {
+    void catch_up(const Handover& progress) noexcept {
         scratch_[0].paused = scratch_[0].paused_in_update = progress.paused;
         if (progress.jump == nullptr) return;
         trail_.add(landmark(progress.jump->transition));

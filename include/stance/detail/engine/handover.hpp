@@ -25,7 +25,7 @@ struct Asked {
     bool has_refused = false;           ///< the first does not hold; otherwise both do
 };
 
-struct Progress {
+struct Handover {
     Stage stage;
     bool drains = false;  ///< the machine has yet to settle, and to serve its queue, before that stage
     Ticks since;          ///< the moment before the present one, or the frame's start

@@ -13,7 +13,7 @@ namespace stance::detail {
 /// 0.
 class Update {
 public:
-    STANCE_INLINE Update(CallState& call, void* context, const Progress& progress)
+    STANCE_INLINE Update(CallState& call, void* context, const Handover& progress)
         : call_{call},
           machine_{call.machine},
           chart_{*machine_.chart},
@@ -22,7 +22,7 @@ public:
           scratch_{engine_.scratch()},
           stretch_{progress.since, progress.end} {}
 
-    STANCE_INLINE void run(const Progress& progress) {
+    STANCE_INLINE void run(const Handover& progress) {
         ScopeGuard cut_short{[this] { give_up(); }};
         machine_.next_deadline = 0;
         engine_.set_frame_end(stretch_.end);
@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    STANCE_INLINE void play_frame(const Progress& progress) {
+    STANCE_INLINE void play_frame(const Handover& progress) {
         std::uint32_t moments_left = chart_.max_steps;
         bool at_end = false;
         if (progress.stage <= Stage::frame) {
@@ -61,7 +61,7 @@ private:
         if (machine_.now != stretch_.end) advance(stretch_.end);
     }
 
-    void begin_frame(const Progress& progress) {
+    void begin_frame(const Handover& progress) {
         machine_.now = stretch_.since;
         stretch_.stirred = true;
         if (progress.stage != Stage::pauses || !chart_.uses(feature::pause)) return;

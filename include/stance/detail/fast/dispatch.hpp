@@ -29,18 +29,18 @@ STANCE_INLINE void prepare_start(Machine& machine) noexcept {
 }
 
 /// What is left of another call: settling, and the queue.
-STANCE_NOINLINE void finish_call(CallState& call, void* context, const Progress& progress) {
+STANCE_NOINLINE void finish_call(CallState& call, void* context, const Handover& progress) {
     Engine engine{call, context};
     engine.catch_up(progress);
     engine.drain(progress.immediate);
 }
 
-STANCE_NOINLINE void play_update(CallState& call, void* context, const Progress& progress) {
+STANCE_NOINLINE void play_update(CallState& call, void* context, const Handover& progress) {
     Update{call, context, progress}.run(progress);
 }
 
 /// What is left of an update. After the last stay of all, as when a leaf returns the next state, that is the queue.
-STANCE_NOINLINE void finish_update(CallState& call, void* context, const Progress& progress) {
+STANCE_NOINLINE void finish_update(CallState& call, void* context, const Handover& progress) {
     Machine& machine = call.machine;
     const bool is_last = progress.stage == Stage::stays && progress.stayed == machine.leaf &&
                          machine.next_leaf(machine.leaf) == 0 && !machine.chart->stay_on_entry;
@@ -66,7 +66,7 @@ inline StateIndex finish_stays_of_state(CallState& call, void* context, const Ca
 /// What is left of an update whose chain has stopped at `link`.
 STANCE_NOINLINE void finish_from_link(CallState& call, void* context, Ticks frame, const Callback& link) {
     const Machine& machine = call.machine;
-    Progress progress{.stage = Stage::transitions, .since = machine.now - frame, .end = machine.now};
+    Handover progress{.stage = Stage::transitions, .since = machine.now - frame, .end = machine.now};
     if (link.subject == none) {
         progress.stage = Stage::stays;
         progress.stayed = finish_stays_of_state(call, context, &link);

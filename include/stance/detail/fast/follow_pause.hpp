@@ -16,7 +16,7 @@ template <bool one_lane>
 STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause) {
     Machine& machine = follower.machine;
     if (!pause.plain) [[unlikely]] {
-        Progress rest = follower.progress(Stage::pauses);
+        Handover rest = follower.progress(Stage::pauses);
         rest.held_pause = pause.guard;
         return finish_update(follower.call, follower.context, rest);
     }

@@ -19,7 +19,7 @@ STANCE_INLINE bool can_follow(const Machine& machine) noexcept {
 }
 
 /// Settles a machine after a jump, and serves its queue. @return false if that has taken all the rest of the call.
-STANCE_NOINLINE bool settle(CallState& call, void* context, Progress& progress, bool in_update) {
+STANCE_NOINLINE bool settle(CallState& call, void* context, Handover& progress, bool in_update) {
     const auto follow = call.machine.chart->code.follow_immediates;
     if (follow != nullptr && follow(call, context, progress)) return true;
     progress.drains = true;
@@ -131,7 +131,7 @@ public:
         steps_ = 1;
         if (call.queue.empty() && (!jump.settles || !may_settle<one_lane>(machine))) [[likely]]
             return true;
-        Progress rest = progress(next);
+        Handover rest = progress(next);
         const bool has_settled = settle(call, context, rest, in_update);
         jump_ = rest.jump;
         steps_ = rest.steps;
@@ -139,7 +139,7 @@ public:
     }
 
     /// Goes on with a short run of plain `immediately()` jumps. @return whether that has settled the machine.
-    STANCE_INLINE bool take_immediates(Progress& so_far) {
+    STANCE_INLINE bool take_immediates(Handover& so_far) {
         constexpr std::uint32_t most_steps = 4;
         while (call.queue.empty() && can_follow(machine) && is_alone() && so_far.steps < most_steps &&
                so_far.steps < chart.max_steps) {
@@ -210,26 +210,26 @@ public:
 
     // Handing over.
 
-    [[nodiscard]] STANCE_INLINE Progress progress(Stage stage) const noexcept {
+    [[nodiscard]] STANCE_INLINE Handover progress(Stage stage) const noexcept {
         return {.stage = stage, .since = since, .end = end, .jump = jump_, .steps = steps_, .paused = paused};
     }
 
     STANCE_INLINE void hand_over(Stage stage, bool drains = false) {
-        Progress rest = progress(stage);
+        Handover rest = progress(stage);
         rest.drains = drains;
         finish_update(call, context, rest);
     }
 
     /// In the middle of a poll.
     STANCE_INLINE void hand_over_at(Asked asked) {
-        Progress rest = progress(Stage::transitions);
+        Handover rest = progress(Stage::transitions);
         rest.asked = asked;
         finish_update(call, context, rest);
     }
 
     /// The states up to this one have had their stays.
     STANCE_INLINE void hand_over_after_stays(StateIndex state) {
-        Progress rest = progress(Stage::stays);
+        Handover rest = progress(Stage::stays);
         rest.stayed = state;
         finish_update(call, context, rest);
     }
@@ -258,7 +258,7 @@ private:
     std::uint32_t steps_ = 0;
 };
 
-STANCE_LAZY bool follow_immediates(CallState& call, void* context, Progress& progress) {
+STANCE_LAZY bool follow_immediates(CallState& call, void* context, Handover& progress) {
     return Follower<false>{call, call.machine, context, progress.since, call.machine.now}.take_immediates(progress);
 }
 

@@ -63,14 +63,14 @@ struct FileAction {
     [[nodiscard]] bool is_delayed() const noexcept { return kind == Kind::send && (delay > 0 || code); }
 };
 
-using Block = std::vector<FileAction>;
+using ActionList = std::vector<FileAction>;
 
 struct FileTransition {
     Line line = 1;
     std::vector<Phrase> descriptors;  ///< the words of its `event`
     std::vector<Phrase> target_ids;
     Code condition;
-    Block actions;
+    ActionList actions;
     bool internal = false;
 
     std::vector<std::size_t> targets;   ///< set by link_states, and empty unless all were found
@@ -84,8 +84,8 @@ struct FileState {
     std::size_t parent = 0;
     std::size_t end = 0;   ///< its descendants are the states from the next one up to this
     FileTransition start;  ///< its initial transition, or a history's default. It has no targets if there is none
-    Block on_entry;
-    Block on_exit;
+    ActionList on_entry;
+    ActionList on_exit;
     std::vector<FileTransition> transitions;
     std::vector<Phrase> activities;
 
@@ -121,7 +121,7 @@ struct Document {
     void for_each_block(Visit visit) {
         for (std::size_t index = 0; index < states.size(); ++index) {
             FileState& state = states[index];
-            for (Block* block : {&state.on_entry, &state.on_exit, &state.start.actions}) visit(*block, index);
+            for (ActionList* block : {&state.on_entry, &state.on_exit, &state.start.actions}) visit(*block, index);
             for (FileTransition& transition : state.transitions) visit(transition.actions, index);
         }
     }

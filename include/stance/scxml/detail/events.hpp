@@ -23,7 +23,7 @@ public:
 
     void link(const std::vector<std::string_view>& bound_names) {
         for (const std::string_view name : bound_names) document_.events[add(name, true)].bound = true;
-        document_.for_each_block([&](Block& block, std::size_t state) {
+        document_.for_each_block([&](ActionList& block, std::size_t state) {
             count_parts(document_.states[state].id.line, block.size());
             for (FileAction& action : block) {
                 if (action.names_event()) action.event = add(action.subject.text, false);

@@ -56,7 +56,7 @@ T convert(double number) noexcept {
 
 /// How to call something that takes `([C&], Arguments..., [Control&])`.
 template <class Result, bool has_context, bool has_control, class... Arguments>
-struct Shape {
+struct CallShape {
     using Returns = std::remove_cvref_t<Result>;
     static constexpr bool takes_arguments = sizeof...(Arguments) != 0;
 
@@ -136,7 +136,7 @@ private:
     }
 };
 
-/// In place of a `Shape`, for a callable that has none.
+/// In place of a `CallShape`, for a callable that has none.
 struct Misshapen {
     static constexpr bool takes_arguments = false;
 };
@@ -158,8 +158,8 @@ constexpr auto shape_of(Signature<Result, true, P...> /*signature*/) noexcept {
     constexpr bool has_control = parameters[count].control && may_take(parameters[count]);
     return []<std::size_t... at>(std::index_sequence<at...>) {
         if constexpr ((FileArgument<std::tuple_element_t<first + at, std::tuple<P...>>> && ...)) {
-            return Shape<Result, first != 0, has_control,
-                         std::remove_cvref_t<std::tuple_element_t<first + at, std::tuple<P...>>>...>{};
+            return CallShape<Result, first != 0, has_control,
+                             std::remove_cvref_t<std::tuple_element_t<first + at, std::tuple<P...>>>...>{};
         } else {
             return Misshapen{};
         }

@@ -20,7 +20,7 @@ public:
 
     void plan() {
         timers_.resize(document_.states.size());
-        document_.for_each_block([&](Block& block, std::size_t index) { gather(block, index); });
+        document_.for_each_block([&](ActionList& block, std::size_t index) { gather(block, index); });
         for (std::size_t index = 0; index < document_.states.size(); ++index) note_cancels_of(index);
         const Visits visits{document_, timers_};
         for (const std::size_t index : timed_) set_lifetimes(index, visits);
@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    void gather(Block& block, std::size_t index) {
+    void gather(ActionList& block, std::size_t index) {
         const FileState& state = document_.states[index];
         for (FileAction& action : block) {
             if (!action.names_event()) continue;

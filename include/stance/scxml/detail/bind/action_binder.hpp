@@ -35,7 +35,7 @@ public:
         : words_{words}, resolver_{resolver}, data_{data}, sends_{sends}, problems_{problems} {}
 
     /// A plain call is handed to the builder as it is, unless there is an <if>. The block belongs to `state`.
-    Actions bind(const Block& block, std::size_t state) {
+    Actions bind(const ActionList& block, std::size_t state) {
         if (block.empty()) return {};
         Script<C> script = bind_script(block, state);
         if (std::any_of(block.begin(), block.end(), [](const FileAction& action) { return action.conditional; }))
@@ -51,7 +51,7 @@ public:
     }
 
     /// The whole block as one callable.
-    Script<C> bind_script(const Block& block, std::size_t state) {
+    Script<C> bind_script(const ActionList& block, std::size_t state) {
         const auto route = Shared<Route<C>>::make();
         Script<C> script{route, {}};
         for (std::size_t at = 0; at < block.size(); ++at) {

@@ -20,7 +20,7 @@ class Data {
 public:
     /// The variables get the first cells.
     Data(Document& document, Resolver<C>& resolver, Problems& problems) : resolver_{resolver}, problems_{problems} {
-        document.for_each_block([&](const Block& block, std::size_t /*state*/) {
+        document.for_each_block([&](const ActionList& block, std::size_t /*state*/) {
             for (const FileAction& action : block) {
                 if (action.kind == FileAction::Kind::assign) assigned_.insert(action.subject.text);
             }

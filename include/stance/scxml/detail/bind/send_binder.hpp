@@ -35,7 +35,7 @@ public:
             events_.push_back(event.bound ? words.events.find(event.name)->second
                                           : event_word<C>(static_cast<OwnEvent>(events_.size())));
         }
-        document.for_each_block([&](Block& block, std::size_t /*state*/) {
+        document.for_each_block([&](ActionList& block, std::size_t /*state*/) {
             for (FileAction& action : block) {
                 if (action.kind == FileAction::Kind::send && action.code) settle_delay(action);
             }

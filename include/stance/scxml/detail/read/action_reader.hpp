@@ -31,7 +31,8 @@ inline Code read_value(Xml& xml, const Element& element, Problems& problems) {
 class ActionReader {
 public:
     /// Actions are appended to `block`.
-    ActionReader(Xml& xml, Problems& problems, Block& block) noexcept : xml_{xml}, problems_{problems}, block_{block} {}
+    ActionReader(Xml& xml, Problems& problems, ActionList& block) noexcept
+        : xml_{xml}, problems_{problems}, block_{block} {}
 
     void read(const Element& parent) {
         xml_.for_each_child(parent, {"raise", "send", "cancel", "log", "script", "assign", "if"},
@@ -172,7 +173,7 @@ private:
 
     Xml& xml_;
     Problems& problems_;
-    Block& block_;
+    ActionList& block_;
 };
 
 }  // namespace stance::detail::scxml

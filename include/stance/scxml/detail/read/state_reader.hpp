@@ -73,7 +73,7 @@ private:
                 states_[state].transitions.push_back(read_transition(child));
             } else if (child.name == "onentry" || child.name == "onexit") {
                 xml_.allow_attributes(child, {});
-                Block& block = child.name == "onentry" ? states_[state].on_entry : states_[state].on_exit;
+                ActionList& block = child.name == "onentry" ? states_[state].on_entry : states_[state].on_exit;
                 ActionReader{xml_, problems_, block}.read(child);
             } else if (child.name == "datamodel") {
                 xml_.for_each_child(child, {"data"}, [&](const Element& data) { read_data(data, state); });
