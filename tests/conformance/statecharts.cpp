@@ -1,4 +1,5 @@
-// Runs cases in the format of statecharts/FORMAT.md, whose expectations come from W3C SCXML's algorithm.
+// Runs cases in the format of statecharts/FORMAT.md in STANCE_CASES_DIR, whose expectations come from W3C SCXML's
+// algorithm.
 #include <cstdlib>
 #include <fstream>
 #include <map>

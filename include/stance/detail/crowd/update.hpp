@@ -7,7 +7,7 @@
 //     leaves        Chase   Sleep   Idle    Chase   Idle      one such row for each lane
 //     alarms        never   9.0 s   2.5 s   never   2.1 s     when it next has a timer due
 //     entry_times   1.2 s   0.0 s   0.5 s   1.9 s   0.1 s     of its leaf
-//     storages      cells, other lanes and histories; at least the time at which it started
+//     storages      when it started, and any other cells, lanes and histories
 //
 //     groups        Idle: 4 2        Chase: 0 3               the slots in each leaf that has work on every frame
 //
@@ -20,7 +20,7 @@
 //    (batches.hpp). An agent at which one stops leaves its groups, and finishes its update alone.
 // 3. Those who left join the groups of the leaves that they are in now (absentees.hpp).
 //
-// Alone means through fast/follower.hpp, as an FSM does. So nothing in this folder knows a rule of an update.
+// Alone means through fast/follower.hpp, as an FSM does. So the rules of an update are not in this folder.
 #pragma once
 
 #include <cstddef>
