@@ -102,6 +102,7 @@ TEST_CASE_METHOD(Rig, "A long frame finds the window of a kept event, though ano
 TEST_CASE_METHOD(Rig, "A kept event asks no guard while no transition is open to it, observed or not") {
     const Ref swing = state("Swing").at(0.25, say("at"));
     builder.any().to(swing).on(Key::a).when([this] { return ++count != 0; });
+    builder.any().to(state("Hurt")).on(Key::a);  // which the first holds back
     swing.to(state("FollowUp")).on(Key::a).after(1s).within(2s);
     start();
     stance::Recorder recorder;
