@@ -62,13 +62,14 @@ std::vector<int> Interpreter::moments_of(Index transition) const {
     const TransitionSketch& sketch = sketch_.transitions[transition];
     std::vector<int> moments;
     const int deadline = starts_.at(sketch.source) + delay_of(transition);
-    const bool awaits_kept = sketch.within &&
-                             some(kept_,
-                                  [&](const Kept& kept) {
-                                      return kept.event == Event{Event::Type::signal, sketch.signal} &&
-                                             deadline - kept.sent <= *sketch.within;
-                                  }) &&
-                             time_in(sketch.source) < sketch.before.value_or(frame_end_ + 1);
+    const bool awaits_kept =
+        sketch.within &&
+        some(kept_,
+             [&](const Kept& kept) {
+                 return kept.event == Event{Event::Type::signal, sketch.signal} &&
+                        deadline - kept.sent <= *sketch.within;
+             }) &&
+        (!sketch.before || std::max(time_in(sketch.source), delay_of(transition)) < *sketch.before);
     const bool only_waits =
         sketch.wait == Wait::immediately || waits_for(sketch, {Occasion::Type::poll}) || awaits_kept;
     if (only_waits && delay_of(transition) > 0 && deadline > now_) moments.push_back(deadline);
