@@ -53,7 +53,10 @@ STANCE_COLD_ENTRY void use_completions(ChartData& chart) {
     chart.code.select_completion = select_completion;
 }
 
-STANCE_LAZY_ENTRY void use_immediates(ChartData& chart) { chart.code.follow_immediates = follow_immediates<>; }
+STANCE_LAZY_ENTRY void use_immediates(ChartData& chart) {
+    chart.code.follow_immediate_link = follow_immediate_link<>;
+    chart.code.follow_immediates = follow_immediates<>;
+}
 
 STANCE_LAZY_ENTRY void use_computed_delays(ChartData& chart) { chart.code.compute_late_delays = compute_late_delays<>; }
 

@@ -54,6 +54,7 @@ struct FeatureCode {
     std::uint32_t (*select_completion)(CallState& call, void* context, LaneScratch* scratch, StateIndex state);
 
     // `immediately`
+    void (*follow_immediate_link)(CallState& call, void* context, Ticks frame, const Callback& link);
     bool (*follow_immediates)(CallState& call, void* context, Handover& progress);
 
     // Computed delays

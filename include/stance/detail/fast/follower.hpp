@@ -262,15 +262,25 @@ STANCE_LAZY bool follow_immediates(CallState& call, void* context, Handover& pro
     return Follower<false>{call, call.machine, context, progress.since, call.machine.now}.take_immediates(progress);
 }
 
+/// The rest of an update whose chain has stopped at an `immediately()`. The frame's poll is still to come.
+STANCE_LAZY void follow_immediate_link(CallState& call, void* context, Ticks frame, const Callback& link) {
+    Follower<false> follower{call, call.machine, context, call.machine.now - frame, call.machine.now};
+    const Candidate& held = *follower.candidate_of(&link);
+    if (!held.plain || !follower.is_alone()) return finish_from_link(call, context, frame, link);
+    if (follower.take(held, Stage::transitions) && follower.is_quiet(Stage::transitions) && follower.poll())
+        follower.run_stays();
+}
+
 /// The rest of an update whose chain has stopped at `link`, for a machine with any flags.
 template <bool one_lane>
 STANCE_INLINE void follow_link(CallState& call, void* context, Ticks frame, const Callback& link) {
     Machine& machine = call.machine;
     const Candidate* const held =
         link.transition == none ? nullptr : &machine.chart->shortcuts.candidates[link.subject];
-    if (!can_follow(machine) || link.subject == none || (held != nullptr && held->is_immediate)) [[unlikely]]
+    if (!can_follow(machine) || link.subject == none) [[unlikely]]
         return finish_from_link(call, context, frame, link);
     if (held == nullptr) return machine.chart->code.follow_pause(call, context, frame, link);
+    if (held->is_immediate) return machine.chart->code.follow_immediate_link(call, context, frame, link);
     Follower<one_lane>{call, machine, context, machine.now - frame, machine.now}.follow_guard(*held);
 }
 
