@@ -268,6 +268,8 @@ Scenario only_timers(Scenario scenario) {
         }
         // A completion that it passes over while its target is active would be polled.
         if (transition.wait == Wait::completion && transition.any) transition.reenter = !transition.targets.empty();
+        // So would a timer that an idle any() holds back until its before() has passed.
+        if (transition.wait == Wait::immediately && transition.any && !transition.reenter) transition.before.reset();
     }
     scenario.habits = {.request_percent = scenario.habits.request_percent, .least_delay = 1};
     return scenario;
