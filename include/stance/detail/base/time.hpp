@@ -80,8 +80,10 @@ STANCE_INLINE constexpr Ticks threshold_of(Ticks delay) noexcept {
 STANCE_INLINE constexpr double widen(float seconds) noexcept {
     constexpr double hundreds_per_second = ticks_per_second / 100;
     const double given = static_cast<double>(seconds);
-    if (!is_ordinary(given)) return given;
-    const Ticks hundreds = (static_cast<Ticks>(given * (2 * hundreds_per_second)) + 1) >> 1U;
+    // A mask and not a branch, so that the compiler can move all this out of a loop over many machines.
+    const std::uint64_t mask = std::uint64_t{0} - std::uint64_t{is_ordinary(given)};
+    const auto bounded = bits_as<double>(bits_as<std::uint64_t>(given) & mask);
+    const Ticks hundreds = (static_cast<Ticks>(bounded * (2 * hundreds_per_second)) + 1) >> 1U;
     const double meant = static_cast<double>(hundreds) / hundreds_per_second;
     return bits_as<std::uint32_t>(static_cast<float>(meant)) == bits_as<std::uint32_t>(seconds) ? meant : given;
 }
