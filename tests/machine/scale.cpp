@@ -107,3 +107,17 @@ TEST_CASE_METHOD(Rig, "A chart that is too deep, or has too many transitions, is
         CHECK(mentions(error_of([&] { build(); }), "1000001 transitions, and the limit is 1000000"));
     }
 }
+
+TEST_CASE_METHOD(Rig, "Regions take their transitions in the call that enters them, however many there are") {
+    const int count = GENERATE(2, 9, 40);
+    const Ref idle = builder.state("Idle");
+    const Ref all = builder.parallel("All");
+    idle.to(all).on(Key::a);
+    for (int number = 0; number < count; ++number) {
+        const Ref region = all.state(std::to_string(number));
+        const Ref first = region.state("First");
+        first.to(region.state("Second").on_enter([](Rig& rig) { rig.log += '.'; })).immediately();
+    }
+    start();
+    CHECK(send(Key::a) == std::string(static_cast<std::size_t>(count), '.'));
+}

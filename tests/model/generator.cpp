@@ -13,7 +13,9 @@ public:
     Scenario generate() {
         sketch_.stay_on_entry = random_.percent(25);
         sketch_.declared_breadth_first = random_.percent(50);
-        grow(root, shape_ == Shape::flat ? random_.between(1, 7) : random_.between(4, 24));
+        const bool is_wide = shape_ == Shape::parallel && random_.percent(10);
+        if (is_wide) add_many_regions();
+        grow(root, shape_ == Shape::flat || is_wide ? random_.between(1, 7) : random_.between(4, 24));
         for (Index state = 0; state < sketch_.states.size(); ++state) {
             while (!sketch_.is_history(state) && random_.percent(state == root ? 2 * named_odds_ : named_odds_))
                 sketch_.timers.push_back(state);
@@ -65,6 +67,13 @@ private:
                 add_state(parent, Kind::final_state);
             }
         }
+    }
+
+    /// More than a crowd groups its agents by, and than the engine keeps its notes for on the stack.
+    void add_many_regions() {
+        const Index parent = add_state(root, Kind::parallel);
+        for (int left = random_.between(9, 11); left != 0; --left)
+            grow(add_state(parent, Kind::plain), random_.between(0, 2));
     }
 
     template <class Predicate>

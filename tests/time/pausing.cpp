@@ -28,6 +28,31 @@ TEST_CASE_METHOD(Rig, "A paused state stands still, and goes on from where it wa
     CHECK(update() == "-A +B outer");
 }
 
+TEST_CASE_METHOD(Either, "A pause holds every region inside it, while the timers and stays above it go on") {
+    const Ref outer = state("Outer").every(1, say("every")).on_stay([](Rig& rig, Control& control) {
+        if (rig.ready) control.raise(Key::b);
+    });
+    outer.react().on(Key::b).then(say("heard"));
+    const Ref both = outer.parallel("Both").paused_while(&Rig::ready);
+    const Ref left = both.state("Left").on_stay(say("left"));
+    const Ref right = both.state("Right").on_stay(say("right")).at(0.75, say("at"));
+    right.react().on(Key::b).then(say("woken"));
+    start();
+    CHECK(update() == "left right");
+
+    ready = true;
+    CHECK(update() == "heard");
+    CHECK(update() == "heard");
+    CHECK(update() == "every heard");
+    CHECK(time_in(outer) == 1);
+    CHECK(time_in(left) == 0.25);
+    CHECK(time_in(right) == 0.25);
+
+    ready = false;
+    CHECK(update() == "left right");
+    CHECK(update() == "at left right");
+}
+
 TEST_CASE_METHOD(Rig, "A paused state can be left from outside") {
     const Ref outer = state("Outer");
     const Ref frozen = state(outer, "Frozen").paused_while<&Rig::ready>();

@@ -29,6 +29,7 @@ STANCE_COLD_ENTRY void use_kept_events(ChartData& chart) {
 STANCE_LAZY_ENTRY void use_pauses(ChartData& chart) {
     chart.code.chain_pauses = chain_pauses;
     chart.code.read_pauses = read_pauses;
+    chart.code.pause_all_lanes = pause_all_lanes;
     chart.code.hold_paused = hold_paused;
     chart.code.follow_pause = follow_pause<>;
 }
@@ -36,6 +37,7 @@ STANCE_LAZY_ENTRY void use_pauses(ChartData& chart) {
 STANCE_LAZY_ENTRY void use_regions(ChartData& chart) {
     chart.entry_points = entry_points<false>();
     chart.code.combine_regions = combine_regions;
+    chart.code.reset_lanes = reset_lanes;
     chart.code.take_jumps = Choice::take_jumps;
     chart.code.outranks_in_other_lanes = outranks_in_other_lanes;
 }

@@ -34,11 +34,13 @@ struct FeatureCode {
     // `paused_while`
     void (*chain_pauses)(ChartData& chart);
     bool (*read_pauses)(CallState& call, void* context, LaneScratch* scratch, std::uint32_t held);
+    void (*pause_all_lanes)(const Machine& machine, LaneScratch* scratch, StateIndex depth) noexcept;
     void (*hold_paused)(Machine& machine, const LaneScratch* scratch, Ticks span) noexcept;
     void (*follow_pause)(CallState& call, void* context, Ticks frame, const Callback& link);
 
     // Parallel states
     void (*combine_regions)(ChartData& chart);
+    void (*reset_lanes)(const Machine& machine, LaneScratch* scratch) noexcept;
     void (*take_jumps)(Choice& choice);
     bool (*outranks_in_other_lanes)(const Machine& machine, const LaneScratch* scratch, std::uint32_t transition);
 

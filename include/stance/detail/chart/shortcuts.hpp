@@ -110,9 +110,11 @@ struct Pause {
     std::uint32_t guard;  ///< in `callbacks`
     StateIndex depth;     ///< of the state that it pauses
     StateIndex parent;    ///< of that state
-    bool plain = false;   ///< the leaf is alone, nothing above the paused state can come due, and its cells are few
-    bool moves_deadline = false;   ///< all its timers stand still
-    std::uint64_t held_cells = 0;  ///< a bit for each that holds a time which stands still
+    /// It pauses every active leaf, nothing above it settles, and the leaf's cells are few.
+    bool plain = false;
+    bool has_timers_above = false;
+    bool moves_deadline = false;   ///< all the machine's timers stand still
+    std::uint64_t held_cells = 0;  ///< a bit for each of lane 0's that holds a time which stands still
 };
 
 /// One event's first candidate for each state, or null. The event's type and value give its place among the tables.

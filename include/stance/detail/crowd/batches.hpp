@@ -94,21 +94,45 @@ private:
             absentees_.add(block, group, at);
         } while ((at = run_until_stop(batch, at, members + group.count)) != members + group.count);
 
-        const Pause& pause = pass.machine.chart->shortcuts.pauses[batch.link->subject];
-        const Ticks now = pass.store.now;
-        const Ticks since = now - frame_;
-        const bool is_ordinary = pass.is_ordinary();
+        const Shortcuts& tables = pass.machine.chart->shortcuts;
+        const Pause& pause = tables.pauses[batch.link->subject];
+        if (pause.plain && !tables.updates[pause.parent].polls) return stand_together(batch, pause, found);
         for (const Slot slot : Slice<Slot>{spare_, found}) {
-            void* const context = contexts_ + slot * pass.contexts.stride;
-            if (is_ordinary) [[likely]] {
-                pass.take_up(block, slot, one_lane ? batch.leaf : block.leaves[slot], now, block.alarms.at(slot));
-                stand_still<one_lane>({pass.call, pass.machine, context, since, now}, pause);
-            } else {
-                pass.take_up(slot);
-                finish_from_link(pass.call, context, frame_, *batch.link);
-            }
-            pass.put_down<one_lane>(block, slot, now);
+            pass.take_up_from_batch(block, slot);
+            follow_link<one_lane>(pass.call, context_of(slot), frame_, *batch.link);
+            pass.put_down<one_lane>(block, slot, pass.store.now);
         }
+    }
+
+    /// Those who are listed in `spare_` have only the stays above their pause left, and have those as a batch.
+    STANCE_NOINLINE void stand_together(const Batch& batch, const Pause& pause, Slot* last) {
+        CrowdPass& pass = pass_;
+        const Block block = pass.block();
+        const Ticks now = pass.store.now;
+        const Ticks frame = frame_;
+        Machine each = pass.store.blank_machine();
+        for (const Slot slot : Slice<Slot>{spare_, last}) {
+            block.unpack(slot, batch.leaf, each);
+            each.next_deadline = block.alarms.at(slot);
+            hold_still<one_lane>(each, pause, frame);
+            block.pack<one_lane>(slot, each);
+        }
+        const Shortcuts& tables = pass.machine.chart->shortcuts;
+        for (const Callback& link : tables.links[tables.updates[pause.parent].chains[stay_section]]) {
+            const Batch stay{&link, &link, nullptr, {}, {}, batch.group, batch.leaf, stay_section};
+            for (const Slot* at = spare_; (at = run_until_stop(stay, at, last)) != last;) {
+                const Slot slot = std::exchange(spare_[at - spare_], *--last);
+                pass.take_up(slot);
+                Follower<one_lane> follower{pass.call, pass.machine, context_of(slot), now - frame, now};
+                follower.paused = pause.depth;
+                follower.follow_stay(link);
+                pass.put_down<one_lane>(block, slot, now);
+            }
+        }
+    }
+
+    [[nodiscard]] STANCE_INLINE void* context_of(Slot slot) const noexcept {
+        return contexts_ + slot * pass_.contexts.stride;
     }
 
     STANCE_INLINE const Slot* run_until_stop(const Batch& batch, const Slot* first, const Slot* last) {
@@ -145,10 +169,7 @@ private:
         if (delay != unset)
             return sift_by_time(chart.states[condition.state], threshold_of(delay),
                                 condition.condition == ConditionKind::due, agents);
-        Machine each;
-        each.chart = &chart;
-        each.now = pass_.store.now;
-        each.flags = Machine::has_storage;
+        Machine each = pass_.store.blank_machine();
         const bool in_first_lane = chart.states[leaf].lane == 0;
         const Block block = pass_.block();
         Slot* end = spare_;
@@ -177,12 +198,12 @@ private:
     /// Sees to the agent at which a batch has stopped. @return whether it has left its groups.
     STANCE_NOINLINE bool follow(const Batch& batch, const Slot* at) {
         const Slot slot = *at;
-        void* const context = contexts_ + slot * pass_.contexts.stride;
+        void* const context = context_of(slot);
         const bool holds =
             !std::exchange(pass_.has_refused, false) && (batch.after.empty() || rest_hold(batch, at, context));
         if (!holds && pass_.call.queue.empty()) return false;
         absentees_.add(pass_.block(), slot);
-        pass_.take_up(slot);
+        pass_.take_up_from_batch(pass_.block(), slot);
         holds ? follow_link<one_lane>(pass_.call, context, frame_, *batch.link) : go_on_alone(batch, context);
         pass_.put_down<one_lane>(pass_.block(), slot, pass_.store.now);
         return true;

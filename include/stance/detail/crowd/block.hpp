@@ -91,10 +91,7 @@ struct Block {
     }
 
     /// When an agent next needs a look, beyond what its groups give it.
-    template <bool one_lane = false>
-    [[nodiscard]] STANCE_INLINE Ticks alarm_of(const Machine& machine) const noexcept {
-        if (!one_lane && !layout->grouped && is_busy(machine)) [[unlikely]]
-            return 0;
+    [[nodiscard]] STANCE_INLINE static Ticks alarm_of(const Machine& machine) noexcept {
         return machine.next_deadline != 0 ? machine.next_deadline : find_deadline(machine);
     }
 
@@ -102,7 +99,7 @@ struct Block {
     /// @return its alarm.
     template <bool one_lane = false>
     STANCE_INLINE Ticks pack(Slot slot, const Machine& machine) const noexcept {
-        const Ticks alarm = alarm_of<one_lane>(machine);
+        const Ticks alarm = alarm_of(machine);
         alarms.set(slot, alarm);
         entry_times[slot] = machine.entered;
         leaves[slot] = machine.leaf;
@@ -186,13 +183,6 @@ private:
         if (group < finished_group) return groups.add(groups.groups[group], lane, slot);
         if (group == finished_group) [[unlikely]]
             note_finished(slot);
-    }
-
-    STANCE_NOINLINE static bool is_busy(const Machine& machine) noexcept {
-        for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
-            if (machine.chart->shortcuts.updates[leaf].busy) return true;
-        }
-        return false;
     }
 };
 

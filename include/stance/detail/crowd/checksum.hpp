@@ -31,9 +31,7 @@ inline void sum_block(const CrowdStore& store, std::size_t index, WordSum& total
     const ChartData& chart = *store.chart();
     const StateGroups groups = block.groups;
     const std::uint64_t* const ids = store.ids.all().data() + store.first_of(index);
-    Machine machine;
-    machine.chart = &chart;
-    machine.flags = Machine::has_storage;
+    Machine machine = store.blank_machine();
     WordSum sum = total;
     for (Slot slot = 0, size = static_cast<Slot>(store.size_of(index)); slot < size; ++slot) {
         block.unpack(slot, block.leaves[slot], machine);

@@ -28,7 +28,7 @@ inline const char* find_flaw(const CrowdStore& store, std::size_t agent, std::si
     }
     if (store.ids.find(store.ids.id(agent), store.size()) != agent) return "an id does not lead to its agent";
     // An alarm that rings for nothing would change the order between agents, and a load would not bring it back.
-    const Ticks alarm = later(earlier(home.alarm_of(machine), store.now + longest_span / 2), store.now);
+    const Ticks alarm = later(earlier(Block::alarm_of(machine), store.now + longest_span / 2), store.now);
     if (later(earlier(home.alarms.at(slot), store.now + longest_span / 2), store.now) != alarm)
         return "an alarm is wrong";
     const bool rings = alarm < store.now + longest_span / 2;

@@ -29,9 +29,9 @@ struct CrowdLayout {
     Array<Batch> batches;      ///< in the order in which they run
     std::uint32_t group_count = 0;
     std::uint32_t lanes = 1;  ///< the chart's, if `grouped`
-    /// False if there would be too many groups or lanes. Busy agents are then due on every frame.
+    /// False if there would be too many groups or lanes. All that may be busy are then in one group, with no batches.
     bool grouped = true;
-    bool one_lane = true;  ///< it is grouped, and the chart has no regions
+    bool one_lane = true;  ///< the chart has no regions
     std::uint32_t block_shift = 10;
     std::uint32_t list_capacity = 0;
 
@@ -52,10 +52,11 @@ struct CrowdLayout {
     STANCE_COLD explicit CrowdLayout(const ChartData& chart) {
         const std::uint32_t widest = number_groups(chart);
         // A group of a few agents costs as much to start as to run, so a chart with many has larger blocks.
-        block_shift += widest > 16 ? 2 : widest > 8 ? 1 : 0;
+        while (block_size() < largest_block && block_size() < widest * wanted_group_size) ++block_shift;
         const std::uint32_t all = group_count == 0 ? 0 : seats();
-        list_capacity = all + (all / 8 > 16 * group_count ? all / 8 : 16 * group_count);
-        list_batches(chart);
+        const std::uint32_t gaps = all / seats_per_gap;
+        list_capacity = all + (gaps > least_gap * group_count ? gaps : least_gap * group_count);
+        if (grouped) list_batches(chart);
 
         stride = align_up(chart.storage.disabled, alignof(Ticks));
         objects_stride = align_up(chart.draft.objects_size, chart.storage.alignment);
@@ -76,6 +77,10 @@ struct CrowdLayout {
 
 private:
     static constexpr std::uint32_t most_groups = 1024;
+    static constexpr std::uint32_t wanted_group_size = 128;
+    // The groups' lists have room to grow: a share of all the seats, and a few for each group at least.
+    static constexpr std::uint32_t seats_per_gap = 8;
+    static constexpr std::uint32_t least_gap = 16;
 
     /// @return the most groups that one lane has.
     STANCE_COLD std::uint32_t number_groups(const ChartData& chart) {
@@ -86,10 +91,18 @@ private:
         grouped = count <= most_groups && chart.lanes <= few_lanes;
         for (std::uint32_t state = 0; state < updates.size(); ++state)
             groups.add(chart.states[state].top_final() ? finished_group : no_group);
-        if (grouped) lanes = chart.lanes;
-        one_lane = grouped && lanes == 1;
+        one_lane = chart.lanes == 1;
+        if (!grouped) {
+            group_count = count == 0 ? 0 : 1;
+            for (std::uint32_t state = 0; state < updates.size() && count != 0; ++state) {
+                const StateNode& node = chart.states[state];
+                if (node.leaf && node.lane == 0 && (is_busy(state) || !node.alone())) groups[state] = 0;
+            }
+            return group_count;
+        }
+        lanes = chart.lanes;
         std::uint32_t widest = 0;
-        for (StateIndex lane = 0; grouped && lane < chart.lanes; ++lane) {
+        for (StateIndex lane = 0; lane < chart.lanes; ++lane) {
             const std::uint32_t first = group_count;
             for (std::uint32_t state = 0; state < updates.size(); ++state) {
                 if (is_busy(state) && chart.states[state].lane == lane)

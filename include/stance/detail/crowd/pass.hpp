@@ -74,7 +74,7 @@ public:
     /// An agent that has been taken up is packed anyway. One in a batch is not.
     void note_new_deadline() noexcept final {
         has_new_deadline_ = true;
-        if (!has_taken_up()) block().alarms.set(*cursor, block().alarm_of(machine));
+        if (!has_taken_up()) block().alarms.set(*cursor, Block::alarm_of(machine));
     }
 
     Mail* mail_for(std::size_t recipient) final {
@@ -101,6 +101,12 @@ public:
     STANCE_INLINE void take_up(Slot slot) noexcept {
         point_at(slot);
         unpack();
+    }
+
+    /// Likewise for one that is out of a batch, whose deadline is still its alarm.
+    STANCE_INLINE void take_up_from_batch(const Block& home, Slot slot) noexcept {
+        take_up(slot);
+        machine.next_deadline = home.alarms.at(slot);
     }
 
     /// Likewise for one that is running, and whose leaf is known. `deadline` is right or 0. @pre `is_ordinary()`

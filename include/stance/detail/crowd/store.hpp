@@ -19,7 +19,7 @@ class CrowdStore {
 public:
     Ticks now = 0;
     Ticks earliest = 0;            ///< no agent started before this, which is below 0 if one is older than the crowd
-    bool has_late_delays = false;  ///< some agent may have
+    bool has_late_delays = false;  ///< some agent may have a computed delay that is not yet worked out
     AgentIds ids;
 
     /// @pre The chart is valid.
@@ -115,6 +115,15 @@ public:
         if (layout_.objects_stride == 0) return;
         std::swap(objects_[agent], objects_[last]);
         destroy_objects(*chart(), objects_[last]);
+    }
+
+    /// A running machine on the crowd's clock, for `Block::unpack` to point at one agent after another.
+    [[nodiscard]] STANCE_INLINE Machine blank_machine() const noexcept {
+        Machine machine;
+        machine.chart = chart();
+        machine.now = now;
+        machine.flags = Machine::has_storage;
+        return machine;
     }
 
     /// Makes a machine of this chart into an agent of `home`.

@@ -37,6 +37,28 @@ struct UpdateRoom {
     Slot spare[largest_block];
 };
 
+/// The second phase for a chart that is too large to be grouped by state. Each agent runs its chains, as an FSM does.
+template <bool one_lane>
+STANCE_NOINLINE void run_one_by_one(CrowdPass& pass, Absentees<one_lane>& absentees, Ticks frame) {
+    const Block block = pass.block();
+    Group& group = *block.groups.groups;
+    const Slot* const members = block.groups.members(group);
+    for (const Slot* at = members; at != members + group.count;) {
+        const Slot slot = *at;
+        void* const context = pass.contexts.at(pass.first_agent + slot);
+        pass.take_up_from_batch(block, slot);
+        const Callback* const link = run_chains(pass.call, context);
+        if (link == nullptr && pass.call.queue.empty()) {
+            ++at;
+        } else {
+            absentees.add(block, group, at);
+            link != nullptr ? follow_link<one_lane>(pass.call, context, frame, *link)
+                            : Engine{pass.call, context}.drain();
+        }
+        pass.put_down<one_lane>(block, slot, pass.store.now);
+    }
+}
+
 template <bool one_lane>
 STANCE_NOINLINE void update_block(CrowdPass& pass, std::size_t index, Ticks frame, UpdateRoom& room) {
     pass.turn_to_block(index);
@@ -49,6 +71,7 @@ STANCE_NOINLINE void update_block(CrowdPass& pass, std::size_t index, Ticks fram
     BatchRunner<one_lane> runner{pass, absentees, room.look_ahead, frame, room.spare};
     const Block block = pass.block();
     for (const Batch& batch : block.layout->batches) runner.run(block, batch);
+    if (!block.layout->grouped && block.groups.count != 0) run_one_by_one(pass, absentees, frame);
     absentees.bring_back(block);
     recover.dismiss();
     room.look_ahead.note_absentees(absentees.all().size());

@@ -24,6 +24,18 @@ STANCE_INLINE bool may_settle(const Machine& machine) noexcept {
     return false;
 }
 
+/// Readies the scratch of a chart that has regions. Where those are many, one that is not active waits for its entry.
+inline void reset_lanes(const Machine& machine, LaneScratch* scratch) noexcept {
+    const ChartData& chart = *machine.chart;
+    if (chart.lanes <= few_lanes) {
+        for (std::uint32_t lane = 1; lane < chart.lanes; ++lane) scratch[lane].reset();
+        return;
+    }
+    scratch[0].reset();
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf))
+        scratch[chart.states[leaf].lane].reset();
+}
+
 /// It lasts for one outermost call of one machine.
 class Engine {
 public:
@@ -35,7 +47,7 @@ public:
           scratch_{chart_.lanes <= few_lanes ? near_scratch_ : machine_.part<LaneScratch>(chart_.storage.scratch)},
           choice_{call, context, scratch_} {
         near_scratch_[0].reset();
-        if (chart_.lanes != 1) reset_lanes();
+        if (chart_.lanes != 1) chart_.code.reset_lanes(machine_, scratch_);
         if (machine_.is(Machine::has_late_delays)) [[unlikely]] {
             changed_ = true;
             chart_.code.compute_late_delays(call, context);
@@ -79,7 +91,7 @@ public:
 
     /// Takes note of what the tables have done of the call.
     void catch_up(const Handover& progress) noexcept {
-        scratch_[0].paused = scratch_[0].paused_in_update = progress.paused;
+        if (progress.paused != no_state) chart_.code.pause_all_lanes(machine_, scratch_, progress.paused);
         if (progress.jump == nullptr) return;
         trail_.add(landmark(progress.jump->transition));
         note_entries(*progress.jump);
@@ -164,16 +176,6 @@ private:
         lane.note_entry(jump.entry_depth);
         if (lane.paused >= jump.entry_depth) lane.paused = no_state;
         if (lane.paused_in_update >= jump.entry_depth) lane.paused_in_update = no_state;
-    }
-
-    STANCE_NOINLINE void reset_lanes() noexcept {
-        if (chart_.lanes <= few_lanes) {
-            for (std::uint32_t lane = 1; lane < chart_.lanes; ++lane) scratch_[lane].reset();
-        } else {
-            scratch_[0].reset();
-            for (StateIndex leaf = machine_.leaf; leaf != 0; leaf = machine_.next_leaf(leaf))
-                scratch_[chart_.states[leaf].lane].reset();
-        }
     }
 
     [[nodiscard]] STANCE_INLINE bool any_leaf(bool StateNode::*trait) const noexcept {

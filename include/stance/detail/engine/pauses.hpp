@@ -47,6 +47,14 @@ inline bool read_pauses(CallState& call, void* context, LaneScratch* scratch, st
     return any;
 }
 
+/// Notes a pause that has every active leaf inside it, in both readings.
+inline void pause_all_lanes(const Machine& machine, LaneScratch* scratch, StateIndex depth) noexcept {
+    for (StateIndex leaf = machine.leaf; leaf != 0; leaf = machine.next_leaf(leaf)) {
+        LaneScratch& lane = scratch[machine.chart->states[leaf].lane];
+        lane.paused = lane.paused_in_update = depth;
+    }
+}
+
 /// Copies one of the two readings to the other.
 STANCE_NOINLINE void copy_pauses(const Machine& machine, LaneScratch* scratch, StateIndex LaneScratch::*from,
                                  StateIndex LaneScratch::*to) noexcept {

@@ -196,6 +196,7 @@ private:
             if (!machine_.is_active(node.parent)) enter_down_to(node.parent);
             STANCE_ASSERT(machine_.deepest(node.lane) == node.parent_in_lane);
             activate(machine_, state, node, node.top_final() ? machine_.now : start_);
+            if (state == node.lane_top && node.lane != 0) scratch_[node.lane].reset();
             if (chart_.uses(feature::pause)) {
                 inherit_pause(chart_, scratch_, state, &LaneScratch::paused);
                 inherit_pause(chart_, scratch_, state, &LaneScratch::paused_in_update);

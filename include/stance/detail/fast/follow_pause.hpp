@@ -10,24 +10,34 @@
 
 namespace stance::detail {
 
-/// The rest of an update whose chain has stopped at the guard of a pause. What lies above the paused state has its
-/// update as usual.
+/// Moves the times that a plain pause holds still along with the clock, which has moved by `frame`.
 template <bool one_lane>
-STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause) {
-    Machine& machine = follower.machine;
-    if (!pause.plain) [[unlikely]] {
-        Handover rest = follower.progress(Stage::pauses);
-        rest.held_pause = pause.guard;
-        return finish_update(follower.call, follower.context, rest);
-    }
-    const Ticks frame = follower.end - follower.since;
-    const Ticks deadline = machine.next_deadline;
-    follower.paused = pause.depth;
+STANCE_INLINE void hold_still(Machine& machine, const Pause& pause, Ticks frame) noexcept {
+    STANCE_ASSERT(pause.plain);
     machine.entered += frame;
     for (std::uint64_t cells = pause.held_cells; cells != 0; cells &= cells - 1)
         machine.cell(static_cast<std::uint32_t>(std::countr_zero(cells))) += frame;
-    machine.next_deadline =
-        pause.moves_deadline && deadline > follower.end ? earlier(deadline + frame, clock_limit) : 0;
+    const Array<StateNode>& states = machine.chart->states;
+    for (StateIndex leaf = machine.leaf; !one_lane && (leaf = machine.next_leaf(leaf)) != 0;) {
+        for (StateIndex state = leaf; state != 0; state = states[state].parent_in_lane) {
+            for (std::uint32_t at = 0; at != states[state].clock_cells; ++at)
+                machine.cell(states[state].first_cell + at) += frame;
+        }
+    }
+    const Ticks deadline = machine.next_deadline;
+    machine.next_deadline = pause.moves_deadline && deadline > machine.now ? earlier(deadline + frame, clock_limit) : 0;
+}
+
+/// The rest of an update whose chain has stopped at the guard of a pause. What lies above the paused state has its
+/// update as usual.
+STANCE_LAZY void follow_pause(CallState& call, void* context, Ticks frame, const Callback& link) {
+    Machine& machine = call.machine;
+    const Pause& pause = machine.chart->shortcuts.pauses[link.subject];
+    if (!pause.plain || (pause.has_timers_above && machine.next_deadline <= machine.now)) [[unlikely]]
+        return finish_from_link(call, context, frame, link);
+    hold_still<false>(machine, pause, frame);
+    Follower<false> follower{call, machine, context, machine.now - frame, machine.now};
+    follower.paused = pause.depth;
     const LeafUpdate& above = follower.update_of(pause.parent);
     if (above.polls) {
         if (const Candidate* const held = follower.first_that_holds(follower.update_of(machine.leaf).polled, nullptr))
@@ -37,12 +47,6 @@ STANCE_INLINE void stand_still(Follower<one_lane> follower, const Pause& pause) 
     if (const Callback* const stay = follower.run(above.heads[stay_section])) [[unlikely]]
         return follower.follow_stay(*stay);
     follower.serve_guards();
-}
-
-STANCE_LAZY void follow_pause(CallState& call, void* context, Ticks frame, const Callback& link) {
-    Machine& machine = call.machine;
-    stand_still<false>({call, machine, context, machine.now - frame, machine.now},
-                       machine.chart->shortcuts.pauses[link.subject]);
 }
 
 /// A pause's guard that can ask for the time is told that of the frame's start.
@@ -65,9 +69,12 @@ STANCE_COLD Pause describe_pause(const ChartData& chart, StateIndex leaf, std::u
     const StateNode& above = chart.states[paused.parent];
     const StateNode& deepest = chart.states[leaf];
     Pause pause{guard, paused.depth, paused.parent};
-    pause.plain = deepest.alone() && deepest.first_cell + deepest.cells <= 64 && above.first_timer == nullptr &&
-                  !above.settles && !above.hears_kept;
-    pause.moves_deadline = chart.named_timers.empty();
+    bool is_in_region = false;
+    for (StateIndex state = paused.parent; state != 0; state = chart.states[state].parent)
+        is_in_region = is_in_region || chart.states[state].kind == Kind::parallel;
+    pause.plain = !is_in_region && deepest.first_cell + deepest.cells <= 64 && !above.settles && !above.hears_kept;
+    pause.has_timers_above = above.first_timer != nullptr;
+    pause.moves_deadline = chart.named_timers.empty() && !pause.has_timers_above;
     pause.held_cells = sent_cells;
     for (const StateNode* node = &deepest; pause.plain && node != &above; node = &chart.states[node->parent]) {
         for (std::uint32_t at = 0; at < node->clock_cells; ++at)
