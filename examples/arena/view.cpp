@@ -156,8 +156,9 @@ void View::draw_inspectors() {
     if (ImGui::BeginTabItem("Enemy")) {
         if (selected_) {
             ImGui::TextDisabled("Enemy %zu. Click another, or a state to force it.", *selected_);
-            draw_inspector(world_.crowd, world_.enemies, *selected_,
-                           {.recorder = &enemy_recorder_, .recent = 6, .blackboard = &world_.tally});
+            draw_inspector(
+                world_.crowd, world_.enemies, *selected_,
+                {.recorder = &enemy_recorder_, .recent = 6, .blackboard = &world_.tally, .opens_why_not = true});
         } else {
             ImGui::TextDisabled("Click an enemy to inspect it.");
         }
@@ -167,7 +168,8 @@ void View::draw_inspectors() {
         // The character keeps its attributes to itself, so the inspector gets a copy, and may only look.
         example::Attributes attributes = world_.player.attributes();
         ImGui::ProgressBar(static_cast<float>(attributes.energy / attributes.max_energy), {-1, 0}, "energy");
-        draw_inspector(world_.player.machine(), attributes, {.recorder = &player_recorder_, .can_force = false});
+        draw_inspector(world_.player.machine(), attributes,
+                       {.recorder = &player_recorder_, .can_force = false, .opens_why_not = true});
         ImGui::EndTabItem();
     }
     ImGui::EndTabBar();

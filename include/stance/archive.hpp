@@ -16,6 +16,7 @@
 #include <stance/detail/archive/default_hook.hpp>
 #include <stance/detail/archive/loans.hpp>
 #include <stance/detail/archive/scalars.hpp>
+#include <stance/detail/archive/shapes.hpp>
 #include <stance/detail/base/access.hpp>
 #include <stance/load_result.hpp>
 
@@ -23,6 +24,7 @@ namespace stance {
 
 class Archive;
 class StateId;
+class TimerId;
 class TransitionId;
 
 namespace goap {
@@ -31,78 +33,6 @@ class Fact;
 }  // namespace goap
 
 namespace detail {
-
-// Standard types are known by their shape, which spares every user their headers.
-
-template <class T>
-concept HasHook = requires(T& value, Archive& archive) {
-    value.serialize(archive);
-};
-
-template <class T>
-concept HasFreeHook = requires(T& value, Archive& archive) {
-    serialize(archive, value);
-};
-
-template <class T>
-concept DurationLike = requires(T value) {
-    typename T::period;
-    T{value.count()};
-};
-
-template <class T>
-concept OptionalLike = requires(T value) {
-    value.has_value();
-    *value = value.emplace();
-    value.reset();
-};
-
-template <class T>
-concept PairLike = requires {
-    typename T::first_type;
-    typename T::second_type;
-};
-
-template <class T>
-concept FixedArray = std::is_bounded_array_v<T> || requires(T value) {
-    value.fill(value[0]);
-};
-
-template <class T>
-concept Collection = requires(T value, typename T::value_type element) {
-    value.clear();
-    value.insert(value.end(), std::move(element));
-};
-
-/// A hash table whose order is an accident. One that keeps its order of insertion can also be walked backwards.
-template <class T>
-concept Unordered = requires {
-    typename T::hasher;
-}
-&&!requires(T value) { value.rbegin(); };
-
-/// A collection's element, without the `const` of a map's key.
-template <class T>
-struct Loadable {
-    using Type = T;
-};
-template <class First, class Second>
-struct Loadable<std::pair<const First, Second>> {
-    using Type = std::pair<First, Second>;
-};
-
-/// False for numbers, text and containers of them, which spares those the code that lends charts.
-template <class T>
-constexpr bool may_need_chart() noexcept {
-    if constexpr (Collection<T> && !HasHook<T> && !HasFreeHook<T>) {
-        return may_need_chart<typename T::value_type>();
-    } else {
-        return std::is_class_v<T>;
-    }
-}
-
-template <class T, class... Candidates>
-concept OneOf = (std::same_as<T, Candidates> || ...);
 
 inline ByteStream& stream_of(Archive& archive) noexcept;
 inline Archive archive_on(ByteStream stream) noexcept;
@@ -188,11 +118,11 @@ private:
             transfer_array(value);
         } else if constexpr (detail::Collection<T>) {
             transfer_collection(value);
-        } else if constexpr (detail::OneOf<T, StateId, TransitionId>) {
+        } else if constexpr (detail::OneOf<T, StateId, TransitionId, TimerId>) {
             static_assert(detail::HasHook<T>,
                           "stance: an id means nothing in another run, so it cannot be saved. Keep the state's path "
                           "(chart.path(id)) or the transition's name, and look it up with find() or "
-                          "find_transition() after the load.");
+                          "find_transition() after the load. Take a timer's id from the chart as it is built.");
         } else if constexpr (detail::OneOf<T, goap::ActionId, goap::Fact>) {
             static_assert(detail::HasHook<T>,
                           "stance: an action's id or a fact means nothing in another run, so it cannot be saved. Keep "

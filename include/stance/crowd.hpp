@@ -36,10 +36,10 @@ namespace stance {
 /// agents is deterministic, but not by index. In a serial update, no other agent's callback runs between a guard's
 /// returning true and the end of that step.
 ///
-/// Inside a callback, `send`, `trigger`, `go_to` and `stop` for the callback's own agent join its queue. For
-/// another agent they wait, as `broadcast`, `set_timer`, `cancel_timer` and `forget` do, until the pass over the crowd
-/// ends, and are delivered in the order sent before the outermost call returns. Every other change is misuse there, and
-/// so is an index out of range or a span of the wrong length anywhere.
+/// Inside a callback, `send`, `trigger`, `go_to` and `stop` for the callback's own agent join its queue, and
+/// `set_timer`, `cancel_timer` and `forget` take effect at once. For another agent all of them wait, as `broadcast`
+/// does, until the pass over the crowd ends. They are delivered in the order sent, before the outermost call returns.
+/// Every other change is misuse there, and so is an index out of range or a span of the wrong length anywhere.
 ///
 /// A copy is exact and independent. Neither copying nor destroying runs any hook.
 template <class C>
@@ -78,7 +78,11 @@ public:
         const std::size_t old_size = size();
         // What an agent's exits send may finish one that has been passed already.
         while (std::optional<std::size_t> agent = inside_.last_finished(size())) {
-            for (; agent; agent = inside_.last_finished(*agent)) erase(agents, *agent);
+            for (; agent; agent = inside_.last_finished(*agent)) {
+                const std::size_t before = size();
+                erase(agents, *agent);
+                if (size() == before) return old_size - size();  // a misuse was reported
+            }
         }
         return old_size - size();
     }
@@ -103,7 +107,7 @@ public:
     /// @return its index, which is the old `size()`.
     std::size_t adopt(const FSM<C>& fsm) { return inside_.adopt(detail::Access::inside(fsm)); }
 
-    /// Makes room, so that adding up to this many agents allocates nothing.
+    /// Makes room, so that adding up to this many agents allocates nothing, unless their own objects do.
     void reserve(std::size_t agents) { inside_.reserve(agents); }
 
     /// One frame for every agent. If a callback throws, the rest of the frame is skipped, but time has advanced for

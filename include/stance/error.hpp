@@ -30,7 +30,6 @@ struct Subject {
 class STANCE_VISIBLE Error : public std::runtime_error {
 public:
     explicit Error(const std::string& message) : std::runtime_error{message} {}
-    Error(const std::string& message, const detail::Subject& about) : std::runtime_error{message}, subject_{about} {}
 
     /// The state that the message is about, or null. If it is about a transition, this is the source.
     [[nodiscard]] StateId state() const noexcept { return subject_.state; }
@@ -44,6 +43,8 @@ public:
 private:
     friend struct detail::Access;
 
+    Error(const std::string& message, const detail::Subject& about) : std::runtime_error{message}, subject_{about} {}
+
     /// Needs no `std::string`, whose code would be compiled into every file that drives a machine.
     Error(const char* message, std::nullptr_t) : std::runtime_error{message} {}
 
@@ -55,7 +56,7 @@ namespace detail {
 STANCE_COLD Error make_error(TextParts parts, const Subject& subject = {}) {
     std::string message = "stance: ";
     append(message, parts);
-    return Error{message, subject};
+    return Access::make<Error>(message, subject);
 }
 
 /// For a fault that nothing can recover from.

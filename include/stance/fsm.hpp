@@ -72,9 +72,9 @@ public:
         return detail::send_inline(inside_, context.address, event);
     }
 
-    /// Fires a transition if its source is active, it is enabled, and its `when` and `after` hold. It is misuse on
-    /// one that waits for an event or a completion. An id from `Control::transition` may be of an earlier visit to the
-    /// source, and then does nothing.
+    /// Fires a transition if its source is active and not paused, it is enabled, and its `when`, `after` and `before`
+    /// hold. It is misuse on one that waits for an event, a completion or a named timer. An id from
+    /// `Control::transition` may be of an earlier visit to the source, and then does nothing.
     /// @return whether it fired, or was queued.
     bool trigger(detail::Context<C> context, TransitionId transition) {
         return detail::is_running(inside_, "trigger()") && detail::can_trigger(*inside_.chart, transition) &&

@@ -45,11 +45,15 @@ template <class T>
 class Key;
 class WatchId;
 
+struct DiagramOptions;
 struct Explanation;
+struct LintWarning;
+class MachineView;
 class Observation;
 class Observer;
 class Recorder;
 
+struct ScxmlProblem;
 template <class C>
 class ScxmlResult;
 template <class C>
@@ -64,11 +68,16 @@ class Agent;
 template <class C>
 class AgentState;
 template <class C>
+class GoalRef;
+template <class C>
+class HooksRef;
+template <class C>
 class Role;
 template <class C>
 class RoleBuilder;
 
 class ActionId;
+class ActionRef;
 class Condition;
 class Domain;
 class Fact;
@@ -76,6 +85,7 @@ class Goal;
 struct Plan;
 class Planner;
 struct PlanOptions;
+class Pricing;
 struct Tick;
 class World;
 

@@ -44,6 +44,7 @@ public:
         return to(Vector<StateId>(targets.begin(), targets.end()));
     }
 
+    /// Only gives a helpful compile error.
     template <std::convertible_to<std::string_view> Name>
     TransitionRef<C> to(const Name&) const {
         static_assert(!std::convertible_to<Name, std::string_view>,

@@ -167,6 +167,29 @@ TEST_CASE_METHOD(Fold, "a callback knows its agent's id from the first entry on,
     stance::FSM<Sheep> fsm{crowd.chart()};
     fsm.start(alone);
     CHECK(alone.log == "poked");
+    CHECK(seen.back());
+    CHECK_FALSE(crowd.find(seen.back()));
+}
+
+TEST_CASE_METHOD(Fold, "an agent that was taken out does not get what it sends to those that it left") {
+    AgentId other;
+    awake.on_stay([&other](Control& control) { control.send(other, Call::poke); });
+    gather(2);
+    other = crowd.id(0);
+    stance::FSM<Sheep> fsm = crowd.take(1);
+    fsm.update(sheep[1], 1);
+    CHECK(sheep[1].log.empty());
+}
+
+TEST_CASE_METHOD(Fold, "erase_finished ends at an erase that is refused") {
+    int errors = 0;
+    builder.on_error([&errors](const stance::Error&) { REQUIRE(++errors < 10); });
+    asleep.on_exit([this] { sheep.emplace_back(); });  // which leaves the vector longer than the crowd
+    sheep.reserve(20);
+    gather(3);
+    crowd.broadcast(sheep, Call::sleep);
+    CHECK(crowd.erase_finished(sheep) == 1);
+    CHECK(errors == 1);
 }
 
 TEST_CASE_METHOD(Fold, "erase_finished erases those that have finished, in every block, and runs their exits") {

@@ -107,7 +107,7 @@ TEST_CASE("the inspector shows states with their times, why not, recent transiti
         return entry.try_get<Hit>() != nullptr ? "a hit" : "";
     };
     const stance::InspectorOptions options{
-        .recorder = &recorder, .recent = 1, .blackboard = &board, .value_text = hit_text};
+        .recorder = &recorder, .recent = 1, .blackboard = &board, .value_text = hit_text, .opens_why_not = true};
     const std::string text = Screen{[&] { draw_inspector(fsm, guard, options); }}.text();
 
     INFO(text);
@@ -140,11 +140,29 @@ TEST_CASE("the inspector shows and forces one agent of a crowd") {
     std::vector<Guard> guards(2);
     stance::Crowd crowd{guard()};
     for (Guard& each : guards) crowd.add(each);
-    Screen screen{[&] { draw_inspector(crowd, guards, 1); }};
+    Screen screen{[&] { draw_inspector(crowd, guards, 1, {.opens_why_not = true}); }};
     screen.click(2);
     CHECK(crowd.is_in(0, "Duty/Patrol"));
     CHECK(crowd.is_in(1, "Duty/Search"));
     CHECK(mentions(screen.text(), "5 s still to wait"));
+}
+
+TEST_CASE("the inspector rolls no guard's dice until its why not is opened") {
+    int rolls = 0;
+    stance::Builder<Guard> b;
+    const auto idle = b.state("Idle");
+    idle.to(b.state("Away")).when([&rolls](const Guard&) { return ++rolls < 0; });
+    std::vector<Guard> guards(1);
+    stance::Crowd crowd{b.build()};
+    crowd.add(guards);
+    stance::FSM fsm = crowd.machine(0);
+    const bool in_crowd = GENERATE(false, true);
+    Screen screen{[&] { in_crowd ? draw_inspector(crowd, guards, 0) : draw_inspector(fsm, guards[0]); }};
+    CHECK(mentions(screen.text(), "Why not?"));
+    CHECK(rolls == 0);
+    screen.click(2);
+    CHECK(mentions(screen.text(), "its guard is false"));
+    CHECK(rolls > 0);
 }
 
 TEST_CASE("the inspector shows any name as written, and a machine that is not running") {

@@ -12,10 +12,12 @@ using Declared =
          stance::TransitionRef<Context>, stance::ActiveStates, stance::Control, stance::Error, stance::Seconds,
          stance::AgentId, stance::StateId, stance::TimerId, stance::TransitionId, stance::Archive, stance::LoadOptions,
          stance::LoadResult, stance::SavedTypes, stance::Blackboard, stance::BlackboardEntry, stance::Key<int>,
-         stance::WatchId, stance::Explanation, stance::Observation, stance::Observer, stance::Recorder,
-         stance::ScxmlResult<Context>, stance::Vocabulary<Context>, stance::goap::Action<Context>,
-         stance::goap::Agent<Context>, stance::goap::AgentState<Context>, stance::goap::Role<Context>,
-         stance::goap::RoleBuilder<Context>, stance::goap::ActionId, stance::goap::Condition, stance::goap::Domain,
+         stance::WatchId, stance::DiagramOptions, stance::Explanation, stance::LintWarning, stance::MachineView,
+         stance::Observation, stance::Observer, stance::Recorder, stance::ScxmlProblem, stance::ScxmlResult<Context>,
+         stance::Vocabulary<Context>, stance::goap::Action<Context>, stance::goap::Agent<Context>,
+         stance::goap::AgentState<Context>, stance::goap::Role<Context>, stance::goap::RoleBuilder<Context>,
+         stance::goap::GoalRef<Context>, stance::goap::HooksRef<Context>, stance::goap::ActionId,
+         stance::goap::ActionRef, stance::goap::Pricing, stance::goap::Condition, stance::goap::Domain,
          stance::goap::Fact, stance::goap::Goal, stance::goap::Plan, stance::goap::Planner, stance::goap::PlanOptions,
          stance::goap::Tick, stance::goap::World>;
 

@@ -41,7 +41,7 @@ Explanation explain_in_crowd(const Crowd<C>& crowd, std::span<const C> agents, s
 /// the machine is not running.
 template <class C>
 [[nodiscard]] Explanation explain(const FSM<C>& fsm, const std::type_identity_t<C>& context) {
-    return detail::explain_machine(detail::Access::inside(fsm), 0, detail::first_agent_id(), std::addressof(context),
+    return detail::explain_machine(detail::Access::inside(fsm), 0, detail::lone_agent_id(), std::addressof(context),
                                    nullptr);
 }
 
@@ -49,7 +49,7 @@ template <class C>
 template <class C, detail::EventValue E>
 [[nodiscard]] Explanation explain(const FSM<C>& fsm, const std::type_identity_t<C>& context, const E& event) {
     const detail::Event view = detail::view_of(event);
-    return detail::explain_machine(detail::Access::inside(fsm), 0, detail::first_agent_id(), std::addressof(context),
+    return detail::explain_machine(detail::Access::inside(fsm), 0, detail::lone_agent_id(), std::addressof(context),
                                    &view);
 }
 

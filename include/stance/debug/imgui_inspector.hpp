@@ -17,6 +17,7 @@
 #include <stance/debug/explain.hpp>
 #include <stance/debug/machine_view.hpp>
 #include <stance/debug/recorder.hpp>
+#include <stance/detail/base/scope_guard.hpp>
 
 namespace stance {
 
@@ -30,6 +31,8 @@ struct InspectorOptions {
     std::function<std::string(const BlackboardEntry&)> value_text = nullptr;
     /// Whether a click on a state calls `go_to`.
     bool can_force = true;
+    /// Whether "Why not?" starts open. While it is, each draw runs the machine's guards, and so rolls any dice in them.
+    bool opens_why_not = false;
 };
 
 namespace detail::inspector {
@@ -58,7 +61,9 @@ inline void show_wrapped(std::string_view text, const ImVec4& colour) {
     ImGui::PopTextWrapPos();
 }
 
-inline bool section(const char* title) { return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen); }
+inline bool section(const char* title, bool starts_open = true) {
+    return ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : ImGuiTreeNodeFlags_None);
+}
 
 /// @return whether the state's children are to be shown.
 inline bool draw_state(const Machine& machine, StateIndex state, StateIndex& clicked) {
@@ -130,7 +135,8 @@ inline void draw_blackboard(const InspectorOptions& options) {
 }
 
 /// @return the state to force, or null.
-inline StateId draw(const MachineView& view, const Explanation& explanation, const InspectorOptions& options) {
+template <CallableWith Explain>
+StateId draw(const MachineView& view, Explain ask_why_not, const InspectorOptions& options) {
     const Machine& machine = Access::inside(view);
     if (machine.chart == nullptr || !machine.chart->valid) {
         show("This machine has no chart.", dim_colour());
@@ -139,25 +145,26 @@ inline StateId draw(const MachineView& view, const Explanation& explanation, con
     StateIndex clicked = 0;
     const bool running = !machine.is(Machine::halted);
     ImGui::PushID("stance");
+    const ScopeGuard pop{[] { ImGui::PopID(); }};
     if (!running) show("This machine is not running.", dim_colour());
     if (section("States")) draw_children(machine, 0, clicked);
-    if (running && section("Why not?")) draw_why_not(explanation);
+    if (running && section("Why not?", options.opens_why_not)) draw_why_not(ask_why_not());
     if (options.recorder != nullptr && section("Recent")) draw_recent(*options.recorder, view, options.recent);
     if (options.blackboard != nullptr && section("Blackboard")) draw_blackboard(options);
-    ImGui::PopID();
     return running && options.can_force ? machine.chart->state_id(clicked) : StateId{};
 }
 
 }  // namespace detail::inspector
 
 /// Draws into the current ImGui window: the state tree with each active state's time, `explain`'s list, and what
-/// `options` adds. Put two in one window under different `ImGui::PushID`s.
+/// `options` adds. It runs no callback until that list is opened or a state is clicked. Put two in one window under
+/// different `ImGui::PushID`s.
 /// @return whether a click forced a state.
 template <class C>
 bool draw_inspector(FSM<C>& fsm, detail::Context<std::type_identity_t<C>> context,
                     const InspectorOptions& options = {}) {
-    const Explanation explanation = explain(fsm, *static_cast<const C*>(context.address));
-    const StateId forced = detail::inspector::draw(fsm, explanation, options);
+    const auto ask_why_not = [&] { return explain(fsm, *static_cast<const C*>(context.address)); };
+    const StateId forced = detail::inspector::draw(fsm, ask_why_not, options);
     if (forced) fsm.go_to(context, forced);
     return static_cast<bool>(forced);
 }
@@ -166,8 +173,8 @@ bool draw_inspector(FSM<C>& fsm, detail::Context<std::type_identity_t<C>> contex
 template <class C>
 bool draw_inspector(Crowd<C>& crowd, std::span<std::type_identity_t<C>> agents, std::size_t agent,
                     const InspectorOptions& options = {}) {
-    const Explanation explanation = explain(crowd, agents, agent);
-    const StateId forced = detail::inspector::draw({crowd, agent}, explanation, options);
+    const auto ask_why_not = [&] { return explain(crowd, agents, agent); };
+    const StateId forced = detail::inspector::draw({crowd, agent}, ask_why_not, options);
     if (forced) crowd.go_to(agents, agent, forced);
     return static_cast<bool>(forced);
 }

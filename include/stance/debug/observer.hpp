@@ -10,10 +10,6 @@
 
 namespace stance {
 
-namespace detail {
-struct Attach;
-}
-
 /// Sees what a machine does, as it happens: an entry before the state's hooks, an exit after them, and a transition
 /// before its actions. Machines refer to it by address, so it cannot be copied or moved.
 class Observer {
@@ -27,7 +23,7 @@ public:
     virtual void see(const Observation& observation) = 0;
 
 private:
-    friend struct detail::Attach;
+    friend struct detail::Access;
 
     /// The sink through which it is to see one more machine, crowd or agent.
     virtual detail::TraceSink& sink_for(const detail::Observed& /*observed*/) { return adapter_; }
@@ -45,23 +41,13 @@ private:
     Adapter adapter_{*this};
 };
 
-struct detail::Attach {
-    static void to_machine(Machine& machine, Observer& observer) {
-        machine.attach(&observer.sink_for(as_observed(machine)));
-    }
-
-    template <class Core>
-    static void to_crowd(Core& crowd, std::size_t agent, Observer& observer) {
-        crowd.attach(agent, &observer.sink_for(as_observed(crowd, agent)));
-    }
-};
-
 /// Attaches an observer in place of any other. It must live for as long as the machine is driven, or until
 /// `unobserve`. It follows the machine through moves and stays through rollbacks and loads; a copy is not observed.
 /// A growing `std::vector` copies elements whose move may throw, so give the machine's owner a `noexcept` move.
 template <class C>
 void observe(FSM<C>& fsm, Observer& observer) {
-    detail::Attach::to_machine(detail::Access::inside(fsm), observer);
+    detail::Machine& machine = detail::Access::inside(fsm);
+    machine.attach(&detail::Access::sink_of(observer, detail::as_observed(machine)));
 }
 
 template <class C>
@@ -69,14 +55,14 @@ void unobserve(FSM<C>& fsm) noexcept {
     detail::Access::inside(fsm).attach(nullptr);
 }
 
-/// Observes one agent of a crowd, and follows it when `remove` changes its index. A rollback or a load leaves the
+/// Observes one agent of a crowd, and follows it when a removal changes its index. A rollback or a load leaves the
 /// observer on its index, and detaches it if that is gone. In a threaded update the observer runs on that agent's
 /// thread. Inside the crowd's own call this and `unobserve` are misuse.
 template <class C>
 void observe(Crowd<C>& crowd, std::size_t agent, Observer& observer) {
     auto& core = detail::Access::inside(crowd);
     if (core.is_at_rest("observe()") && core.has_agent("observe()", agent)) {
-        detail::Attach::to_crowd(core, agent, observer);
+        core.attach(agent, &detail::Access::sink_of(observer, detail::as_observed(core, agent)));
     }
 }
 
@@ -91,7 +77,8 @@ void unobserve(Crowd<C>& crowd, std::size_t agent) {
 template <class C>
 void observe(Crowd<C>& crowd, Observer& observer) {
     auto& core = detail::Access::inside(crowd);
-    if (core.is_at_rest("observe()")) detail::Attach::to_crowd(core, detail::everyone, observer);
+    if (!core.is_at_rest("observe()")) return;
+    core.attach(detail::everyone, &detail::Access::sink_of(observer, detail::as_observed(core, detail::everyone)));
 }
 
 /// Undoes that. Observers of single agents stay.

@@ -17,6 +17,12 @@ struct Access {
         return control.call_;
     }
 
+    /// The sink through which an `Observer` is to see one more machine, crowd or agent.
+    template <class Public, class Observed>
+    static auto& sink_of(Public& observer, const Observed& observed) {
+        return observer.sink_for(observed);
+    }
+
     template <class Public, class... Parts>
     STANCE_INLINE static Public make(Parts&&... parts) {
         return Public{static_cast<Parts&&>(parts)...};

@@ -1,16 +1,21 @@
 // Defines the entries of declare.hpp that give a chart the code of a feature. An FSM's engine reaches it only so.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+#include <stance/archive.hpp>
 #include <stance/detail/build/compile.hpp>
 #include <stance/detail/build/declare.hpp>
 #include <stance/detail/build/trigger_keys.hpp>
 #include <stance/detail/build/validate.hpp>
-#include <stance/detail/build/visit_counts.hpp>
 #include <stance/detail/engine/completions.hpp>
 #include <stance/detail/engine/late_delays.hpp>
 #include <stance/detail/engine/own_timers.hpp>
 #include <stance/detail/fast/follow_pause.hpp>
 #include <stance/detail/fast/whole_updates.hpp>
+#include <stance/detail/machine/visits.hpp>
 
 namespace stance::detail {
 
@@ -76,6 +81,30 @@ STANCE_COLD_ENTRY void use_handlers(ChartData& chart) {
 
 STANCE_COLD_ENTRY void use_former_paths(ChartData& chart) {
     chart.code.check_former_paths = Validator::check_former_paths;
+}
+
+STANCE_HIDDEN inline constexpr Visit no_visit = 0;
+
+STANCE_HIDDEN inline constexpr ObjectClass visit_class{
+    []() noexcept { return TypeId{}; },
+    sizeof(Visit),
+    alignof(Visit),
+    false,
+    false,
+    [](void* raw_memory, const void* from) { ::new (raw_memory) Visit{*static_cast<const Visit*>(from)}; },
+    [](void* count, void* from) { *static_cast<Visit*>(count) = *static_cast<Visit*>(from); },
+    [](void* /*count*/) noexcept {},
+    [](void* count, Archive& archive) { archive(*static_cast<Visit*>(count)); }};
+
+/// Gives a listening transition its count of visits, and the callback that counts: see machine/visits.hpp. The count is
+/// in no transition's list of objects, so `get` does not find it and it takes no place in a save's.
+STANCE_COLD void add_visit_count(ChartData& chart, std::uint32_t index) {
+    TransitionNode& transition = chart.transitions[index];
+    Draft& draft = chart.draft;
+    const std::size_t offset = align_up(draft.objects_size, alignof(Visit));
+    transition.visits = draft.objects.add({&visit_class, &no_visit, offset, none, index});
+    draft.objects_size = offset + sizeof(Visit);
+    chart.callbacks.add({{count_visit}, nullptr, index, transition.source});
 }
 
 STANCE_COLD_ENTRY void use_visits(ChartData& chart) { chart.code.add_visit_count = add_visit_count; }

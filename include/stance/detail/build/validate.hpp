@@ -277,7 +277,7 @@ private:
             blame_transition(index,
                              "has carry_over(), but is not a timer. Give it an after(), and no event or manual().");
         } else if (transition.reaction) {
-            blame_transition(index, "has carry_over(), but enters no state to carry the time into. Use every().");
+            blame_transition(index, "has carry_over(), but enters no state. Remove that, or give it a target.");
         }
     }
 

@@ -38,7 +38,8 @@ struct Candidate {
     bool last = true;
     StateIndex lane = 0;
     StateIndex source_depth = 0;
-    std::uint8_t skip = 0;            ///< how far on the next candidate is that matters even if this one may fire; or 0
+    /// The distance to the next candidate that must still be asked if this one may fire. It is 0 if there is none.
+    std::uint8_t skip = 0;
     bool waits_for_deadline = false;  ///< it cannot fire before the machine's deadline
     bool contested = false;           ///< a later timer of its list may have an earlier deadline
     bool has_outer_rivals = false;    ///< an `any()` of another lane may outrank it

@@ -16,7 +16,7 @@ namespace stance::detail {
 
 class AgentIds {
 public:
-    /// The rest of an id's 64 bits last for hours of doing nothing but replace one agent.
+    /// The other 36 bits count generations, so an id comes round again only after 2^36 removals from one handle.
     static constexpr unsigned handle_bits = 28;
     static constexpr std::size_t most_agents = (std::size_t{1} << handle_bits) - 1;
 
@@ -73,7 +73,7 @@ public:
 private:
     STANCE_HIDDEN static constexpr std::uint32_t none_yet = ~std::uint32_t{0};
 
-    /// A null id's is past the end of any list.
+    /// That of a null id, or of an FSM's, is past the end of any list.
     STANCE_INLINE static std::size_t handle_of(std::uint64_t number) noexcept {
         return static_cast<std::size_t>((number - 1) & most_agents);
     }

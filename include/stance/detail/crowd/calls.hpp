@@ -170,7 +170,8 @@ STANCE_ENTRY void CrowdCore::deliver_tasks_mail(Contexts contexts) {
         for (CrowdTask& task : tasks_.all()) {
             if (!delivery.deliver(task.mail)) return;
         }
-        delivery.finish(2);
+        constexpr std::size_t round_of_replies = 2;
+        delivery.finish(round_of_replies);
     });
 }
 

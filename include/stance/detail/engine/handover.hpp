@@ -22,7 +22,7 @@ enum class Stage : std::uint8_t {
 struct Asked {
     const Candidate* first = nullptr;
     const Candidate* second = nullptr;  ///< of a later lane, or null
-    bool has_refused = false;           ///< the first does not hold; otherwise both do
+    bool has_refused = false;           ///< if set, `first` was asked and does not hold; if not, both hold
 };
 
 struct Handover {
@@ -35,7 +35,7 @@ struct Handover {
     const Candidate* jump = nullptr;  ///< of the jumps that were taken, the one that entered the most
     std::uint32_t steps = 0;          ///< how many those were
     std::uint32_t held_pause = none;  ///< in `Stage::pauses`, a guard that holds
-    StateIndex paused = no_state;     ///< later, the least depth that is paused; it has been held still for the frame
+    StateIndex paused = no_state;     ///< later, the depth from which all lanes are paused, and have been held still
     StateIndex stayed = 0;            ///< in `Stage::stays`, the states up to this one have had theirs
 };
 

@@ -13,6 +13,11 @@ STANCE_INLINE StateIndex stay_limit(const ChartData& chart, StateIndex entered, 
     return chart.stay_on_entry || paused < entered ? paused : entered;
 }
 
+/// Whether no stay can be due in this update any more, once `state` has had its own, whatever that has queued.
+STANCE_INLINE bool has_last_stay(const Machine& machine, StateIndex state) noexcept {
+    return state == machine.leaf && machine.next_leaf(state) == 0 && !machine.chart->stay_on_entry;
+}
+
 /// With `stay_on_entry()`, document order cannot tell which states have had their stay once one has caused a step.
 class StayedStates {
 public:

@@ -42,9 +42,8 @@ STANCE_NOINLINE void play_update(CallState& call, void* context, const Handover&
 /// What is left of an update. After the last stay of all, as when a leaf returns the next state, that is the queue.
 STANCE_NOINLINE void finish_update(CallState& call, void* context, const Handover& progress) {
     Machine& machine = call.machine;
-    const bool is_last = progress.stage == Stage::stays && progress.stayed == machine.leaf &&
-                         machine.next_leaf(machine.leaf) == 0 && !machine.chart->stay_on_entry;
-    if (!is_last) return play_update(call, context, progress);
+    if (progress.stage != Stage::stays || !has_last_stay(machine, progress.stayed))
+        return play_update(call, context, progress);
     machine.next_deadline = 0;
     finish_call(call, context, progress);
 }

@@ -154,7 +154,8 @@ public:
             }
             take_one(*held);
             ++so_far.steps;
-            if (chart.stay_on_entry || held->entry_depth < so_far.jump->entry_depth) so_far.jump = held;
+            if (stay_limit(chart, held->entry_depth, no_state) <= stay_limit(chart, so_far.jump->entry_depth, no_state))
+                so_far.jump = held;
         }
         return false;
     }

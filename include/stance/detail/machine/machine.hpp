@@ -58,8 +58,10 @@ struct Machine {
     const ChartData* chart = nullptr;
     CallState* call = nullptr;  ///< the outermost call in progress
     Ticks now = 0;              ///< since the start; in a crowd, since the crowd's
-    Ticks next_deadline = 0;    ///< when a timer next needs a look; whatever may change that sets it to 0
-    Ticks entered = 0;          ///< when `leaf` was entered
+    /// When the next timer comes due. Until then an update skips the timers. Whatever may change it sets it to 0, so
+    /// that the next update looks at them all.
+    Ticks next_deadline = 0;
+    Ticks entered = 0;  ///< when `leaf` was entered
     // An observed machine runs no chain, and a view runs nothing, so these can share a place.
     union {
         const Callback* whole = nullptr;  ///< for an FSM before its deadline: a chain, or null if there is no work

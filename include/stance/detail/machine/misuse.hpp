@@ -15,11 +15,11 @@ inline std::optional<std::size_t> agent_of(const CallState* call) noexcept {
     return call->crowd->agent();
 }
 
-/// An FSM has the id of a crowd's first agent.
-inline AgentId first_agent_id() noexcept { return Access::make<AgentId>(std::uint64_t{1}); }
+/// That of every FSM. No crowd gives it out, so an agent that is taken from one never mistakes another for itself.
+inline AgentId lone_agent_id() noexcept { return Access::make<AgentId>(std::uint64_t{1} << 63U); }
 
 inline AgentId agent_id_of(const CallState& call) noexcept {
-    return call.crowd == nullptr ? first_agent_id() : call.crowd->id();
+    return call.crowd == nullptr ? lone_agent_id() : call.crowd->id();
 }
 
 [[noreturn]] STANCE_COLD void fail_without_chart(const char* name) {
