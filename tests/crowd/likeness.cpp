@@ -207,3 +207,37 @@ TEST_CASE("An at() that changes state asks the same guards, observed or not") {
     CHECK(asked == unobserved);
     CHECK(asked > 0);
 }
+
+TEST_CASE_METHOD(Herd, "an erase leaves the same order, whether or not an agent is observed") {
+    std::string order;
+    builder.state("Graze").on_stay([&order](Sheep& each) { order += std::to_string(each.id); });
+    gather(4);
+    Tally tally;
+    if (GENERATE(false, true)) stance::observe(crowd, 2, tally);
+    crowd.erase(sheep, 0);
+    update();
+    CHECK(order == "213");
+}
+
+TEST_CASE_METHOD(Herd, "a crowd whose update was cut short goes on as its save does, in the blocks that were skipped") {
+    const auto graze = builder.state("Graze").on_stay([](Sheep& each) {
+        if (std::exchange(each.ready, false)) throw std::runtime_error{"cut short"};
+    });
+    graze.to(builder.state("Flee")).after(1).when([](const Sheep&) { return false; });
+    gather(many);
+    update(0.5);
+    add();  // so that not all of the last block have their timer due
+    sheep[0].ready = true;
+    SECTION("by an exception") { CHECK_THROWS(update(0.75)); }
+    SECTION("by an exception in a job") { CHECK_THROWS(crowd.update(sheep, 0.75, one_job_at_a_time)); }
+    SECTION("by a parallel-for that runs no job") {
+        CHECK_THROWS(crowd.update(sheep, 0.75, [](std::size_t, auto) {}));
+    }
+    sheep[0].ready = false;
+
+    stance::Crowd<Sheep> loaded{crowd.chart()};
+    REQUIRE(loaded.load(crowd.save()));
+    update(0.125);
+    loaded.update(sheep, 0.125);
+    CHECK(loaded.checksum() == crowd.checksum());
+}

@@ -278,7 +278,8 @@ int play_crowds(Index size, int rounds) {
     return played;
 }
 
-/// Updates or broadcasts. @return what each agent did, and last whether a callback threw.
+/// Updates, broadcasts, or for a stop replaces the agent that is its subject. @return what each agent did, and last
+/// whether a callback threw.
 std::vector<Outcome> sweep(const BuiltChart& built, stance::Crowd<Actor>& crowd, std::vector<Actor>& actors,
                            const Call& call) {
     std::vector<Outcome> outcomes(actors.size() + 1);
@@ -286,6 +287,10 @@ std::vector<Outcome> sweep(const BuiltChart& built, stance::Crowd<Actor>& crowd,
     try {
         if (call.verb == Verb::update) {
             crowd.update(actors, seconds(call.beats));
+        } else if (call.verb == Verb::stop) {
+            crowd.remove(actors, call.subject);
+            std::swap(actors[call.subject], actors.back());
+            crowd.add(std::span{actors});
         } else {
             with_typed(call.event, [&](const auto& event) { crowd.broadcast(actors, event); });
         }
@@ -334,8 +339,9 @@ TEST_CASE("A crowd whose callbacks throw keeps every agent legal, and carries on
             Bystander bystander;
             stance::observe(copy, random.below(copy.size()), bystander);
             std::vector<Actor> copied_actors = actors;
-            const Call call =
-                random.percent(75) ? random_update(random) : Call{.verb = Verb::send, .event = random_event(random)};
+            const Call call = random.percent(70)   ? random_update(random)
+                              : random.percent(60) ? Call{.verb = Verb::send, .event = random_event(random)}
+                                                   : Call{.verb = Verb::stop, .subject = random.below(actors.size())};
             const std::vector<Outcome> outcomes = sweep(built, crowd, actors, call);
             if (outcomes != sweep(built, copy, copied_actors, call) || copy.checksum() != crowd.checksum())
                 FAIL("round " << round << " of\n" << describe(scenario.sketch));

@@ -106,7 +106,9 @@ STANCE_ENTRY void CrowdCore::start(Contexts contexts, std::size_t agent) {
 STANCE_ENTRY void CrowdCore::update(Contexts contexts, double dt) {
     if (!advance(contexts, dt)) return;
     with_pass(contexts, dt, [&](CrowdPass& pass) {
+        ScopeGuard cut_short{[this] { store_->refile(); }};
         update_blocks(pass, 0, store_->block_count(), [] { return true; });
+        cut_short.dismiss();
         store_->has_late_delays = false;
     });
 }

@@ -143,10 +143,13 @@ public:
         }};
         {
             threaded_ = true;
-            const ScopeGuard end{[this] { threaded_ = false; }};
+            const ScopeGuard end{[this] {
+                threaded_ = false;
+                if (!tasks_.all_succeeded()) store_->refile();
+            }};
             parallel_for(tasks_.count(), Job{this, contexts, dt});
         }
-        if (tasks_.all_succeeded(chart())) deliver_tasks_mail(contexts);
+        tasks_.all_succeeded() ? deliver_tasks_mail(contexts) : tasks_.report_failure(chart());
     }
 
     /// What a parallel-for is to call once with each index.

@@ -102,6 +102,8 @@ public:
     void erase(std::size_t agent) noexcept {
         STANCE_ASSERT(agent < size_);
         const std::size_t last = size_ - 1;
+        // It leaves its groups first, as a stop would have made it, so the order is the same with and without one.
+        if (agent != last) block(block_of(agent)).vacate(slot_of(agent));
         const Block last_home = block(block_of(last));
         Machine moved = view(last);
         moved.next_deadline = last_home.alarms.at(slot_of(last));
@@ -177,14 +179,17 @@ public:
         file(size_ - 1, machine);
     }
 
-    /// Makes a block's groups and alarms anew, after an update of it was cut short.
-    STANCE_COLD void refile(std::size_t index) noexcept {
-        block(index).groups.clear(layout_.list_capacity);
-        for (std::size_t agent = first_of(index); agent < first_of(index) + size_of(index); ++agent) {
-            block(index).pack(slot_of(agent), view(agent));
-            block(index).list(slot_of(agent));
+    /// Makes all groups and alarms anew, as a load would, after an update was cut short.
+    STANCE_COLD void refile() noexcept {
+        for (std::size_t index = 0; index < block_count(); ++index) {
+            const Block home = block(index);
+            home.groups.clear(layout_.list_capacity);
+            for (Slot slot = 0; slot < size_of(index); ++slot) {
+                home.pack(slot, view(first_of(index) + slot));
+                home.list(slot);
+            }
+            next_pass(index) = 0;
         }
-        next_pass(index) = 0;
     }
 
     /// Moves the clock on. Long before it could overflow, it is wound back, keeping times in a state up to the longest

@@ -69,16 +69,21 @@ public:
         task.thread.store({}, std::memory_order_relaxed);
     }
 
-    /// Rethrows a task's exception, or reports a task that did not run exactly once.
-    bool all_succeeded(const ChartData* chart) const {
+    /// Whether each has run exactly once, and to its end.
+    [[nodiscard]] bool all_succeeded() const noexcept {
         for (const CrowdTask& task : all()) {
-            if (task.failure) std::rethrow_exception(task.failure);
-            if (task.runs.load(std::memory_order_relaxed) == 1) continue;
-            report(chart, {"the parallel-for given to update() did not run each job exactly once. It must call job(i) "
-                           "for every i below the count, and return when all have ended."});
-            return false;
+            if (task.failure || task.runs.load(std::memory_order_relaxed) != 1) return false;
         }
         return true;
+    }
+
+    /// Rethrows a task's exception, or else reports that one did not run exactly once.
+    void report_failure(const ChartData* chart) const {
+        for (const CrowdTask& task : all()) {
+            if (task.failure) std::rethrow_exception(task.failure);
+        }
+        report(chart, {"the parallel-for given to update() did not run each job exactly once. It must call job(i) "
+                       "for every i below the count, and return when all have ended."});
     }
 
 private:

@@ -64,7 +64,6 @@ STANCE_NOINLINE void update_block(CrowdPass& pass, std::size_t index, Ticks fram
     pass.turn_to_block(index);
     ScopeGuard recover{[&] {
         if (pass.has_taken_up()) pass.put_down<false>(pass.block(), *pass.cursor, pass.store.now);
-        pass.store.refile(index);
     }};
     Absentees<one_lane> absentees{room.absentees};
     wake_agents<one_lane>(pass, absentees, frame, room.spare, room.absentees);
@@ -78,7 +77,8 @@ STANCE_NOINLINE void update_block(CrowdPass& pass, std::size_t index, Ticks fram
     pass.store.next_pass(index) = block.groups.has_members() ? 0 : block.alarms.bound();
 }
 
-/// Updates the blocks `first` up to `last`, once the crowd's clock has advanced. It ends early if `go_on` says so.
+/// Updates the blocks `first` up to `last`, once the crowd's clock has advanced. It ends early if `go_on` says so, or
+/// if a callback throws. The store must then be refiled.
 template <CallableWith GoOn>
 void update_blocks(CrowdPass& pass, std::size_t first, std::size_t last, GoOn go_on) {
     const CrowdStore& store = pass.store;
