@@ -13,6 +13,12 @@
 
 namespace stance::detail {
 
+/// `follow_link`, compiled once for the places that are not the hottest.
+template <bool one_lane>
+STANCE_NOINLINE void follow_alone(CallState& call, void* context, Ticks frame, const Callback& link) {
+    follow_link<one_lane>(call, context, frame, link);
+}
+
 /// Where an FSM's chain would stop, the batch stops too, and that agent goes on from there at once, as the FSM would.
 /// So no guard is asked twice, and no other agent runs between a guard's yes and its step.
 template <bool one_lane>
@@ -99,7 +105,7 @@ private:
         if (pause.plain && !tables.updates[pause.parent].polls) return stand_together(batch, pause, found);
         for (const Slot slot : Slice<Slot>{spare_, found}) {
             pass.take_up_from_batch(block, slot);
-            follow_link<one_lane>(pass.call, context_of(slot), frame_, *batch.link);
+            follow_alone<one_lane>(pass.call, context_of(slot), frame_, *batch.link);
             pass.put_down<one_lane>(block, slot, pass.store.now);
         }
     }

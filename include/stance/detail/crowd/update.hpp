@@ -52,7 +52,7 @@ STANCE_NOINLINE void run_one_by_one(CrowdPass& pass, Absentees<one_lane>& absent
             ++at;
         } else {
             absentees.add(block, group, at);
-            link != nullptr ? follow_link<one_lane>(pass.call, context, frame, *link)
+            link != nullptr ? follow_alone<one_lane>(pass.call, context, frame, *link)
                             : Engine{pass.call, context}.drain();
         }
         pass.put_down<one_lane>(block, slot, pass.store.now);
