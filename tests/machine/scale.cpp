@@ -109,15 +109,15 @@ TEST_CASE_METHOD(Rig, "A chart that is too deep, or has too many transitions, is
 }
 
 TEST_CASE_METHOD(Rig, "Regions take their transitions in the call that enters them, however many there are") {
-    const int count = GENERATE(2, 9, 40);
+    const int regions = GENERATE(2, 9, 40);
     const Ref idle = builder.state("Idle");
     const Ref all = builder.parallel("All");
     idle.to(all).on(Key::a);
-    for (int number = 0; number < count; ++number) {
+    for (int number = 0; number < regions; ++number) {
         const Ref region = all.state(std::to_string(number));
         const Ref first = region.state("First");
         first.to(region.state("Second").on_enter([](Rig& rig) { rig.log += '.'; })).immediately();
     }
     start();
-    CHECK(send(Key::a) == std::string(static_cast<std::size_t>(count), '.'));
+    CHECK(send(Key::a) == std::string(static_cast<std::size_t>(regions), '.'));
 }

@@ -184,7 +184,7 @@ public:
         for (std::size_t index = 0; index < block_count(); ++index) {
             const Block home = block(index);
             home.groups.clear(layout_.list_capacity);
-            for (Slot slot = 0; slot < size_of(index); ++slot) {
+            for (Slot slot = 0, count = static_cast<Slot>(size_of(index)); slot < count; ++slot) {
                 home.pack(slot, view(first_of(index) + slot));
                 home.list(slot);
             }
