@@ -87,7 +87,7 @@ struct StateNode {
     std::uint64_t handled_keys = 0;  ///< those of its own `on_event`s, and of its ancestors' in its lane
 
     [[nodiscard]] bool compound() const noexcept { return !leaf && kind == Kind::plain; }
-    /// For a leaf: no other is ever active beside it.
+    /// Whether, while it is active, every active leaf is this state or lies inside it.
     [[nodiscard]] bool alone() const noexcept { return lane == 0 && next_lane == 0; }
     [[nodiscard]] bool top_final() const noexcept { return kind == Kind::final && parent == 0; }
 };

@@ -69,10 +69,7 @@ STANCE_COLD Pause describe_pause(const ChartData& chart, StateIndex leaf, std::u
     const StateNode& above = chart.states[paused.parent];
     const StateNode& deepest = chart.states[leaf];
     Pause pause{guard, paused.depth, paused.parent};
-    bool is_in_region = false;
-    for (StateIndex state = paused.parent; state != 0; state = chart.states[state].parent)
-        is_in_region = is_in_region || chart.states[state].kind == Kind::parallel;
-    pause.plain = !is_in_region && deepest.first_cell + deepest.cells <= 64 && !above.settles && !above.hears_kept;
+    pause.plain = paused.alone() && deepest.first_cell + deepest.cells <= 64 && !above.settles && !above.hears_kept;
     pause.has_timers_above = above.first_timer != nullptr;
     pause.moves_deadline = chart.named_timers.empty() && !pause.has_timers_above;
     pause.held_cells = sent_cells;
