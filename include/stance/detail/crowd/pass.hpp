@@ -103,7 +103,7 @@ public:
         unpack();
     }
 
-    /// Likewise for one that is out of a batch, whose deadline is still its alarm.
+    /// Likewise for one whose alarm did not ring in this update, and so can serve as its deadline.
     STANCE_INLINE void take_up_from_batch(const Block& home, Slot slot) noexcept {
         take_up(slot);
         machine.next_deadline = home.alarms.at(slot);

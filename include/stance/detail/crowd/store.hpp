@@ -102,7 +102,7 @@ public:
     void erase(std::size_t agent) noexcept {
         STANCE_ASSERT(agent < size_);
         const std::size_t last = size_ - 1;
-        // It leaves its groups first, as a stop would have made it, so the order is the same with and without one.
+        // A stop would have taken it out of its groups. Doing that here gives the same order if the stop was skipped.
         if (agent != last) block(block_of(agent)).vacate(slot_of(agent));
         const Block last_home = block(block_of(last));
         Machine moved = view(last);
@@ -179,7 +179,7 @@ public:
         file(size_ - 1, machine);
     }
 
-    /// Makes all groups and alarms anew, as a load would, after an update was cut short.
+    /// Makes all groups and alarms anew, after an update was cut short.
     STANCE_COLD void refile() noexcept {
         for (std::size_t index = 0; index < block_count(); ++index) {
             const Block home = block(index);

@@ -24,7 +24,8 @@ STANCE_INLINE bool may_settle(const Machine& machine) noexcept {
     return false;
 }
 
-/// Readies the scratch of a chart that has regions. Where those are many, one that is not active waits for its entry.
+/// Readies the scratch of a chart that has regions. If it has many lanes, only the active ones are reset here. A `Step`
+/// resets each of the others when it enters it.
 inline void reset_lanes(const Machine& machine, LaneScratch* scratch) noexcept {
     const ChartData& chart = *machine.chart;
     if (chart.lanes <= few_lanes) {

@@ -15,7 +15,7 @@ inline std::optional<std::size_t> agent_of(const CallState* call) noexcept {
     return call->crowd->agent();
 }
 
-/// That of every FSM. No crowd gives it out, so an agent that is taken from one never mistakes another for itself.
+/// The id that every FSM has. No crowd gives it out, so an FSM never takes a send to a crowd's agent for its own.
 inline AgentId lone_agent_id() noexcept { return Access::make<AgentId>(std::uint64_t{1} << 63U); }
 
 inline AgentId agent_id_of(const CallState& call) noexcept {
